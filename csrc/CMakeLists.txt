@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.21)
+project(animkit VERSION 0.1.0 LANGUAGES C)
+
+option(ANIMKIT_WERROR "Treat compiler warnings as errors" OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/cglm.cmake)
+
+file(GLOB sources CONFIGURE_DEPENDS base/*.c pose/*.c host/*.c play/*.c kit/*.c world/*.c)
+add_library(animkit SHARED ${sources})
+set_target_properties(animkit PROPERTIES
+  C_STANDARD 11
+  C_EXTENSIONS OFF
+  C_VISIBILITY_PRESET hidden
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR})
+target_include_directories(animkit PUBLIC include PRIVATE .)
+target_include_directories(animkit SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
+target_compile_definitions(animkit PRIVATE AKI_VERSION="${PROJECT_VERSION}")
+target_link_libraries(animkit PRIVATE m)
+
+# A fused multiply-add rounds once instead of twice, so it would change bits between machines.
+target_compile_options(animkit PRIVATE -ffp-contract=off -fno-math-errno)
+target_compile_options(animkit PRIVATE
+  -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+  $<$<BOOL:${ANIMKIT_WERROR}>:-Werror>)

@@ -1,0 +1,4 @@
+// The whole public interface of libanimkit.
+#pragma once
+
+#include "animkit/base.h"
