@@ -12,6 +12,7 @@ from animkit.errors import (
     StateError,
     UnknownNameError,
 )
+from animkit.formats.files import MissingFileError
 
 __version__ = _decode(_lib.ak_version())
 
@@ -21,6 +22,7 @@ __all__ = [
     "DestroyedError",
     "FormatError",
     "LimitError",
+    "MissingFileError",
     "OutOfMemoryError",
     "StateError",
     "UnknownNameError",

@@ -1,0 +1,66 @@
+"""Opens users' files, and turns whatever the system refuses into a FormatError."""
+
+import os
+import stat
+from pathlib import Path
+from typing import Self
+
+from animkit.errors import ArgumentError, FormatError, did_you_mean
+
+StrPath = str | os.PathLike[str]
+
+
+class MissingFileError(FormatError, FileNotFoundError):
+    """A path at which there is no file."""
+
+
+class InputFile:
+    """An open file that is read by ranges, so that parts nobody needs cost nothing."""
+
+    def __init__(self, path: StrPath) -> None:
+        try:
+            self.path = Path(path)
+        except TypeError:
+            raise ArgumentError(f"path must be a string or a Path, got {path!r:.80}") from None
+        try:
+            status = self.path.stat()
+            if not stat.S_ISREG(status.st_mode):  # opening a pipe could wait for ever
+                kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or a pipe"
+                raise self.error(f"this is {kind}, not a file")
+            self._stream = self.path.open("rb")
+        except (FileNotFoundError, NotADirectoryError):
+            raise MissingFileError(f"{self.path}: no such file{_suggestion(self.path)}") from None
+        except OSError as error:
+            raise self.error(f"cannot be opened: {error.strerror}") from None
+        except ValueError:
+            raise FormatError(f"{str(self.path)!r} is not a valid path") from None
+        self.size = status.st_size
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stream.close()
+
+    def error(self, problem: str) -> FormatError:
+        return FormatError(f"{self.path}: {problem}")
+
+    def read(self, offset: int, length: int) -> bytes:
+        """Exactly these bytes."""
+        try:
+            self._stream.seek(offset)
+            data = self._stream.read(length) if offset + length <= self.size else b""
+        except OSError as error:
+            raise self.error(f"byte {offset}: cannot be read: {error.strerror}") from None
+        if len(data) != length:
+            raise self.error(f"byte {offset}: the file ends within the next {length} bytes")
+        return data
+
+
+def _suggestion(missing: Path) -> str:
+    suffix = missing.suffix.lower()
+    try:
+        alike = [path.name for path in missing.parent.iterdir() if path.suffix.lower() == suffix]
+    except OSError:
+        return ""
+    return did_you_mean(missing.name, sorted(set(alike) - {missing.name}))

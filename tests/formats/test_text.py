@@ -1,0 +1,84 @@
+import os
+
+import pytest
+
+import animkit as ak
+from animkit.formats.text import MAX_TEXT_BYTES, read_text
+
+TEXT = 'a = "Épée"\n\nb = "歩く🗡"\n'
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content):
+        path = tmp_path / "notes.txt"
+        path.write_bytes(content)
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_text_reads_the_same_however_it_was_saved(saved, encoding, mark, line_end):
+    assert read_text(saved((mark + TEXT.replace("\n", line_end)).encode(encoding))) == TEXT
+
+
+def test_an_empty_file_is_empty_text(saved):
+    assert read_text(saved(b"")) == ""
+
+
+def test_end_of_file_padding_is_dropped(saved):
+    assert read_text(saved(b"a = 1\n\x1a\0\0")) == "a = 1\n"
+
+
+def test_windows_1252_is_read_with_a_warning(saved, caplog):
+    assert read_text(saved("a\nÉpée €".encode("cp1252"))) == "a\nÉpée €"
+    assert "notes.txt: line 2" in caplog.text
+    assert "Windows-1252" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("é\r\n".encode() + b"\xe9", "line 2: byte 4 is not valid UTF-8"),
+        (b"\xef\xbb\xbfab\xe9", "line 1: byte 5 is not valid UTF-8"),
+        (b"a\n\n\x81", "line 3: byte 3 is not valid UTF-8"),
+        ("a\nb".encode("utf-16")[:-1], "line 2: byte 6 is not valid UTF-16"),
+        (b"text\nmore\0text", "line 2: a zero byte"),
+    ],
+)
+def test_damaged_text_is_refused_with_its_place(saved, content, message):
+    with pytest.raises(ak.FormatError, match=rf"notes\.txt: {message}"):
+        read_text(saved(content))
+
+
+def test_text_beyond_the_limit_is_refused_unread(saved):
+    path = saved(b"")
+    os.truncate(path, MAX_TEXT_BYTES + 1)
+    with pytest.raises(ak.FormatError, match="more than the limit"):
+        read_text(path)
+
+
+def test_a_missing_file_is_reported_with_its_nearest_neighbour(saved):
+    with pytest.raises(ak.MissingFileError, match=r'nots\.txt: no such file.*"notes\.txt"'):
+        read_text(saved(b"").with_name("nots.txt"))
+
+
+def test_a_folder_or_a_pipe_is_not_opened(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(ak.FormatError, match="a folder"):
+        read_text(tmp_path)
+    with pytest.raises(ak.FormatError, match="a pipe"):
+        read_text(tmp_path / "pipe")
+
+
+@pytest.mark.parametrize(
+    ("path", "error"),
+    [(None, ak.ArgumentError), ("a\0b", ak.FormatError), ("a" * 5000, ak.FormatError)],
+    ids=["no string", "zero byte", "too long"],
+)
+def test_an_impossible_path_gives_a_typed_error(path, error):
+    with pytest.raises(error, match=r"path|cannot be opened"):
+        read_text(path)
