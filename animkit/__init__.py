@@ -2,6 +2,9 @@
 
 from animkit._native import decode as _decode
 from animkit._native import lib as _lib
+from animkit.bundle import Bundle
+from animkit.clip import Clip, Keys, Marker, Priority
+from animkit.easing import ease
 from animkit.errors import (
     AnimKitError,
     ArgumentError,
@@ -13,17 +16,25 @@ from animkit.errors import (
     UnknownNameError,
 )
 from animkit.formats.files import MissingFileError
+from animkit.skeleton import Skeleton
 
 __version__ = _decode(_lib.ak_version())
 
 __all__ = [
     "AnimKitError",
     "ArgumentError",
+    "Bundle",
+    "Clip",
     "DestroyedError",
     "FormatError",
+    "Keys",
     "LimitError",
+    "Marker",
     "MissingFileError",
     "OutOfMemoryError",
+    "Priority",
+    "Skeleton",
     "StateError",
     "UnknownNameError",
+    "ease",
 ]

@@ -1,4 +1,9 @@
 // The whole public interface of libanimkit.
 #pragma once
 
+// In order: each needs only those before it.
+// clang-format off
 #include "animkit/base.h"
+#include "animkit/easing.h"
+#include "animkit/assets.h"
+// clang-format on

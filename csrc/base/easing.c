@@ -1,0 +1,290 @@
+#include "base/easing.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+#include "base/memory.h"
+#include "base/nearest.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+// A bounce is four parabolas that each touch 1 at both of their ends, the first at one only.
+typedef struct arc {
+    double end;
+    double depth;
+} arc;
+
+static const arc usual_arcs[] = {{8.0 / 11, 0.25}, {10.0 / 11, 0.0625}, {1, 0.015625}};
+static const arc bevy_arcs[] = {{8.0 / 11, 0.3}, {0.9, 0.09}, {1, 0.027}};
+
+static double bounce_out(const arc *arcs, double t) {
+    double start = 4.0 / 11;
+    if (t < start) {
+        return t * t / (start * start);
+    }
+    for (; t > arcs->end; arcs++) {
+        start = arcs->end;
+    }
+    double along = (t - start) / (arcs->end - start);
+    return 1 - 4 * arcs->depth * along * (1 - along);
+}
+
+// Every curve is written in its In form, from which the other directions follow.
+static double ease_in(ak_easing easing, double t) {
+    double parameter = easing.parameter;
+    switch (easing.curve) {
+    case AK_CURVE_QUADRATIC:
+        return t * t;
+    case AK_CURVE_CUBIC:
+        return t * t * t;
+    case AK_CURVE_QUARTIC:
+        return t * t * t * t;
+    case AK_CURVE_QUINTIC:
+        return t * t * t * t * t;
+    case AK_CURVE_SINE:
+        return 1 - aki_cos_turns(t / 4);
+    case AK_CURVE_CIRCULAR:
+        return 1 - sqrt(1 - t * t);
+    case AK_CURVE_EXPONENTIAL:
+        return (aki_exp2(10 * t) - 1) / 1023;
+    case AK_CURVE_SMOOTHSTEP:
+        return t * t * (3 - t) / 2;
+    case AK_CURVE_SMOOTHERSTEP:
+        return t * t * t * (20 - 15 * t + 3 * t * t) / 8;
+    case AK_CURVE_BOUNCE:
+        return 1 - bounce_out(usual_arcs, 1 - t);
+    case AK_CURVE_BEVY_BOUNCE:
+        return 1 - bounce_out(bevy_arcs, 1 - t);
+    case AK_CURVE_BACK:
+        return t * t * (t + parameter * (t - 1));
+    case AK_CURVE_ELASTIC:
+        return aki_exp2(10 * (t - 1)) * aki_cos_turns((t - 1) / parameter);
+    case AK_CURVE_SPRING: {
+        double turns = parameter * (1 - t) / AKI_TAU;
+        return t * t * (2 * aki_sin_turns(turns) / parameter + aki_cos_turns(turns));
+    }
+    default:
+        return t;
+    }
+}
+
+static double staircase(ak_easing easing, double t) {
+    double steps = easing.parameter;
+    double taken = floor(t * steps);
+    if (easing.curve == AK_CURVE_INNER_STEPS) {
+        steps -= steps > 1;
+    } else {
+        taken += easing.direction != AK_EASE_OUT;
+        steps += easing.direction == AK_EASE_IN_OUT;
+    }
+    return taken < steps ? taken / steps : 1;
+}
+
+double aki_ease(ak_easing easing, double t) {
+    if (easing.curve == AK_CURVE_STEPS || easing.curve == AK_CURVE_INNER_STEPS) {
+        return staircase(easing, t);
+    }
+    if (easing.curve == AK_CURVE_LINEAR || t == 0 || t == 1) {
+        return t;
+    }
+    if (easing.curve == AK_CURVE_CONSTANT) {
+        return easing.direction == AK_EASE_IN || (easing.direction == AK_EASE_IN_OUT && t >= 0.5);
+    }
+    switch (easing.direction) {
+    case AK_EASE_IN:
+        return ease_in(easing, t);
+    case AK_EASE_OUT:
+        return 1 - ease_in(easing, 1 - t);
+    default:
+        return t < 0.5 ? ease_in(easing, 2 * t) / 2 : 1 - ease_in(easing, 2 - 2 * t) / 2;
+    }
+}
+
+bool aki_check_easing(ak_error *error, ak_easing easing) {
+    if (!aki_check_range(error, "an easing's curve", easing.curve, 0, AK_CURVE_INNER_STEPS) ||
+        !aki_check_range(error, "an easing's direction", easing.direction, 0, AK_EASE_IN_OUT)) {
+        return false;
+    }
+    switch (easing.curve) {
+    case AK_CURVE_BACK:
+        return aki_check_range(error, "the overshoot", easing.parameter, 0, 5);
+    case AK_CURVE_ELASTIC:
+        return aki_check_range(error, "the period", easing.parameter, 0.1, 1);
+    case AK_CURVE_SPRING:
+        return aki_check_range(error, "the angular frequency", easing.parameter, 0.001, 1000);
+    case AK_CURVE_STEPS:
+    case AK_CURVE_INNER_STEPS:
+        if (!aki_check_range(error, "the number of steps", easing.parameter, 1, 1e6)) {
+            return false;
+        }
+        if (easing.parameter != floorf(easing.parameter)) {
+            aki_describe(error, AK_ERROR_ARGUMENT, "the number of steps must be whole, got %g",
+                         easing.parameter);
+            return false;
+        }
+        return true;
+    default:
+        return aki_check_range(error, "an unused easing parameter", easing.parameter, 0, 0);
+    }
+}
+
+ak_status ak_ease(ak_easing easing, const double *fractions, size_t count, double *out,
+                  ak_error *error) {
+    ak_error unread;
+    error = error != NULL ? error : &unread;
+    if (!aki_check_easing(error, easing) ||
+        (count > 0 && !(aki_check_pointer(error, "fractions", fractions) &&
+                        aki_check_pointer(error, "out", out)))) {
+        return error->status;
+    }
+    if (easing.curve == AK_CURVE_TANGENTS) {
+        return AKI_FAIL(error, AK_ERROR_ARGUMENT,
+                        "\"cubic\" follows the tangents of keys and is not an easing; "
+                        "did you mean \"ease_in_out_cubic\"?");
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!aki_check_range(error, "a fraction", fractions[i], -DBL_MAX, DBL_MAX)) {
+            return error->status;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        double t = fractions[i];
+        out[i] = aki_ease(easing, t < 0 ? 0 : t > 1 ? 1 : t);
+    }
+    return AK_OK;
+}
+
+#define OVERSHOOT 1.70158F
+
+// The names of one curve as In, Out and InOut; NULL where a direction has none.
+static const struct {
+    const char *names[3];
+    ak_curve curve;
+    float parameter;
+} spellings[] = {
+    {{"linear"}, AK_CURVE_LINEAR, 0},
+    {{NULL, "step"}, AK_CURVE_CONSTANT, 0},
+    {{"cubic"}, AK_CURVE_TANGENTS, 0},
+
+    // Tweens
+    {{"ease_in", "ease_out", "ease_in_out"}, AK_CURVE_QUADRATIC, 0},
+    {{"ease_in_quad", "ease_out_quad", "ease_in_out_quad"}, AK_CURVE_QUADRATIC, 0},
+    {{"ease_in_cubic", "ease_out_cubic", "ease_in_out_cubic"}, AK_CURVE_CUBIC, 0},
+    {{"ease_in_back", "ease_out_back"}, AK_CURVE_BACK, OVERSHOOT},
+    {{NULL, NULL, "ease_in_out_back"}, AK_CURVE_BACK, OVERSHOOT * 1.525F},
+    {{"ease_in_elastic", "ease_out_elastic"}, AK_CURVE_ELASTIC, 0.3F},
+    {{"ease_in_bounce", "ease_out_bounce"}, AK_CURVE_BOUNCE, 0},
+
+    // Bevy
+    {{"Linear"}, AK_CURVE_LINEAR, 0},
+    {{"QuadraticIn", "QuadraticOut", "QuadraticInOut"}, AK_CURVE_QUADRATIC, 0},
+    {{"CubicIn", "CubicOut", "CubicInOut"}, AK_CURVE_CUBIC, 0},
+    {{"QuarticIn", "QuarticOut", "QuarticInOut"}, AK_CURVE_QUARTIC, 0},
+    {{"QuinticIn", "QuinticOut", "QuinticInOut"}, AK_CURVE_QUINTIC, 0},
+    {{"SineIn", "SineOut", "SineInOut"}, AK_CURVE_SINE, 0},
+    {{"CircularIn", "CircularOut", "CircularInOut"}, AK_CURVE_CIRCULAR, 0},
+    {{"ExponentialIn", "ExponentialOut", "ExponentialInOut"}, AK_CURVE_EXPONENTIAL, 0},
+    {{"SmoothStepIn", "SmoothStepOut", "SmoothStep"}, AK_CURVE_SMOOTHSTEP, 0},
+    {{"SmootherStepIn", "SmootherStepOut", "SmootherStep"}, AK_CURVE_SMOOTHERSTEP, 0},
+    {{"BackIn", "BackOut"}, AK_CURVE_BACK, OVERSHOOT},
+    {{NULL, NULL, "BackInOut"}, AK_CURVE_BACK, OVERSHOOT + 1.525F},
+    {{"ElasticIn", "ElasticOut"}, AK_CURVE_ELASTIC, 0.3F},
+    {{NULL, NULL, "ElasticInOut"}, AK_CURVE_ELASTIC, 0.45F},
+    {{"BounceIn", "BounceOut", "BounceInOut"}, AK_CURVE_BEVY_BOUNCE, 0},
+
+    // Roblox's pose styles. Its older Cubic has In and Out the wrong way round.
+    {{"Roblox.Linear.In", "Roblox.Linear.Out", "Roblox.Linear.InOut"}, AK_CURVE_LINEAR, 0},
+    {{"Roblox.Constant.In", "Roblox.Constant.Out", "Roblox.Constant.InOut"}, AK_CURVE_CONSTANT, 0},
+    {{"Roblox.CubicV2.In", "Roblox.CubicV2.Out", "Roblox.CubicV2.InOut"}, AK_CURVE_CUBIC, 0},
+    {{"Roblox.Cubic.Out", "Roblox.Cubic.In", "Roblox.Cubic.InOut"}, AK_CURVE_CUBIC, 0},
+    {{"Roblox.Bounce.In", "Roblox.Bounce.Out", "Roblox.Bounce.InOut"}, AK_CURVE_BOUNCE, 0},
+    {{"Roblox.Elastic.In", "Roblox.Elastic.Out"}, AK_CURVE_ELASTIC, 0.3F},
+    {{NULL, NULL, "Roblox.Elastic.InOut"}, AK_CURVE_ELASTIC, 0.45F},
+};
+
+// Bevy's names that take a number. A space stands for any number of spaces, and # for the number.
+static const struct {
+    const char *pattern;
+    ak_curve curve;
+    ak_ease_direction direction;
+} patterns[] = {
+    {"Elastic( # )", AK_CURVE_SPRING, AK_EASE_OUT},
+    {"Steps( # , Start )", AK_CURVE_STEPS, AK_EASE_IN},
+    {"Steps( # , End )", AK_CURVE_STEPS, AK_EASE_OUT},
+    {"Steps( # , Both )", AK_CURVE_STEPS, AK_EASE_IN_OUT},
+    {"Steps( # , None )", AK_CURVE_INNER_STEPS, AK_EASE_IN},
+};
+
+// Not strtod, whose decimal point depends on the locale. Returns NULL if there is no number.
+static const char *read_decimal(const char *text, float *number) {
+    double digits = 0;
+    double divisor = 0;
+    const char *next = text;
+    for (; next - text < 30; next++) {
+        if (*next >= '0' && *next <= '9') {
+            digits = digits * 10 + (*next - '0');
+            divisor *= 10;
+        } else if (*next == '.' && divisor == 0) {
+            divisor = 1;
+        } else {
+            break;
+        }
+    }
+    *number = (float)(divisor > 0 ? digits / divisor : digits);
+    return next > text ? next : NULL;
+}
+
+static bool matches(const char *pattern, const char *text, float *number) {
+    for (; *pattern != '\0' && text != NULL; pattern++) {
+        if (*pattern == ' ') {
+            text += strspn(text, " ");
+        } else if (*pattern == '#') {
+            text = read_decimal(text, number);
+        } else {
+            text = *text == *pattern ? text + 1 : NULL;
+        }
+    }
+    return text != NULL && *text == '\0';
+}
+
+ak_status ak_easing_parse(const char *name, ak_easing *easing, ak_error *error) {
+    ak_error unread;
+    error = error != NULL ? error : &unread;
+    if (!aki_check_text(error, "an easing's name", name) ||
+        !aki_check_pointer(error, "easing", easing)) {
+        return error->status;
+    }
+    for (size_t i = 0; i < AKI_COUNT_OF(spellings); i++) {
+        for (int direction = AK_EASE_IN; direction <= AK_EASE_IN_OUT; direction++) {
+            const char *known = spellings[i].names[direction];
+            if (known != NULL && strcmp(known, name) == 0) {
+                *easing = (ak_easing){spellings[i].curve, direction, spellings[i].parameter};
+                return AK_OK;
+            }
+        }
+    }
+    for (size_t i = 0; i < AKI_COUNT_OF(patterns); i++) {
+        ak_easing found = {patterns[i].curve, patterns[i].direction, 0};
+        if (matches(patterns[i].pattern, name, &found.parameter)) {
+            if (!aki_check_easing(error, found)) {
+                return error->status;
+            }
+            *easing = found;
+            return AK_OK;
+        }
+    }
+
+    aki_nearest nearest = {.typed = name};
+    for (size_t i = 0; i < AKI_COUNT_OF(spellings); i++) {
+        for (int direction = AK_EASE_IN; direction <= AK_EASE_IN_OUT; direction++) {
+            if (spellings[i].names[direction] != NULL) {
+                aki_nearest_offer(&nearest, spellings[i].names[direction]);
+            }
+        }
+    }
+    aki_nearest_offer(&nearest, "Steps(4, End)");
+    aki_nearest_offer(&nearest, "Elastic(20)");
+    return AKI_FAIL(error, AK_ERROR_NOT_FOUND, "unknown easing \"%.100s\"%s", name,
+                    aki_nearest_hint(&nearest));
+}

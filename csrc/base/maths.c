@@ -1,0 +1,36 @@
+#include "base/maths.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+double aki_sin_turns(double turns) {
+    double near = turns - floor(turns + 0.5);
+    if (fabs(near) > 0.25) {
+        near = (near > 0 ? 0.5 : -0.5) - near;
+    }
+    double x = near * AKI_TAU;
+    double series = 1;
+    for (int n = 20; n > 0; n -= 2) {
+        series = 1 - series * (x * x / (n * (n + 1)));
+    }
+    return x * series;
+}
+
+double aki_cos_turns(double turns) {
+    return aki_sin_turns(turns + 0.25);
+}
+
+double aki_exp2(double exponent) {
+    const double ln2 = 0.6931471805599453;
+    double whole = floor(exponent + 0.5);
+    double x = (exponent - whole) * ln2;
+    double series = 1;
+    for (int n = 12; n > 0; n--) {
+        series = 1 + series * (x / n);
+    }
+    uint64_t bits = (uint64_t)(whole + 1023) << 52;
+    double power;
+    memcpy(&power, &bits, sizeof power);
+    return series * power;
+}

@@ -1,0 +1,135 @@
+// Skeletons, clips, and the bindings that join one to the other.
+//
+// All three are immutable and reference-counted, so worlds and threads may share them. A create
+// function copies what it is given and returns one reference, or NULL with `error` written.
+// Pointers from a getter live as long as the asset; given NULL, a getter returns zero or NULL.
+// Rotations are quaternions in XYZW order.
+#pragma once
+
+#include "animkit/base.h"
+#include "animkit/easing.h"
+
+AK_BEGIN_DECLS
+
+#define AK_MAX_JOINTS 65536
+#define AK_MAX_CHANNELS 262144
+#define AK_MAX_KEY_WIDTH 65536
+#define AK_MAX_CLIP_VALUES 268435456 // numbers in all the keys of one clip
+
+// The largest magnitude of a number in a key or a rest pose.
+#define AK_MAX_MAGNITUDE 1000000000000000LL
+
+typedef struct ak_skeleton ak_skeleton;
+typedef struct ak_clip ak_clip;
+typedef struct ak_binding ak_binding;
+
+// A joint's place relative to its parent: scaled, then rotated, then translated.
+typedef struct ak_transform {
+    float translation[3];
+    float rotation[4];
+    float scale[3];
+} ak_transform;
+
+typedef struct ak_skeleton_def {
+    size_t size;
+    const ak_allocator *allocator;
+    uint32_t joint_count;
+    const char *const *names;  // all different; their order is that of every pose array
+    const int32_t *parents;    // -1 for a root; a parent may come after its child
+    const float *translations; // three a joint, or NULL for zeros
+    const float *rotations;    // four a joint, or NULL for identities
+    const float *scales;       // three a joint, or NULL for ones
+} ak_skeleton_def;
+
+AK_API void ak_skeleton_def_init(ak_skeleton_def *def, size_t size);
+AK_API ak_skeleton *ak_skeleton_create(const ak_skeleton_def *def, ak_error *error);
+AK_API ak_skeleton *ak_skeleton_retain(const ak_skeleton *skeleton);
+AK_API void ak_skeleton_release(const ak_skeleton *skeleton);
+
+AK_API uint32_t ak_skeleton_joint_count(const ak_skeleton *skeleton);
+AK_API const char *const *ak_skeleton_names(const ak_skeleton *skeleton);
+AK_API const int32_t *ak_skeleton_parents(const ak_skeleton *skeleton);
+AK_API const ak_transform *ak_skeleton_rest_pose(const ak_skeleton *skeleton);
+
+// A joint's index, or -1 with the nearest name in `error`.
+AK_API int32_t ak_skeleton_find(const ak_skeleton *skeleton, const char *name, ak_error *error);
+
+// Higher priorities take a joint first.
+typedef enum ak_priority {
+    AK_PRIORITY_CORE = -1,
+    AK_PRIORITY_IDLE = 0,
+    AK_PRIORITY_MOVEMENT = 1,
+    AK_PRIORITY_ACTION = 2,
+    AK_PRIORITY_ACTION2 = 3,
+    AK_PRIORITY_ACTION3 = 4,
+    AK_PRIORITY_ACTION4 = 5,
+} ak_priority;
+
+// Converts times that may have come from a file. A value that is the 32-bit rounding of a frame at
+// a common rate, or of a millisecond, becomes exactly that; any other becomes the nearest time.
+AK_API ak_status ak_snap_times(const double *seconds, size_t count, ak_time *out, ak_error *error);
+
+// Values over time. The first and last hold outside their times.
+typedef struct ak_keys {
+    uint32_t count;
+    uint32_t width;       // numbers in a value
+    const ak_time *times; // never decreasing; two keys at one time make a jump
+    const float *values;
+    // How each key leads to the next: none for linear, one for all, or one a key.
+    uint32_t easing_count;
+    const ak_easing *easings;
+    // Rates per second, shaped like `values`. AK_CURVE_TANGENTS needs both.
+    const float *in_tangents;
+    const float *out_tangents;
+} ak_keys;
+
+// The checks that ak_clip_create makes on each channel's keys.
+AK_API ak_status ak_keys_check(const ak_keys *keys, ak_error *error);
+
+typedef struct ak_channel {
+    size_t size;
+    const char *target;   // a joint's name, or "" for the model
+    const char *property; // "translation", "rotation" and "scale" move a joint
+    ak_keys keys;
+} ak_channel;
+
+AK_API void ak_channel_init(ak_channel *channel, size_t size);
+
+typedef struct ak_clip_def {
+    size_t size;
+    const ak_allocator *allocator;
+    const char *name;
+    const ak_channel *channels;
+    const ak_marker *markers;
+    uint32_t channel_count;
+    uint32_t marker_count;
+    ak_priority priority; // AK_PRIORITY_ACTION by default
+    bool looped;
+    bool nlerp;      // rotations follow the chord between keys instead of the arc
+    bool has_length; // without one, the clip ends at its last key or marker
+    ak_time length;
+} ak_clip_def;
+
+AK_API void ak_clip_def_init(ak_clip_def *def, size_t size);
+AK_API ak_clip *ak_clip_create(const ak_clip_def *def, ak_error *error);
+AK_API ak_clip *ak_clip_retain(const ak_clip *clip);
+AK_API void ak_clip_release(const ak_clip *clip);
+
+AK_API const char *ak_clip_name(const ak_clip *clip);
+AK_API ak_time ak_clip_length(const ak_clip *clip);
+AK_API ak_time ak_clip_pose_length(const ak_clip *clip); // the time of the last key
+AK_API bool ak_clip_looped(const ak_clip *clip);
+AK_API bool ak_clip_nlerp(const ak_clip *clip);
+AK_API ak_priority ak_clip_priority(const ak_clip *clip);
+AK_API uint32_t ak_clip_marker_count(const ak_clip *clip);
+AK_API const ak_marker *ak_clip_markers(const ak_clip *clip); // in time order
+AK_API uint32_t ak_clip_channel_count(const ak_clip *clip);
+AK_API const ak_channel *ak_clip_channel(const ak_clip *clip, uint32_t index); // or NULL
+
+// The order of a matrix's 16 floats. The position is at 12, 13, 14 or at 3, 7, 11.
+typedef enum ak_matrix_layout {
+    AK_COLUMN_MAJOR = 0,
+    AK_ROW_MAJOR = 1,
+} ak_matrix_layout;
+
+AK_END_DECLS

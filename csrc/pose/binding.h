@@ -1,0 +1,59 @@
+// A clip packed for one skeleton.
+//
+// Channels with the same key times share a timeline, which stores one row per time. A row is a run
+// of groups, each one property of one block of joints, so sampling is one search and then straight
+// vector work on two rows. A channel that never changes rides in a group's spare lanes, or on a
+// timeline of one row.
+//
+// Rows cost memory for all eight lanes. Channels whose rows would go over the binding's budget,
+// and splines, stay loose: they are sampled one at a time from the clip's own keys.
+#pragma once
+
+#include "pose/clip.h"
+#include "pose/skeleton.h"
+
+enum {
+    // Translations and scales are stored as differences from the rest pose. Unused lanes are zero.
+    AKI_VECTOR_GROUP_FLOATS = 3 * AKI_BLOCK,
+    // A unit quaternion on the same side as the row before, then its dot with the next, less 1.
+    AKI_ROTATION_GROUP_FLOATS = 5 * AKI_BLOCK,
+    AKI_MAX_SLERP_TERMS = 20,
+};
+
+typedef struct aki_group {
+    uint16_t block;
+    uint8_t property;
+    uint8_t first_component;
+} aki_group;
+
+typedef struct aki_timeline {
+    ak_keys keys; // times and easings only
+    const float *rows;
+    const aki_group *groups; // the vectors, then the rotations
+    uint32_t vector_count;
+    uint32_t rotation_count;
+    uint32_t row_floats;
+    uint32_t slerp_terms; // as many as its widest turn needs
+} aki_timeline;
+
+typedef struct aki_loose_channel {
+    const ak_keys *keys;
+    uint32_t slot;
+    aki_property property;
+} aki_loose_channel;
+
+struct ak_binding {
+    aki_object object;
+    const ak_clip *clip;
+    const ak_skeleton *skeleton;
+    aki_block_weights *keyed; // 1 where the clip has a channel, else 0
+    aki_timeline *timelines;
+    aki_loose_channel *loose;
+    uint32_t timeline_count;
+    uint32_t loose_count;
+    uint32_t moved; // a bit for each aki_property that it needs mixed
+};
+
+// Retains both. Returns NULL once it has written `error`.
+ak_binding *aki_binding_create(const ak_allocator *allocator, const ak_clip *clip,
+                               const ak_skeleton *skeleton, ak_error *error);

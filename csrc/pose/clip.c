@@ -1,0 +1,285 @@
+#include "pose/clip.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/sized.h"
+#include "pose/keys.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const ak_clip_def default_def = {.name = "", .priority = AK_PRIORITY_ACTION};
+
+void ak_clip_def_init(ak_clip_def *def, size_t size) {
+    aki_sized_write(def, size, &default_def, sizeof default_def);
+}
+
+void ak_channel_init(ak_channel *channel, size_t size) {
+    aki_sized_write(channel, size, &(ak_channel){0}, sizeof *channel);
+}
+
+aki_property aki_channel_property(const ak_channel *channel) {
+    static const char *const names[AKI_JOINT_PROPERTIES] = {"translation", "rotation", "scale"};
+    for (int i = 0; i < AKI_JOINT_PROPERTIES && channel->target[0] != '\0'; i++) {
+        if (strcmp(channel->property, names[i]) == 0) {
+            return (aki_property)i;
+        }
+    }
+    return AKI_OTHER_PROPERTY;
+}
+
+// The caller's channels are as large as its headers made them, which the first one tells.
+static bool read_channel(ak_error *error, const ak_clip_def *def, uint32_t index,
+                         ak_channel *channel) {
+    *channel = (ak_channel){0};
+    const char *given = (const char *)def->channels + index * def->channels->size;
+    return aki_sized_read(error, "ak_channel", channel, sizeof *channel, given);
+}
+
+static bool check_channel_keys(ak_error *error, const ak_channel *channel) {
+    const ak_keys *keys = &channel->keys;
+    aki_property property = aki_channel_property(channel);
+    if (!aki_check_keys(error, keys)) {
+        return false;
+    }
+    if (property != AKI_OTHER_PROPERTY && keys->width != aki_property_width(property)) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "each value must have %u numbers, got %u",
+                     aki_property_width(property), keys->width);
+        return false;
+    }
+    return property != AKI_ROTATION || aki_check_rotations(error, keys->values, keys->count);
+}
+
+static bool check_channel(ak_error *error, const ak_channel *channel) {
+    if (!aki_check_text(error, "a channel's target", channel->target) ||
+        !aki_check_name(error, "a channel's property", channel->property)) {
+        return false;
+    }
+    ak_error cause;
+    if (!check_channel_keys(&cause, channel)) {
+        aki_describe(error, cause.status, "%.100s of \"%.100s\": %s", channel->property,
+                     channel->target, cause.message);
+        return false;
+    }
+    return true;
+}
+
+static bool check_def(ak_error *error, const ak_clip_def *def) {
+    if (def->channel_count > AK_MAX_CHANNELS) {
+        aki_describe(error, AK_ERROR_LIMIT, "%u channels; the limit is %d", def->channel_count,
+                     AK_MAX_CHANNELS);
+        return false;
+    }
+    return aki_check_range(error, "the priority", def->priority, AK_PRIORITY_CORE,
+                           AK_PRIORITY_ACTION4) &&
+           (!def->has_length || aki_check_duration(error, "the length", def->length)) &&
+           (def->channel_count == 0 || aki_check_pointer(error, "channels", def->channels));
+}
+
+// Copies arrays to the tail of a clip, hashing them on the way. Without a clip, it only measures.
+typedef struct packer {
+    ak_clip *clip;
+    size_t size;
+} packer;
+
+static const void *pack(packer *to, const void *data, size_t bytes) {
+    if (data == NULL || bytes == 0) {
+        return NULL;
+    }
+    size_t start = to->size;
+    to->size += (bytes + sizeof(ak_time) - 1) / sizeof(ak_time) * sizeof(ak_time);
+    if (to->clip == NULL) {
+        return data;
+    }
+    to->clip->object.hash = aki_hash_bytes(to->clip->object.hash, data, bytes);
+    return memcpy(aki_at(to->clip, start), data, bytes);
+}
+
+static const char *pack_text(packer *to, const char *text) {
+    return pack(to, text, strlen(text) + 1);
+}
+
+static ak_channel pack_channel(packer *to, ak_channel channel) {
+    ak_keys *keys = &channel.keys;
+    size_t value_bytes = (size_t)keys->count * keys->width * sizeof(float);
+    if (aki_count_segments(keys, AK_CURVE_LINEAR) == keys->count - 1) {
+        keys->easing_count = 0;
+    }
+    channel.target = pack_text(to, channel.target);
+    channel.property = pack_text(to, channel.property);
+    keys->times = pack(to, keys->times, keys->count * sizeof(ak_time));
+    keys->values = pack(to, keys->values, value_bytes);
+    keys->easings = pack(to, keys->easings, keys->easing_count * sizeof(ak_easing));
+    keys->in_tangents = pack(to, keys->in_tangents, value_bytes);
+    keys->out_tangents = pack(to, keys->out_tangents, value_bytes);
+    return channel;
+}
+
+static bool measure_channels(ak_error *error, const ak_clip_def *def, packer *measure) {
+    size_t values = 0;
+    for (uint32_t i = 0; i < def->channel_count; i++) {
+        ak_channel channel;
+        if (!read_channel(error, def, i, &channel) || !check_channel(error, &channel)) {
+            return false;
+        }
+        values += (size_t)channel.keys.count * channel.keys.width;
+        if (values > AK_MAX_CLIP_VALUES) {
+            aki_describe(error, AK_ERROR_LIMIT, "the keys hold more than the limit of %d numbers",
+                         AK_MAX_CLIP_VALUES);
+            return false;
+        }
+        pack_channel(measure, channel);
+    }
+    return true;
+}
+
+static int compare_channels(const void *left, const void *right) {
+    const ak_channel *a = *(const ak_channel *const *)left;
+    const ak_channel *b = *(const ak_channel *const *)right;
+    int order = strcmp(a->target, b->target);
+    return order != 0 ? order : strcmp(a->property, b->property);
+}
+
+static bool fill_channels(ak_error *error, const ak_clip_def *def, packer *to) {
+    ak_clip *clip = to->clip;
+    for (uint32_t i = 0; i < def->channel_count; i++) {
+        ak_channel channel;
+        if (!read_channel(error, def, i, &channel)) {
+            return false;
+        }
+        ak_time end = channel.keys.times[channel.keys.count - 1];
+        clip->pose_length = end > clip->pose_length ? end : clip->pose_length;
+        clip->channels[i] = pack_channel(to, channel);
+        clip->by_name[i] = &clip->channels[i];
+    }
+    qsort(clip->by_name, def->channel_count, sizeof(ak_channel *), compare_channels);
+    for (uint32_t i = 1; i < def->channel_count; i++) {
+        if (compare_channels(&clip->by_name[i - 1], &clip->by_name[i]) == 0) {
+            aki_describe(error, AK_ERROR_ARGUMENT, "%.100s of \"%.100s\" has two channels",
+                         clip->by_name[i]->property, clip->by_name[i]->target);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool fill_markers_and_length(ak_error *error, const ak_clip_def *def, ak_clip *clip) {
+    clip->length = def->has_length ? def->length : clip->pose_length;
+    clip->markers =
+        aki_markers_create(&clip->object.allocator, def->markers, def->marker_count, error);
+    if (clip->markers == NULL || def->marker_count == 0) {
+        return clip->markers != NULL;
+    }
+    const ak_marker *last = &clip->markers->items[def->marker_count - 1];
+    if (last->time > clip->length && def->has_length) {
+        aki_describe(error, AK_ERROR_ARGUMENT,
+                     "marker \"%.100s\" at %.9g s is after the end, at %.9g s", last->name,
+                     ak_to_seconds(last->time), ak_to_seconds(clip->length));
+        return false;
+    }
+    clip->length = last->time > clip->length ? last->time : clip->length;
+    return true;
+}
+
+static void finalize(aki_object *object) {
+    aki_release(((ak_clip *)object)->markers);
+}
+
+static ak_clip *build(ak_error *error, const ak_allocator *allocator, const ak_clip_def *def) {
+    size_t tail = sizeof(ak_clip);
+    size_t channels = aki_reserve(&tail, def->channel_count * sizeof(ak_channel));
+    size_t by_name = aki_reserve(&tail, def->channel_count * sizeof(ak_channel *));
+    packer measure = {NULL, tail};
+    pack_text(&measure, def->name);
+    if (!check_def(error, def) || !measure_channels(error, def, &measure)) {
+        return NULL;
+    }
+
+    ak_clip *clip = aki_object_create(allocator, measure.size);
+    if (clip == NULL) {
+        (void)AKI_OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    packer to = {clip, tail};
+    clip->object.finalize = finalize;
+    clip->name = pack_text(&to, def->name);
+    clip->looped = def->looped;
+    clip->nlerp = def->nlerp;
+    clip->priority = def->priority;
+    clip->channel_count = def->channel_count;
+    clip->channels = aki_at(clip, channels);
+    clip->by_name = aki_at(clip, by_name);
+    if (!fill_channels(error, def, &to) || !fill_markers_and_length(error, def, clip)) {
+        aki_release(clip);
+        return NULL;
+    }
+    uint64_t hash = aki_hash_word(clip->object.hash, clip->markers->object.hash);
+    hash = aki_hash_word(aki_hash_word(hash, clip->length), clip->priority);
+    clip->object.hash = aki_hash_word(aki_hash_word(hash, clip->looped), clip->nlerp);
+    return clip;
+}
+
+ak_clip *ak_clip_create(const ak_clip_def *def, ak_error *error) {
+    ak_clip_def given = default_def;
+    ak_allocator allocator;
+    if (!aki_sized_read(error, "ak_clip_def", &given, sizeof given, def) ||
+        !aki_choose_allocator(error, given.allocator, &allocator) ||
+        !aki_check_text(error, "a clip's name", given.name)) {
+        return NULL;
+    }
+    ak_error cause = {0};
+    ak_clip *clip = build(&cause, &allocator, &given);
+    if (clip == NULL) {
+        aki_describe(error, cause.status, "clip \"%.100s\": %s", given.name, cause.message);
+    }
+    return clip;
+}
+
+ak_clip *ak_clip_retain(const ak_clip *clip) {
+    return aki_retain(clip);
+}
+
+void ak_clip_release(const ak_clip *clip) {
+    aki_release(clip);
+}
+
+const char *ak_clip_name(const ak_clip *clip) {
+    return clip != NULL ? clip->name : NULL;
+}
+
+ak_time ak_clip_length(const ak_clip *clip) {
+    return clip != NULL ? clip->length : 0;
+}
+
+ak_time ak_clip_pose_length(const ak_clip *clip) {
+    return clip != NULL ? clip->pose_length : 0;
+}
+
+bool ak_clip_looped(const ak_clip *clip) {
+    return clip != NULL && clip->looped;
+}
+
+bool ak_clip_nlerp(const ak_clip *clip) {
+    return clip != NULL && clip->nlerp;
+}
+
+ak_priority ak_clip_priority(const ak_clip *clip) {
+    return clip != NULL ? clip->priority : AK_PRIORITY_IDLE;
+}
+
+uint32_t ak_clip_marker_count(const ak_clip *clip) {
+    return clip != NULL ? clip->markers->count : 0;
+}
+
+const ak_marker *ak_clip_markers(const ak_clip *clip) {
+    return clip != NULL ? clip->markers->items : NULL;
+}
+
+uint32_t ak_clip_channel_count(const ak_clip *clip) {
+    return clip != NULL ? clip->channel_count : 0;
+}
+
+const ak_channel *ak_clip_channel(const ak_clip *clip, uint32_t index) {
+    return index < ak_clip_channel_count(clip) ? &clip->channels[index] : NULL;
+}

@@ -1,0 +1,263 @@
+#include "pose/keys.h"
+
+#include "base/easing.h"
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+// Below this squared length, a quaternion has no direction to speak of.
+#define NO_ROTATION 1e-24
+
+static ak_time snap(double seconds) {
+    // Coarse grids first, because late in a long clip several lie within one rounding. The third
+    // holds the frames of 48, 90, 144 and 240 a second; the last, of 23.976, 29.97 and 59.94.
+    static const ak_time grids[] = {AK_SECOND / 120, AK_SECOND / 100, AK_SECOND / 3600,
+                                    AK_SECOND / 1000, AK_SECOND / 120000 * 1001};
+    ak_time nearest = ak_from_seconds(seconds);
+    if (nearest <= 0 || nearest > AK_MAX_DURATION || (float)seconds != seconds) {
+        return nearest;
+    }
+    for (size_t i = 0; i < AKI_COUNT_OF(grids); i++) {
+        ak_time frame = (nearest + grids[i] / 2) / grids[i] * grids[i];
+        if ((float)ak_to_seconds(frame) == seconds) {
+            return frame;
+        }
+    }
+    return nearest;
+}
+
+ak_status ak_snap_times(const double *seconds, size_t count, ak_time *out, ak_error *error) {
+    if (count > 0 &&
+        !(aki_check_pointer(error, "seconds", seconds) && aki_check_pointer(error, "out", out))) {
+        return AK_ERROR_ARGUMENT;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!isfinite(seconds[i])) {
+            return AKI_FAIL(error, AK_ERROR_ARGUMENT, "a time must be finite, got %g", seconds[i]);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        out[i] = snap(seconds[i]);
+    }
+    return AK_OK;
+}
+
+bool aki_check_values(ak_error *error, const char *what, const float *values, size_t count) {
+    const double limit = (double)AK_MAX_MAGNITUDE;
+    if (!aki_check_pointer(error, what, values)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!aki_check_range(error, what, values[i], -limit, limit)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static double dot(const float a[4], const float b[4]) {
+    return (double)a[0] * b[0] + (double)a[1] * b[1] + (double)a[2] * b[2] + (double)a[3] * b[3];
+}
+
+bool aki_check_rotations(ak_error *error, const float *rotations, size_t count) {
+    for (const float *q = rotations; q < rotations + 4 * count; q += 4) {
+        if (dot(q, q) < NO_ROTATION) {
+            aki_describe(error, AK_ERROR_ARGUMENT,
+                         "(%g, %g, %g, %g) is not a rotation; the identity is (0, 0, 0, 1)", q[0],
+                         q[1], q[2], q[3]);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_times(ak_error *error, const ak_keys *keys) {
+    if (!aki_check_pointer(error, "times", keys->times)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < keys->count; i++) {
+        if (!aki_check_duration(error, "a key's time", keys->times[i])) {
+            return false;
+        }
+        if (i > 0 && keys->times[i] < keys->times[i - 1]) {
+            aki_describe(error, AK_ERROR_ARGUMENT,
+                         "times must not decrease, but key %u at %g s follows one at %g s", i,
+                         ak_to_seconds(keys->times[i]), ak_to_seconds(keys->times[i - 1]));
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_easings(ak_error *error, const ak_keys *keys) {
+    if (keys->easing_count > 1 && keys->easing_count != keys->count) {
+        aki_describe(error, AK_ERROR_ARGUMENT,
+                     "%u interpolations for %u keys; give one for all, or one a key",
+                     keys->easing_count, keys->count);
+        return false;
+    }
+    if (keys->easing_count > 0 && !aki_check_pointer(error, "easings", keys->easings)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < keys->easing_count; i++) {
+        if (!aki_check_easing(error, keys->easings[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_tangents(ak_error *error, const ak_keys *keys) {
+    if (keys->in_tangents != NULL && keys->out_tangents != NULL) {
+        size_t count = (size_t)keys->count * keys->width;
+        return aki_check_values(error, "in_tangents", keys->in_tangents, count) &&
+               aki_check_values(error, "out_tangents", keys->out_tangents, count);
+    }
+    if (keys->in_tangents != keys->out_tangents ||
+        aki_count_segments(keys, AK_CURVE_TANGENTS) > 0) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "cubic keys need both in_tangents and out_tangents");
+        return false;
+    }
+    return true;
+}
+
+bool aki_check_keys(ak_error *error, const ak_keys *keys) {
+    if (keys->count == 0) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "there must be at least one key");
+        return false;
+    }
+    if (!aki_check_range(error, "the width of a value", keys->width, 1, AK_MAX_KEY_WIDTH)) {
+        return false;
+    }
+    if (keys->count > AK_MAX_CLIP_VALUES / keys->width) {
+        aki_describe(error, AK_ERROR_LIMIT, "%u keys of %u numbers; the limit is %d numbers",
+                     keys->count, keys->width, AK_MAX_CLIP_VALUES);
+        return false;
+    }
+    return check_times(error, keys) &&
+           aki_check_values(error, "values", keys->values, (size_t)keys->count * keys->width) &&
+           check_easings(error, keys) && check_tangents(error, keys);
+}
+
+ak_status ak_keys_check(const ak_keys *keys, ak_error *error) {
+    ak_error unread;
+    error = error != NULL ? error : &unread;
+    return aki_check_pointer(error, "keys", keys) && aki_check_keys(error, keys) ? AK_OK
+                                                                                 : error->status;
+}
+
+void aki_make_unit(float rotation[4]) {
+    double squared = dot(rotation, rotation);
+    if (fabs(squared - 1) > 2 * FLT_EPSILON) {
+        double inverse = 1 / sqrt(squared);
+        for (int i = 0; i < 4; i++) {
+            rotation[i] = (float)(rotation[i] * inverse);
+        }
+    }
+}
+
+uint32_t aki_count_segments(const ak_keys *keys, ak_curve curve) {
+    uint32_t count = 0;
+    for (uint32_t key = 0; key + 1 < keys->count; key++) {
+        count += aki_key_easing(keys, key).curve == curve;
+    }
+    return count;
+}
+
+// The last key at or before a time that lies from the first key up to, but not at, the last.
+static uint32_t key_before(const ak_time *times, uint32_t last, ak_time time) {
+    // Most keys are evenly spaced, and then this guess is right.
+    uint32_t key = (uint32_t)((double)(time - times[0]) * last / (double)(times[last] - times[0]));
+    if (key < last && times[key] <= time && time < times[key + 1]) {
+        return key;
+    }
+    key = 0;
+    for (uint32_t span = last; span > 1; span -= span / 2) {
+        key += times[key + span / 2] <= time ? span / 2 : 0;
+    }
+    return key;
+}
+
+aki_segment aki_find_segment(const ak_keys *keys, ak_time time) {
+    const ak_time *times = keys->times;
+    uint32_t last = keys->count - 1;
+    if (time < times[0] || time >= times[last]) {
+        uint32_t end = time < times[0] ? 0 : last;
+        return (aki_segment){end, end, 0};
+    }
+    uint32_t key = key_before(times, last, time);
+    if (time == times[key]) {
+        return (aki_segment){key, key, 0};
+    }
+    double fraction = (double)(time - times[key]) / (double)(times[key + 1] - times[key]);
+    if (keys->easing_count > 0 && aki_key_easing(keys, key).curve != AK_CURVE_TANGENTS) {
+        fraction = aki_ease(aki_key_easing(keys, key), fraction);
+    }
+    return (aki_segment){key, key + 1, fraction};
+}
+
+static bool is_spline(const ak_keys *keys, aki_segment segment) {
+    return segment.to != segment.from &&
+           aki_key_easing(keys, segment.from).curve == AK_CURVE_TANGENTS;
+}
+
+static void interpolate(const ak_keys *keys, aki_segment segment, float *out) {
+    size_t from = (size_t)segment.from * keys->width;
+    size_t to = (size_t)segment.to * keys->width;
+    double t = segment.fraction;
+    double u = 1 - t;
+    if (!is_spline(keys, segment)) {
+        for (uint32_t i = 0; i < keys->width; i++) {
+            out[i] = (float)(u * keys->values[from + i] + t * keys->values[to + i]);
+        }
+        return;
+    }
+    double duration = ak_to_seconds(keys->times[segment.to] - keys->times[segment.from]);
+    double arrived = t * t * (3 - 2 * t);
+    for (uint32_t i = 0; i < keys->width; i++) {
+        double slope = u * keys->out_tangents[from + i] - t * keys->in_tangents[to + i];
+        out[i] = (float)((1 - arrived) * keys->values[from + i] + arrived * keys->values[to + i] +
+                         duration * t * u * slope);
+    }
+}
+
+void aki_sample_numbers(const ak_keys *keys, ak_time time, float *out) {
+    interpolate(keys, aki_find_segment(keys, time), out);
+}
+
+static double slerp_weight(double t, double cosine) {
+    double weight = t;
+    double term = t;
+    for (uint32_t n = 1; fabs(term) > 1e-8; n++) {
+        term *= aki_slerp_ratio(t, n) * (cosine - 1);
+        weight += term;
+    }
+    return weight;
+}
+
+void aki_sample_rotation(const ak_keys *keys, ak_time time, bool nlerp, float out[4]) {
+    aki_segment segment = aki_find_segment(keys, time);
+    const float *from = &keys->values[4 * (size_t)segment.from];
+    const float *to = &keys->values[4 * (size_t)segment.to];
+    if (segment.fraction == 0) {
+        memcpy(out, from, 4 * sizeof *out);
+    } else if (is_spline(keys, segment)) {
+        interpolate(keys, segment, out);
+        if (dot(out, out) < NO_ROTATION) { // a spline between q and -q passes through zero
+            memcpy(out, from, 4 * sizeof *out);
+        }
+    } else {
+        double from_scale = 1 / sqrt(dot(from, from));
+        double to_scale = (dot(from, to) < 0 ? -1 : 1) / sqrt(dot(to, to));
+        double cosine = nlerp ? 1 : dot(from, to) * from_scale * to_scale;
+        from_scale *= slerp_weight(1 - segment.fraction, cosine);
+        to_scale *= slerp_weight(segment.fraction, cosine);
+        for (int i = 0; i < 4; i++) {
+            out[i] = (float)(from_scale * from[i] + to_scale * to[i]);
+        }
+    }
+    aki_make_unit(out);
+}

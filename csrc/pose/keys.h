@@ -1,0 +1,41 @@
+// What keys mean: their checks, and their value at a time, one channel at a time. The packed form
+// that the kernels read (binding.h) is made from these values.
+#pragma once
+
+#include "animkit/assets.h"
+
+bool aki_check_values(ak_error *error, const char *what, const float *values, size_t count);
+bool aki_check_rotations(ak_error *error, const float *rotations, size_t count);
+bool aki_check_keys(ak_error *error, const ak_keys *keys);
+
+// A rotation that is unit to within rounding keeps its bits, so doing this twice changes nothing.
+void aki_make_unit(float rotation[4]);
+
+static inline ak_easing aki_key_easing(const ak_keys *keys, uint32_t key) {
+    return keys->easing_count == 0 ? (ak_easing){0}
+                                   : keys->easings[keys->easing_count == 1 ? 0 : key];
+}
+
+// How many of the segments between keys follow `curve`.
+uint32_t aki_count_segments(const ak_keys *keys, ak_curve curve);
+
+// Where a time falls. On a key, or outside them all, `to` is `from`.
+typedef struct aki_segment {
+    uint32_t from;
+    uint32_t to;
+    double fraction; // of the way from one to the other, with the earlier key's easing applied
+} aki_segment;
+
+// Reads only the times and the easings.
+aki_segment aki_find_segment(const ak_keys *keys, ak_time time);
+
+// Write `keys->width` numbers, and a unit quaternion.
+void aki_sample_numbers(const ak_keys *keys, ak_time time, float *out);
+void aki_sample_rotation(const ak_keys *keys, ak_time time, bool nlerp, float out[4]);
+
+// Slerp weighs its far end by sin(t a) / sin(a), which is a power series in cos(a) - 1 that starts
+// with t (Eberly, "A Fast and Accurate Algorithm for Computing SLERP"). This is the ratio of
+// coefficient `n` to the one before. The series needs no trigonometry and is exact at a = 0.
+static inline double aki_slerp_ratio(double t, uint32_t n) {
+    return (t * t - n * n) / (n * (2 * n + 1));
+}

@@ -1,0 +1,68 @@
+// From what is playing to matrices, in two stages with room between them to edit the pose.
+// Neither allocates, and neither's results depend on the instruction set or on the batch.
+#pragma once
+
+#include "pose/binding.h"
+
+#define AKI_POSE_BATCH 8
+
+typedef struct aki_entry {
+    const ak_binding *binding;
+    ak_time time;
+    float weight; // finite and not negative
+    int16_t priority;
+    uint16_t layer;
+} aki_entry;
+
+// The code for one instruction set.
+typedef struct aki_kernels {
+    const char *name;
+
+    // Starts the sums: translations and scales at rest, rotations at zero, all weight `unclaimed`.
+    void (*begin)(const ak_skeleton *skeleton, aki_local_pose *sum, aki_block_weights *unclaimed);
+    // Lets entries of one priority claim weight, for each property with a bit in `moved`. `share`
+    // gets the factor that fits their weights into what was left.
+    void (*claim)(const aki_entry *entries, uint32_t count, uint32_t moved,
+                  aki_block_weights *unclaimed, aki_block_weights *share);
+    void (*add_timeline)(const aki_timeline *timeline, ak_time time, bool nlerp, float weight,
+                         const aki_block_weights *share, aki_local_pose *sum);
+    // Turns the summed rotations into unit ones, with the rest pose in the unclaimed weight.
+    void (*finish)(const ak_skeleton *skeleton, const aki_block_weights *unclaimed,
+                   aki_local_pose *sum);
+
+    void (*to_model)(const ak_skeleton *skeleton, const aki_local_pose *const poses[],
+                     uint32_t count, ak_matrix_layout layout, float *const outs[], void *scratch);
+    void (*to_transforms)(const ak_skeleton *skeleton, const aki_local_pose *pose,
+                          ak_transform *out);
+} aki_kernels;
+
+// Those that ANIMKIT_SIMD names, or else the best that this processor runs. Returns NULL once it
+// has written `error`.
+const aki_kernels *aki_choose_kernels(ak_error *error);
+
+// Both are multiples of 64, and the memory must be aligned to that.
+size_t aki_local_pose_size(const ak_skeleton *skeleton);
+size_t aki_pose_scratch_size(const ak_skeleton *skeleton);
+
+// Mixes any number of entries, all bound to `skeleton`, by priority and weight. It may reorder and
+// overwrite `entries`; among equal priorities, their order decides only the last bits.
+void aki_mix(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_entry *entries,
+             uint32_t count, aki_local_pose *pose, void *scratch);
+
+// Writes 16 floats a joint to each of `outs`, for 1 to AKI_POSE_BATCH poses.
+static inline void aki_to_model(const aki_kernels *kernels, const ak_skeleton *skeleton,
+                                const aki_local_pose *const poses[], uint32_t count,
+                                ak_matrix_layout layout, float *const outs[], void *scratch) {
+    kernels->to_model(skeleton, poses, count, layout, outs, scratch);
+}
+
+// One property of one joint, by the user's index: three floats, or a unit quaternion.
+static inline void aki_pose_get(const ak_skeleton *skeleton, const aki_local_pose *pose,
+                                uint32_t joint, aki_property property, float *value) {
+    aki_read_slot(pose, skeleton->slot_of[joint], property, value);
+}
+
+static inline void aki_pose_set(const ak_skeleton *skeleton, aki_local_pose *pose, uint32_t joint,
+                                aki_property property, const float *value) {
+    aki_write_slot(pose, skeleton->slot_of[joint], property, value);
+}

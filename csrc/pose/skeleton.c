@@ -1,0 +1,289 @@
+#include "pose/skeleton.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/nearest.h"
+#include "base/sized.h"
+#include "base/text.h"
+#include "pose/keys.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define UNPLACED UINT32_MAX
+
+static const ak_transform identity = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+
+void ak_skeleton_def_init(ak_skeleton_def *def, size_t size) {
+    aki_sized_write(def, size, &(ak_skeleton_def){0}, sizeof *def);
+}
+
+static ak_transform given_rest(const ak_skeleton_def *def, uint32_t joint) {
+    ak_transform rest = identity;
+    if (def->translations != NULL) {
+        memcpy(rest.translation, &def->translations[3 * joint], sizeof rest.translation);
+    }
+    if (def->rotations != NULL) {
+        memcpy(rest.rotation, &def->rotations[4 * joint], sizeof rest.rotation);
+    }
+    if (def->scales != NULL) {
+        memcpy(rest.scale, &def->scales[3 * joint], sizeof rest.scale);
+    }
+    return rest;
+}
+
+static bool check_joint(ak_error *error, const ak_skeleton_def *def, uint32_t joint) {
+    ak_transform rest = given_rest(def, joint);
+    return aki_check_range(error, "the parent", def->parents[joint], -1, def->joint_count - 1) &&
+           aki_check_values(error, "the translation", rest.translation, 3) &&
+           aki_check_values(error, "the rotation", rest.rotation, 4) &&
+           aki_check_values(error, "the scale", rest.scale, 3) &&
+           aki_check_rotations(error, rest.rotation, 1);
+}
+
+static bool check_def(ak_error *error, const ak_skeleton_def *def) {
+    if (def->joint_count == 0) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "a skeleton needs at least one joint");
+        return false;
+    }
+    if (def->joint_count > AK_MAX_JOINTS) {
+        aki_describe(error, AK_ERROR_LIMIT, "%u joints; the limit is %d", def->joint_count,
+                     AK_MAX_JOINTS);
+        return false;
+    }
+    if (!aki_check_pointer(error, "names", def->names) ||
+        !aki_check_pointer(error, "parents", def->parents)) {
+        return false;
+    }
+    for (uint32_t joint = 0; joint < def->joint_count; joint++) {
+        if (!aki_check_name(error, "a joint's name", def->names[joint])) {
+            return false;
+        }
+        ak_error cause;
+        if (!check_joint(&cause, def, joint)) {
+            aki_describe(error, cause.status, "joint \"%.100s\": %s", def->names[joint],
+                         cause.message);
+            return false;
+        }
+    }
+    return true;
+}
+
+// Returns the skeleton with its arrays unfilled, but for the names.
+static ak_skeleton *allocate(const ak_allocator *allocator, const ak_skeleton_def *def) {
+    uint32_t count = def->joint_count;
+    uint32_t block_count = (count + AKI_BLOCK - 1) / AKI_BLOCK;
+    size_t size = sizeof(ak_skeleton);
+    size_t rest_pose = aki_reserve(&size, block_count * sizeof(aki_local_pose));
+    size_t slots = aki_reserve(&size, count * sizeof(aki_slot));
+    size_t slot_of = aki_reserve(&size, count * sizeof(uint32_t));
+    size_t parents = aki_reserve(&size, count * sizeof(int32_t));
+    size_t rest = aki_reserve(&size, count * sizeof(ak_transform));
+    size_t names = aki_reserve(&size, count * sizeof(char *));
+    size_t by_name = aki_reserve(&size, count * sizeof(char **));
+    size_t texts = size;
+    for (uint32_t joint = 0; joint < count; joint++) {
+        size += strlen(def->names[joint]) + 1;
+    }
+
+    ak_skeleton *skeleton = aki_object_create(allocator, size);
+    if (skeleton == NULL) {
+        return NULL;
+    }
+    skeleton->joint_count = count;
+    skeleton->block_count = block_count;
+    skeleton->rest_pose = aki_at(skeleton, rest_pose);
+    skeleton->slots = aki_at(skeleton, slots);
+    skeleton->slot_of = aki_at(skeleton, slot_of);
+    skeleton->parents = aki_at(skeleton, parents);
+    skeleton->rest = aki_at(skeleton, rest);
+    skeleton->names = aki_at(skeleton, names);
+    skeleton->by_name = aki_at(skeleton, by_name);
+    char *cursor = aki_at(skeleton, texts);
+    for (uint32_t joint = 0; joint < count; joint++) {
+        skeleton->names[joint] = aki_pack_text(&cursor, def->names[joint]);
+    }
+    return skeleton;
+}
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp(**(const char **const *)left, **(const char **const *)right);
+}
+
+static bool index_names(ak_error *error, ak_skeleton *skeleton) {
+    const char ***by_name = skeleton->by_name;
+    for (uint32_t joint = 0; joint < skeleton->joint_count; joint++) {
+        by_name[joint] = &skeleton->names[joint];
+    }
+    qsort(by_name, skeleton->joint_count, sizeof *by_name, compare_names);
+    for (uint32_t i = 1; i < skeleton->joint_count; i++) {
+        if (compare_names(&by_name[i - 1], &by_name[i]) == 0) {
+            aki_describe(error, AK_ERROR_ARGUMENT, "two joints are named \"%.100s\"", *by_name[i]);
+            return false;
+        }
+    }
+    return true;
+}
+
+typedef struct family {
+    int32_t first_child;
+    int32_t next_sibling;
+} family;
+
+// Walks depth first without a stack, so that a long chain is no danger. Joints in or below a cycle
+// are never reached, and stay UNPLACED.
+static void place_joints(ak_skeleton *skeleton, family *families) {
+    const int32_t *parents = skeleton->parents;
+    int32_t joint = -1; // the first root
+    for (uint32_t i = 0; i < skeleton->joint_count; i++) {
+        families[i] = (family){-1, -1};
+        skeleton->slot_of[i] = UNPLACED;
+    }
+    for (int32_t i = (int32_t)skeleton->joint_count - 1; i >= 0; i--) {
+        int32_t *first = parents[i] < 0 ? &joint : &families[parents[i]].first_child;
+        families[i].next_sibling = *first;
+        *first = i;
+    }
+    for (uint32_t slot = 0; joint >= 0; slot++) {
+        int32_t parent = parents[joint] < 0 ? -1 : (int32_t)skeleton->slot_of[parents[joint]];
+        skeleton->slots[slot] = (aki_slot){(uint32_t)joint, parent};
+        skeleton->slot_of[joint] = slot;
+        int32_t next = families[joint].first_child;
+        for (; next < 0 && joint >= 0; joint = parents[joint]) {
+            next = families[joint].next_sibling;
+        }
+        joint = next;
+    }
+}
+
+static bool assign_slots(ak_error *error, ak_skeleton *skeleton) {
+    uint32_t count = skeleton->joint_count;
+    family *families = aki_allocate(&skeleton->object.allocator, count * sizeof *families);
+    if (families == NULL) {
+        (void)AKI_OUT_OF_MEMORY(error);
+        return false;
+    }
+    place_joints(skeleton, families);
+    aki_free(&skeleton->object.allocator, families, count * sizeof *families);
+
+    for (uint32_t joint = 0; joint < count; joint++) {
+        if (skeleton->slot_of[joint] == UNPLACED) {
+            uint32_t in_cycle = joint;
+            for (uint32_t i = 0; i < count; i++) {
+                in_cycle = (uint32_t)skeleton->parents[in_cycle];
+            }
+            aki_describe(error, AK_ERROR_ARGUMENT,
+                         "the parents form a cycle: joint \"%.100s\" is its own ancestor",
+                         skeleton->names[in_cycle]);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void write_rest_slot(ak_skeleton *skeleton, uint32_t slot, const ak_transform *rest) {
+    aki_write_slot(skeleton->rest_pose, slot, AKI_TRANSLATION, rest->translation);
+    aki_write_slot(skeleton->rest_pose, slot, AKI_ROTATION, rest->rotation);
+    aki_write_slot(skeleton->rest_pose, slot, AKI_SCALE, rest->scale);
+}
+
+static void fill_rest_pose(ak_skeleton *skeleton, const ak_skeleton_def *def) {
+    for (uint32_t joint = 0; joint < skeleton->joint_count; joint++) {
+        ak_transform rest = given_rest(def, joint);
+        aki_make_unit(rest.rotation);
+        for (int i = 0; i < 3; i++) {
+            // Turns -0 into 0, as the mixer would when it adds a track that has no share.
+            rest.translation[i] += 0.0F;
+            rest.scale[i] += 0.0F;
+            if (fabsf(rest.translation[i]) > skeleton->longest_bone) {
+                skeleton->longest_bone = fabsf(rest.translation[i]);
+            }
+        }
+        skeleton->rest[joint] = rest;
+        write_rest_slot(skeleton, skeleton->slot_of[joint], &rest);
+    }
+    for (uint32_t slot = skeleton->joint_count; slot % AKI_BLOCK != 0; slot++) {
+        write_rest_slot(skeleton, slot, &identity);
+    }
+}
+
+static uint64_t hash_content(const ak_skeleton *skeleton) {
+    uint64_t hash = aki_hash_bytes(0, skeleton->rest, skeleton->joint_count * sizeof(ak_transform));
+    for (uint32_t joint = 0; joint < skeleton->joint_count; joint++) {
+        hash = aki_hash_word(hash, (uint32_t)skeleton->parents[joint]);
+        hash = aki_hash_text(hash, skeleton->names[joint]);
+    }
+    return hash;
+}
+
+ak_skeleton *ak_skeleton_create(const ak_skeleton_def *def, ak_error *error) {
+    ak_skeleton_def given = {0};
+    ak_allocator allocator;
+    if (!aki_sized_read(error, "ak_skeleton_def", &given, sizeof given, def) ||
+        !aki_choose_allocator(error, given.allocator, &allocator) || !check_def(error, &given)) {
+        return NULL;
+    }
+    ak_skeleton *skeleton = allocate(&allocator, &given);
+    if (skeleton == NULL) {
+        (void)AKI_OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    memcpy(skeleton->parents, given.parents, given.joint_count * sizeof(int32_t));
+    if (!index_names(error, skeleton) || !assign_slots(error, skeleton)) {
+        aki_release(skeleton);
+        return NULL;
+    }
+    fill_rest_pose(skeleton, &given);
+    skeleton->object.hash = hash_content(skeleton);
+    return skeleton;
+}
+
+ak_skeleton *ak_skeleton_retain(const ak_skeleton *skeleton) {
+    return aki_retain(skeleton);
+}
+
+void ak_skeleton_release(const ak_skeleton *skeleton) {
+    aki_release(skeleton);
+}
+
+uint32_t ak_skeleton_joint_count(const ak_skeleton *skeleton) {
+    return skeleton != NULL ? skeleton->joint_count : 0;
+}
+
+const char *const *ak_skeleton_names(const ak_skeleton *skeleton) {
+    return skeleton != NULL ? skeleton->names : NULL;
+}
+
+const int32_t *ak_skeleton_parents(const ak_skeleton *skeleton) {
+    return skeleton != NULL ? skeleton->parents : NULL;
+}
+
+const ak_transform *ak_skeleton_rest_pose(const ak_skeleton *skeleton) {
+    return skeleton != NULL ? skeleton->rest : NULL;
+}
+
+int32_t aki_skeleton_find(const ak_skeleton *skeleton, const char *name) {
+    const char **wanted = &name;
+    const char ***found =
+        bsearch(&wanted, skeleton->by_name, skeleton->joint_count, sizeof wanted, compare_names);
+    return found != NULL ? (int32_t)(*found - skeleton->names) : -1;
+}
+
+int32_t ak_skeleton_find(const ak_skeleton *skeleton, const char *name, ak_error *error) {
+    if (!aki_check_pointer(error, "skeleton", skeleton) ||
+        !aki_check_text(error, "a joint's name", name)) {
+        return -1;
+    }
+    int32_t joint = aki_skeleton_find(skeleton, name);
+    if (joint < 0 && error != NULL) {
+        aki_nearest nearest = {.typed = name};
+        for (uint32_t i = 0; i < skeleton->joint_count; i++) {
+            aki_nearest_offer(&nearest, skeleton->names[i]);
+        }
+        aki_describe(error, AK_ERROR_NOT_FOUND, "unknown joint \"%.100s\"%s", name,
+                     aki_nearest_hint(&nearest));
+    }
+    return joint;
+}
