@@ -16,6 +16,8 @@ from animkit.errors import (
     UnknownNameError,
 )
 from animkit.formats.files import MissingFileError
+from animkit.formats.loader import load
+from animkit.mannequin import builtin
 from animkit.skeleton import Skeleton
 
 __version__ = _decode(_lib.ak_version())
@@ -36,5 +38,7 @@ __all__ = [
     "Skeleton",
     "StateError",
     "UnknownNameError",
+    "builtin",
     "ease",
+    "load",
 ]

@@ -1,0 +1,60 @@
+"""Reads the nodes and animations of glTF 2.0, as JSON or as GLB."""
+
+import contextlib
+
+from animkit.bundle import Bundle
+from animkit.formats.files import InputFile
+from animkit.formats.gltf import glb
+from animkit.formats.gltf.accessors import Accessors
+from animkit.formats.gltf.animations import read_channels, read_clip
+from animkit.formats.gltf.buffers import Buffer, Buffers
+from animkit.formats.gltf.extensions import RequiredExtensions
+from animkit.formats.gltf.nodes import Nodes
+from animkit.formats.json_object import JsonObject, parse_json
+from animkit.formats.names import unique_names
+from animkit.formats.options import LoadOptions
+from animkit.formats.text import peek_text, read_text_range
+
+
+def is_glb(head: bytes) -> bool:
+    return head.startswith(glb.MAGIC)
+
+
+def is_json(head: bytes) -> bool:
+    return peek_text(head).lstrip().startswith("{")
+
+
+def read_glb(file: InputFile, options: LoadOptions) -> Bundle:
+    text, binary = glb.split(file)
+    return _read(file, text, binary, options)
+
+
+def read_json(file: InputFile, options: LoadOptions) -> Bundle:
+    return _read(file, read_text_range(file, 0, file.size), None, options)
+
+
+def _read(file: InputFile, text: str, binary: Buffer | None, options: LoadOptions) -> Bundle:
+    root = parse_json(text, file.path)
+    _check_version(root)
+    extensions = RequiredExtensions(root)
+    nodes = Nodes(root)
+    animations = root.children("animations")
+    names = unique_names([animation.string("name", "") for animation in animations], "clip")
+    channels = [read_channels(animation, nodes, extensions) for animation in animations]
+    skeleton = nodes.skeleton([target for clip in channels for target in clip], options.all_nodes)
+    with contextlib.closing(Buffers(root, file.size, binary, extensions)) as buffers:
+        accessors = Accessors(root, buffers, extensions)
+        clips = {
+            name: read_clip(name, animation, samplers, nodes, accessors)
+            for name, animation, samplers in zip(names, animations, channels, strict=True)
+        }
+    return Bundle(skeleton, clips)
+
+
+def _check_version(root: JsonObject) -> None:
+    if "asset" not in root:
+        raise root.error('this is JSON but not glTF, because it has no "asset"')
+    asset = root.child("asset")
+    version = asset.string("version")
+    if version.partition(".")[0] != "2":
+        raise asset.error(f"this is glTF {version!r:.20}; export it as glTF 2.0", "version")

@@ -1,0 +1,112 @@
+"""Finds the bytes behind buffer views: in the GLB chunk, a data URI or a file alongside."""
+
+import base64
+import contextlib
+import os
+import re
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote, unquote_to_bytes
+
+from animkit.errors import FormatError
+from animkit.formats.files import InputFile
+from animkit.formats.gltf.extensions import RequiredExtensions
+from animkit.formats.json_object import JsonObject
+
+_ABSOLUTE = re.compile(r"/|[a-z][a-z0-9+.-]*:", re.IGNORECASE)  # a root, a scheme or a drive
+
+
+class Buffer(NamedTuple):
+    size: int
+    read: Callable[[int, int], bytes]  # offset, length
+
+
+class Buffers:
+    """Opens a buffer when it is first read, so one that holds only meshes may be absent."""
+
+    def __init__(
+        self, root: JsonObject, file_size: int, chunk: Buffer | None, extensions: RequiredExtensions
+    ) -> None:
+        self.bytes_on_disk = file_size
+        self._entries = root.children("buffers")
+        self._chunk = chunk
+        self._extensions = extensions
+        self._buffers: dict[int, Buffer] = {}
+        self._files: dict[Path, InputFile] = {}
+        self._closer = contextlib.ExitStack()
+
+    def close(self) -> None:
+        self._closer.close()
+
+    def read(self, view: JsonObject, user: JsonObject, length: int) -> bytes:
+        """Bytes of a view, from the offset that its user, such as an accessor, gives."""
+        self._extensions.check(view)
+        index = view.index("buffer", self._entries)
+        if index not in self._buffers:
+            self._buffers[index] = self._open(index)
+        buffer = self._buffers[index]
+        start, size = view.integer("byteOffset", 0), view.integer("byteLength")
+        if start + size > buffer.size:
+            raise view.error(
+                f"ends at byte {start + size} of buffers[{index}], which has {buffer.size}"
+            )
+        offset = user.integer("byteOffset", 0)
+        if offset + length > size:
+            raise user.error(f"ends at byte {offset + length} of {view.place}, which has {size}")
+        return buffer.read(start + offset, length)
+
+    def _open(self, index: int) -> Buffer:
+        entry = self._entries[index]
+        self._extensions.check(entry)
+        uri = entry.string("uri", "")
+        if uri[:5].lower() == "data:":
+            return _embedded(entry, uri)
+        if uri:
+            return self._external(entry, uri)
+        if index != 0 or self._chunk is None:
+            raise entry.error('has no "uri", and no binary chunk of a GLB belongs to it')
+        return self._chunk
+
+    def _external(self, entry: JsonObject, uri: str) -> Buffer:
+        path = _path_inside_folder(entry, uri)
+        if path not in self._files:
+            try:
+                self._files[path] = self._closer.enter_context(InputFile(path))
+            except FormatError as error:
+                raise entry.error(error, "uri") from None
+            self.bytes_on_disk += self._files[path].size
+        return Buffer(self._files[path].size, self._files[path].read)
+
+
+def _embedded(entry: JsonObject, uri: str) -> Buffer:
+    header, _, payload = uri.partition(",")
+    data = unquote_to_bytes(payload)
+    if header.lower().endswith(";base64"):
+        digits = b"".join(data.split()).rstrip(b"=")
+        try:
+            data = base64.b64decode(digits + b"=" * (-len(digits) % 4), b"-_", validate=True)
+        except ValueError as error:
+            raise entry.error(f"invalid base64: {error}", "uri") from None
+    return Buffer(len(data), lambda offset, length: data[offset : offset + length])
+
+
+def _path_inside_folder(entry: JsonObject, uri: str) -> Path:
+    folder = entry.path.parent.resolve()
+    decoded = unquote(uri)
+    # Some exporters skip percent-encoding, and file systems differ in how they store accents.
+    spellings = [decoded, uri, *(unicodedata.normalize(form, decoded) for form in ("NFC", "NFD"))]
+    paths = []
+    for spelling in spellings:
+        relative = spelling.replace("\\", "/")
+        if _ABSOLUTE.match(relative) or "\0" in relative:
+            raise entry.error(f"{uri!r:.200} is not a relative path, so it is not opened", "uri")
+        # Unlike Path's methods, these two do not raise on a loop of links or an overlong name.
+        path = Path(os.path.realpath(folder / relative))
+        if not path.is_relative_to(folder):
+            raise entry.error(f"{uri!r:.200} leads outside the file's folder", "uri")
+        if os.path.exists(path):  # noqa: PTH110
+            return path
+        paths.append(path)
+    return paths[0]

@@ -1,0 +1,58 @@
+"""Animation ids that name a clip in a file, like "Knight.glb#Walking_A" and "builtin#Walk"."""
+
+import os
+import re
+from pathlib import Path
+
+from animkit.bundle import Bundle
+from animkit.clip import Clip
+from animkit.errors import UnknownNameError, did_you_mean
+from animkit.formats.files import MissingFileError
+from animkit.formats.loader import load
+from animkit.mannequin import builtin
+
+__all__ = ["BUILTIN", "MissingFileError", "load_asset_id", "load_cached"]
+
+BUILTIN = "builtin"
+
+_URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
+_EXTENSION = re.compile(r"\.[a-z][a-z0-9]{1,7}\Z", re.IGNORECASE)
+
+
+def load_asset_id(asset_id: str, folder: Path, cache: dict[Path, Bundle]) -> Clip | None:
+    """The clip that ``<file>#<clip>`` names, or None for an id of another form.
+
+    Raises MissingFileError, another FormatError, or UnknownNameError for a missing clip.
+    """
+    if _URL.match(asset_id):
+        return None
+    # Both halves may contain "#", so every way to split the id is a candidate.
+    splits = [(asset_id[: m.start()], asset_id[m.end() :]) for m in re.finditer("#", asset_id)]
+    candidates = [split for split in splits if _exists(split[0], folder)]
+    if not candidates:
+        # What looks like a file's name is loaded all the same, to report it as missing.
+        candidates = [split for split in splits if _EXTENSION.search(split[0])]
+    if not candidates:
+        return None
+    for source, name in candidates:
+        clips = load_cached(source, folder, cache).clips
+        if name in clips:
+            return clips[name]
+    hint = did_you_mean(name, clips) or "; it has no clips at all"
+    raise UnknownNameError(f'{source} has no clip "{name}"{hint}')
+
+
+def load_cached(source: str, folder: Path, cache: dict[Path, Bundle]) -> Bundle:
+    """The mannequin for "builtin", or else that file in the folder, which is read only once."""
+    if source == BUILTIN:
+        return builtin()
+    path = folder / source
+    key = path.resolve() if _exists(source, folder) else path
+    if key not in cache:
+        cache[key] = load(path)
+    return cache[key]
+
+
+def _exists(source: str, folder: Path) -> bool:
+    # Path.is_file raises on a name that is too long.
+    return source == BUILTIN or os.path.isfile(folder / source)  # noqa: PTH113

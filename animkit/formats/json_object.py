@@ -1,0 +1,161 @@
+"""JSON whose values are checked as they are read, with errors that name the file and the place."""
+
+import json
+import logging
+import re
+import reprlib
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from animkit.errors import FormatError, did_you_mean
+
+_FLOAT32_MAX = 3.4028235e38
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+
+_log = logging.getLogger("animkit")
+
+
+def parse_json(text: str, path: Path) -> "JsonObject":
+    try:
+        # Exporters leave raw tabs and line ends in names, which strict JSON forbids.
+        value = json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        place, problem = f"line {error.lineno}, column {error.colno}", error.msg.removesuffix(" at")
+        raise FormatError(f"{path}: {place}: invalid JSON: {problem}") from None
+    except RecursionError:
+        raise FormatError(f"{path}: the JSON is nested too deeply") from None
+    except ValueError:
+        raise FormatError(f"{path}: the JSON holds a number with thousands of digits") from None
+    return JsonObject(value, path, "")
+
+
+class JsonObject:
+    """An object at a known place in a file. A member that is null counts as absent.
+
+    A getter without a default raises FormatError for an absent member.
+    """
+
+    __slots__ = ("_members", "path", "place")
+
+    def __init__(self, value: object, path: Path, place: str) -> None:
+        self.path = path
+        self.place = place
+        if not isinstance(value, dict):
+            raise self.error(f"expected an object, got {_show(value)}")
+        self._members: dict[str, Any] = value
+
+    def __contains__(self, key: str) -> bool:
+        return self._members.get(key) is not None
+
+    def error(self, problem: object, key: str = "") -> FormatError:
+        return FormatError(f"{self.path}: {self._place_of(key) or 'top level'}: {problem}")
+
+    def warn(self, problem: str, key: str = "") -> None:
+        _log.warning("%s", self.error(problem, key))
+
+    def child(self, key: str, *, optional: bool = False) -> "JsonObject":
+        return JsonObject(self._get(key, {} if optional else None), self.path, self._place_of(key))
+
+    def children(self, key: str) -> "JsonArray":
+        return JsonArray(self._list(key), self.path, self._place_of(key))
+
+    def integer(self, key: str, default: int | None = None, *, minimum: int = 0) -> int:
+        return self._whole(self._get(key, default), key, minimum)
+
+    def index(self, key: str, array: "JsonArray") -> int:
+        return self._index(self._get(key), key, array)
+
+    def indices(self, key: str, array: "JsonArray") -> list[int]:
+        return [self._index(item, f"{key}[{i}]", array) for i, item in enumerate(self._list(key))]
+
+    def follow(self, key: str, array: "JsonArray") -> "JsonObject":
+        """The element of the array that a member gives the index of."""
+        return array[self.index(key, array)]
+
+    def flag(self, key: str) -> bool:
+        value = self._get(key, False)
+        if not isinstance(value, bool):
+            raise self.error(f"expected true or false, got {_show(value)}", key)
+        return value
+
+    def string(self, key: str, default: str | None = None) -> str:
+        return self._text(self._get(key, default), key)
+
+    def strings(self, key: str) -> list[str]:
+        return [self._text(item, f"{key}[{i}]") for i, item in enumerate(self._list(key))]
+
+    def choice(self, key: str, options: Collection[str], default: str | None = None) -> str:
+        value = self.string(key, default)
+        if value not in options:
+            raise self.error(f"unknown value {_show(value)}{did_you_mean(value, options)}", key)
+        return value
+
+    def numbers(self, key: str, default: Sequence[float]) -> list[float]:
+        """As many numbers as the default has, each within the range of a 32-bit float."""
+        values = self._list(key) if key in self else default
+        if len(values) != len(default):
+            raise self.error(f"expected {len(default)} numbers, got {len(values)}", key)
+        for i, value in enumerate(values):
+            if type(value) not in (int, float) or not abs(value) <= _FLOAT32_MAX:
+                raise self.error(f"expected a finite number, got {_show(value)}", f"{key}[{i}]")
+        return [float(value) for value in values]
+
+    def _place_of(self, key: str) -> str:
+        return f"{self.place}.{key}" if self.place and key else self.place or key
+
+    def _get(self, key: str, default: object = None) -> Any:
+        value = self._members.get(key)
+        if value is None and default is None:
+            raise self.error(f'"{key}" is missing')
+        return default if value is None else value
+
+    def _list(self, key: str) -> list[Any]:
+        value = self._get(key, [])
+        if not isinstance(value, list):
+            raise self.error(f"expected an array, got {_show(value)}", key)
+        return value
+
+    def _whole(self, value: object, key: str, minimum: int) -> int:
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if type(value) is not int or not minimum <= value < 2**53:
+            raise self.error(f"expected a whole number from {minimum} up, got {_show(value)}", key)
+        return value
+
+    def _index(self, value: object, key: str, array: "JsonArray") -> int:
+        index = self._whole(value, key, 0)
+        if index >= len(array):
+            raise self.error(f"there is no {array.place}[{index}]; there are {len(array)}", key)
+        return index
+
+    def _text(self, value: object, key: str) -> str:
+        if not isinstance(value, str):
+            raise self.error(f"expected a string, got {_show(value)}", key)
+        if _NOT_TEXT.search(value):
+            raise self.error(f"{_show(value)} holds a zero byte or half a character", key)
+        return value
+
+
+class JsonArray:
+    """An array of objects. An element is checked only when it is used."""
+
+    __slots__ = ("_items", "_path", "place")
+
+    def __init__(self, items: list[Any], path: Path, place: str) -> None:
+        self._items = items
+        self._path = path
+        self.place = place
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __getitem__(self, index: int) -> JsonObject:
+        return JsonObject(self._items[index], self._path, f"{self.place}[{index}]")
+
+    def __iter__(self) -> Iterator[JsonObject]:
+        return (self[index] for index in range(len(self)))
+
+
+def _show(value: object) -> str:
+    return reprlib.repr(value)

@@ -1,0 +1,49 @@
+"""Recognises a file by its content and hands it to the reader of its format."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from animkit._native import flag
+from animkit.bundle import Bundle
+from animkit.formats import gltf
+from animkit.formats.files import InputFile, StrPath
+from animkit.formats.options import LoadOptions
+
+_HEAD_BYTES = 4096
+
+
+@dataclass(frozen=True)
+class _Format:
+    name: str
+    recognises: Callable[[bytes], bool]
+    read: Callable[[InputFile, LoadOptions], Bundle]
+
+
+_FORMATS = (
+    _Format("GLB", gltf.is_glb, gltf.read_glb),
+    _Format("glTF", gltf.is_json, gltf.read_json),
+)
+
+
+def load(path: StrPath, *, all_nodes: bool = False) -> Bundle:
+    """The skeleton and the clips of a file, whatever its extension.
+
+    The skeleton holds the skin joints, the animated nodes and their ancestors, or every node with
+    ``all_nodes``. A file that cannot be read raises FormatError.
+    """
+    options = LoadOptions(all_nodes=flag(all_nodes, "all_nodes"))
+    with InputFile(path) as file:
+        head = file.read(0, min(file.size, _HEAD_BYTES))
+        for candidate in _FORMATS:
+            if candidate.recognises(head):
+                return candidate.read(file, options)
+        raise file.error(f"byte 0: {_why_unrecognised(head)}")
+
+
+def _why_unrecognised(head: bytes) -> str:
+    if not head:
+        return "the file is empty"
+    if head.startswith(b"version ") and b"\noid sha256:" in head:
+        return 'this is a Git LFS pointer; run "git lfs pull" to get the file itself'
+    names = ", ".join(known.name for known in _FORMATS)
+    return f"not a format that animkit reads ({names}); it starts with {head[:16]!r}"
