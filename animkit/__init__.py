@@ -18,6 +18,7 @@ from animkit.errors import (
 from animkit.formats.files import MissingFileError
 from animkit.formats.loader import load
 from animkit.mannequin import builtin
+from animkit.sampling import sample, simd
 from animkit.skeleton import Skeleton
 
 __version__ = _decode(_lib.ak_version())
@@ -41,4 +42,6 @@ __all__ = [
     "builtin",
     "ease",
     "load",
+    "sample",
+    "simd",
 ]

@@ -58,13 +58,9 @@ bool aki_check_values(ak_error *error, const char *what, const float *values, si
     return true;
 }
 
-static double dot(const float a[4], const float b[4]) {
-    return (double)a[0] * b[0] + (double)a[1] * b[1] + (double)a[2] * b[2] + (double)a[3] * b[3];
-}
-
 bool aki_check_rotations(ak_error *error, const float *rotations, size_t count) {
     for (const float *q = rotations; q < rotations + 4 * count; q += 4) {
-        if (dot(q, q) < NO_ROTATION) {
+        if (aki_rotation_dot(q, q) < NO_ROTATION) {
             aki_describe(error, AK_ERROR_ARGUMENT,
                          "(%g, %g, %g, %g) is not a rotation; the identity is (0, 0, 0, 1)", q[0],
                          q[1], q[2], q[3]);
@@ -150,7 +146,7 @@ ak_status ak_keys_check(const ak_keys *keys, ak_error *error) {
 }
 
 void aki_make_unit(float rotation[4]) {
-    double squared = dot(rotation, rotation);
+    double squared = aki_rotation_dot(rotation, rotation);
     if (fabs(squared - 1) > 2 * FLT_EPSILON) {
         double inverse = 1 / sqrt(squared);
         for (int i = 0; i < 4; i++) {
@@ -246,13 +242,15 @@ void aki_sample_rotation(const ak_keys *keys, ak_time time, bool nlerp, float ou
         memcpy(out, from, 4 * sizeof *out);
     } else if (is_spline(keys, segment)) {
         interpolate(keys, segment, out);
-        if (dot(out, out) < NO_ROTATION) { // a spline between q and -q passes through zero
+        if (aki_rotation_dot(out, out) <
+            NO_ROTATION) { // a spline between q and -q passes through zero
             memcpy(out, from, 4 * sizeof *out);
         }
     } else {
-        double from_scale = 1 / sqrt(dot(from, from));
-        double to_scale = (dot(from, to) < 0 ? -1 : 1) / sqrt(dot(to, to));
-        double cosine = nlerp ? 1 : dot(from, to) * from_scale * to_scale;
+        double from_scale = 1 / sqrt(aki_rotation_dot(from, from));
+        double to_scale =
+            (aki_rotation_dot(from, to) < 0 ? -1 : 1) / sqrt(aki_rotation_dot(to, to));
+        double cosine = nlerp ? 1 : aki_rotation_dot(from, to) * from_scale * to_scale;
         from_scale *= slerp_weight(1 - segment.fraction, cosine);
         to_scale *= slerp_weight(segment.fraction, cosine);
         for (int i = 0; i < 4; i++) {

@@ -8,6 +8,10 @@ bool aki_check_values(ak_error *error, const char *what, const float *values, si
 bool aki_check_rotations(ak_error *error, const float *rotations, size_t count);
 bool aki_check_keys(ak_error *error, const ak_keys *keys);
 
+static inline double aki_rotation_dot(const float a[4], const float b[4]) {
+    return (double)a[0] * b[0] + (double)a[1] * b[1] + (double)a[2] * b[2] + (double)a[3] * b[3];
+}
+
 // A rotation that is unit to within rounding keeps its bits, so doing this twice changes nothing.
 void aki_make_unit(float rotation[4]);
 

@@ -126,10 +126,39 @@ AK_API const ak_marker *ak_clip_markers(const ak_clip *clip); // in time order
 AK_API uint32_t ak_clip_channel_count(const ak_clip *clip);
 AK_API const ak_channel *ak_clip_channel(const ak_clip *clip, uint32_t index); // or NULL
 
+// Matches a clip's channels to a skeleton's joints by name, and packs them for sampling. Channels
+// that match no joint are left out. The binding retains both.
+typedef struct ak_binding_def {
+    size_t size;
+    const ak_allocator *allocator;
+    const ak_clip *clip;
+    const ak_skeleton *skeleton;
+} ak_binding_def;
+
+AK_API void ak_binding_def_init(ak_binding_def *def, size_t size);
+AK_API ak_binding *ak_binding_create(const ak_binding_def *def, ak_error *error);
+AK_API ak_binding *ak_binding_retain(const ak_binding *binding);
+AK_API void ak_binding_release(const ak_binding *binding);
+
+AK_API const ak_clip *ak_binding_clip(const ak_binding *binding);
+AK_API const ak_skeleton *ak_binding_skeleton(const ak_binding *binding);
+AK_API size_t ak_binding_bytes(const ak_binding *binding); // its clip and skeleton aside
+
 // The order of a matrix's 16 floats. The position is at 12, 13, 14 or at 3, 7, 11.
 typedef enum ak_matrix_layout {
     AK_COLUMN_MAJOR = 0,
     AK_ROW_MAJOR = 1,
 } ak_matrix_layout;
+
+// The pose at each of `count` times, clamped to the clip: one transform, or one model-space
+// matrix, for each time and joint. Each call borrows working memory from the binding's allocator.
+AK_API ak_status ak_sample_local(const ak_binding *binding, const ak_time *times, size_t count,
+                                 ak_transform *out, ak_error *error);
+AK_API ak_status ak_sample_model(const ak_binding *binding, const ak_time *times, size_t count,
+                                 ak_matrix_layout layout, float *out, ak_error *error);
+
+// The instruction set that sampling would use now: "scalar", "sse2" or "avx2". NULL, with `error`
+// written, when the environment variable ANIMKIT_SIMD asks for one that is not available.
+AK_API const char *ak_simd_name(ak_error *error);
 
 AK_END_DECLS

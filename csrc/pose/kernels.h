@@ -1,0 +1,339 @@
+// The kernels, written once. Each kernels_*.c defines a lane type and then includes this file.
+//
+// Lanes never mix: each number goes through the same operations in the same order whatever LANES
+// is, which is why all instruction sets give the same bits. Mixing puts the joints of one pose side
+// by side in a lane; the hierarchy, where joints wait for each other, puts poses side by side.
+#pragma once
+
+#include "pose/keys.h"
+#include "pose/mixer.h"
+
+#define EACH_LANE(at) for (uint32_t at = 0; (at) < AKI_BLOCK; (at) += LANES)
+
+// A floor for divisors. A power of four, so that its square root scales without rounding.
+#define TINY 0x1p-60F
+
+enum {
+    FIRST_ROTATION = 3,
+    FIRST_SCALE = 7,
+};
+
+static inline lane dot4(const lane a[4], const lane b[4]) {
+    return (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3]);
+}
+
+static inline void load_rotation(const float *from, lane rotation[4]) {
+    for (int i = 0; i < 4; i++) {
+        rotation[i] = lane_load(from + i * AKI_BLOCK);
+    }
+}
+
+static inline void store_rotation(float *to, const lane rotation[4]) {
+    for (int i = 0; i < 4; i++) {
+        lane_store(to + i * AKI_BLOCK, rotation[i]);
+    }
+}
+
+// The floats of a block, from one lane of one component on.
+static inline float *floats_at(const aki_local_pose *block, uint32_t component, uint32_t at) {
+    return (float *)block + component * AKI_BLOCK + at;
+}
+
+static inline void normalise(lane rotation[4]) {
+    lane inverse = 1.0F / lane_sqrt(lane_max(dot4(rotation, rotation), lane_splat(TINY * TINY)));
+    for (int i = 0; i < 4; i++) {
+        rotation[i] = rotation[i] * inverse;
+    }
+}
+
+static void begin(const ak_skeleton *skeleton, aki_local_pose *sum, aki_block_weights *unclaimed) {
+    const aki_local_pose *rest = skeleton->rest_pose;
+    for (const aki_local_pose *end = rest + skeleton->block_count; rest < end;
+         rest++, sum++, unclaimed++) {
+        EACH_LANE (at) {
+            for (int i = 0; i < AKI_COMPONENTS; i++) {
+                bool rotation = i >= FIRST_ROTATION && i < FIRST_SCALE;
+                lane_store(&sum->components[i][at],
+                           rotation ? lane_splat(0) : lane_load(&rest->components[i][at]));
+            }
+            for (int property = 0; property < AKI_JOINT_PROPERTIES; property++) {
+                lane_store(&unclaimed->of[property][at], lane_splat(1));
+            }
+        }
+    }
+}
+
+static void claim(const aki_entry *entries, uint32_t count, uint32_t moved,
+                  aki_block_weights *unclaimed, aki_block_weights *share) {
+    uint32_t block_count = entries->binding->skeleton->block_count;
+    for (int property = 0; property < AKI_JOINT_PROPERTIES; property++) {
+        for (uint32_t block = 0; block < block_count && (moved >> property & 1); block++) {
+            EACH_LANE (at) {
+                lane wanted = lane_splat(0);
+                for (uint32_t i = 0; i < count; i++) {
+                    const float *keyed = &entries[i].binding->keyed[block].of[property][at];
+                    wanted = wanted + lane_load(keyed) * entries[i].weight;
+                }
+                lane left = lane_load(&unclaimed[block].of[property][at]);
+                lane divisor = lane_max(lane_max(wanted, left), lane_splat(TINY));
+                lane_store(&share[block].of[property][at], left / divisor);
+                lane_store(&unclaimed[block].of[property][at],
+                           lane_max(left - wanted, lane_splat(0)));
+            }
+        }
+    }
+}
+
+// The weights of a segment's two ends, as polynomials in the stored cosine.
+typedef struct slerp_series {
+    uint32_t terms;
+    float from[AKI_MAX_SLERP_TERMS + 1];
+    float to[AKI_MAX_SLERP_TERMS + 1];
+} slerp_series;
+
+static inline void expand_slerp(double t, uint32_t terms, slerp_series *series) {
+    double from = 1 - t;
+    double to = t;
+    series->terms = terms;
+    series->from[0] = (float)from;
+    series->to[0] = (float)to;
+    for (uint32_t n = 1; n <= terms; n++) {
+        from *= aki_slerp_ratio(1 - t, n);
+        to *= aki_slerp_ratio(t, n);
+        series->from[n] = (float)from;
+        series->to[n] = (float)to;
+    }
+}
+
+static inline void slerp(const slerp_series *series, const float *from, const float *to,
+                         lane rotation[4]) {
+    lane cosine_less_one = lane_load(from + 4 * AKI_BLOCK);
+    lane from_weight = lane_splat(series->from[series->terms]);
+    lane to_weight = lane_splat(series->to[series->terms]);
+    for (uint32_t n = series->terms; n-- > 0;) {
+        from_weight = from_weight * cosine_less_one + series->from[n];
+        to_weight = to_weight * cosine_less_one + series->to[n];
+    }
+    for (int i = 0; i < 4; i++) {
+        rotation[i] = lane_load(from + i * AKI_BLOCK) * from_weight +
+                      lane_load(to + i * AKI_BLOCK) * to_weight;
+    }
+}
+
+// Each rotation joins the sum on the sum's side, so the sum never shrinks.
+static inline void add_rotation(float *sum, const lane rotation[4], lane weight) {
+    lane total[4];
+    load_rotation(sum, total);
+    weight = lane_negate_where_negative(weight, dot4(total, rotation));
+    for (int i = 0; i < 4; i++) {
+        total[i] = total[i] + rotation[i] * weight;
+    }
+    store_rotation(sum, total);
+}
+
+static void add_timeline(const aki_timeline *timeline, ak_time time, bool nlerp, float weight,
+                         const aki_block_weights *share, aki_local_pose *sum) {
+    aki_segment segment = aki_find_segment(&timeline->keys, time);
+    const float *from = timeline->rows + (size_t)segment.from * timeline->row_floats;
+    const float *to = timeline->rows + (size_t)segment.to * timeline->row_floats;
+    const aki_group *group = timeline->groups;
+    const aki_group *rotations = group + timeline->vector_count;
+    const aki_group *end = rotations + timeline->rotation_count;
+    slerp_series series;
+    expand_slerp(segment.fraction, timeline->slerp_terms, &series);
+
+    float t = (float)segment.fraction;
+    for (; group < rotations; group++) {
+        EACH_LANE (at) {
+            lane part = lane_load(&share[group->block].of[group->property][at]) * weight;
+            float *total = floats_at(&sum[group->block], group->first_component, at);
+            for (uint32_t i = 0; i < 3 * AKI_BLOCK; i += AKI_BLOCK) {
+                lane start = lane_load(from + at + i);
+                lane offset = start + (lane_load(to + at + i) - start) * t;
+                lane_store(total + i, lane_load(total + i) + offset * part);
+            }
+        }
+        from += AKI_VECTOR_GROUP_FLOATS;
+        to += AKI_VECTOR_GROUP_FLOATS;
+    }
+    for (; group < end; group++) {
+        EACH_LANE (at) {
+            lane rotation[4];
+            slerp(&series, from + at, to + at, rotation);
+            if (nlerp) {
+                normalise(rotation);
+            }
+            lane part = lane_load(&share[group->block].of[AKI_ROTATION][at]) * weight;
+            add_rotation(floats_at(&sum[group->block], FIRST_ROTATION, at), rotation, part);
+        }
+        from += AKI_ROTATION_GROUP_FLOATS;
+        to += AKI_ROTATION_GROUP_FLOATS;
+    }
+}
+
+static void finish(const ak_skeleton *skeleton, const aki_block_weights *unclaimed,
+                   aki_local_pose *sum) {
+    const aki_local_pose *rest_pose = skeleton->rest_pose;
+    uint32_t block_count = skeleton->block_count;
+    for (uint32_t block = 0; block < block_count; block++) {
+        EACH_LANE (at) {
+            lane total[4];
+            lane rest[4];
+            load_rotation(floats_at(&sum[block], FIRST_ROTATION, at), total);
+            load_rotation(floats_at(&rest_pose[block], FIRST_ROTATION, at), rest);
+            // Lengthening the rest pose, in place of normalising the sum, saves a division.
+            lane length = lane_sqrt(lane_max(dot4(total, total), lane_splat(TINY)));
+            lane left = lane_load(&unclaimed[block].of[AKI_ROTATION][at]);
+            lane rest_weight = lane_negate_where_negative(left * length, dot4(total, rest));
+            for (int i = 0; i < 4; i++) {
+                total[i] = total[i] * (1.0F - left) + rest[i] * rest_weight;
+            }
+            normalise(total);
+            store_rotation(floats_at(&sum[block], FIRST_ROTATION, at), total);
+        }
+    }
+}
+
+// The top three rows of a matrix.
+typedef struct affine {
+    lane m[3][4];
+} affine;
+
+static inline affine compose(const lane parts[AKI_COMPONENTS]) {
+    const lane *scale = &parts[FIRST_SCALE];
+    lane x = parts[FIRST_ROTATION];
+    lane y = parts[FIRST_ROTATION + 1];
+    lane z = parts[FIRST_ROTATION + 2];
+    lane w = parts[FIRST_ROTATION + 3];
+    lane x2 = x + x;
+    lane y2 = y + y;
+    lane z2 = z + z;
+    affine result = {{
+        {1.0F - (y * y2 + z * z2), x * y2 - w * z2, x * z2 + w * y2, parts[0]},
+        {x * y2 + w * z2, 1.0F - (x * x2 + z * z2), y * z2 - w * x2, parts[1]},
+        {x * z2 - w * y2, y * z2 + w * x2, 1.0F - (x * x2 + y * y2), parts[2]},
+    }};
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            result.m[row][column] = result.m[row][column] * scale[column];
+        }
+    }
+    return result;
+}
+
+static inline void multiply(const affine *restrict a, const affine *restrict b,
+                            affine *restrict product) {
+    for (int row = 0; row < 3; row++) {
+        const lane *r = a->m[row];
+        for (int column = 0; column < 4; column++) {
+            product->m[row][column] =
+                r[0] * b->m[0][column] + r[1] * b->m[1][column] + r[2] * b->m[2][column];
+        }
+        product->m[row][3] = product->m[row][3] + r[3];
+    }
+}
+
+static inline void write_matrices(const affine *matrix, ak_matrix_layout layout,
+                                  float *const outs[LANES], size_t offset) {
+    for (int first = 0; first < 16; first += LANES) {
+        lane entries[LANES];
+        for (int i = 0; i < LANES; i++) {
+            int row = layout == AK_ROW_MAJOR ? (first + i) / 4 : (first + i) % 4;
+            int column = layout == AK_ROW_MAJOR ? (first + i) % 4 : (first + i) / 4;
+            if (row < 3) {
+                entries[i] = matrix->m[row][column];
+            } else {
+                entries[i] = lane_splat(column == 3 ? 1.0F : 0.0F);
+            }
+        }
+        lane by_pose[LANES];
+        lane_transpose(entries, by_pose);
+        for (int i = 0; i < LANES; i++) {
+            lane_store(outs[i] + offset + first, by_pose[i]);
+        }
+    }
+}
+
+// Turns LANES slots of LANES poses from one lane a pose into one lane a slot.
+static inline void gather_slots(const aki_local_pose *const poses[LANES], uint32_t first_slot,
+                                lane slots[LANES][AKI_COMPONENTS]) {
+    for (int component = 0; component < AKI_COMPONENTS; component++) {
+        lane by_pose[LANES];
+        lane by_slot[LANES];
+        for (int i = 0; i < LANES; i++) {
+            by_pose[i] = lane_load(
+                floats_at(&poses[i][first_slot / AKI_BLOCK], component, first_slot % AKI_BLOCK));
+        }
+        lane_transpose(by_pose, by_slot);
+        for (int i = 0; i < LANES; i++) {
+            slots[i][component] = by_slot[i];
+        }
+    }
+}
+
+static void walk_hierarchy(const ak_skeleton *skeleton, const aki_local_pose *const poses[LANES],
+                           ak_matrix_layout layout, float *const outs[LANES], affine *matrices) {
+    uint32_t count = skeleton->joint_count;
+    for (uint32_t first = 0; first < count; first += LANES) {
+        lane locals[LANES][AKI_COMPONENTS];
+        gather_slots(poses, first, locals);
+        for (uint32_t slot = first; slot < first + LANES && slot < count; slot++) {
+            aki_slot place = skeleton->slots[slot];
+            affine local = compose(locals[slot - first]);
+            if (place.parent < 0) {
+                matrices[slot] = local;
+            } else {
+                multiply(&matrices[place.parent], &local, &matrices[slot]);
+            }
+            // Twice, so that each call is compiled for a known layout.
+            if (layout == AK_ROW_MAJOR) {
+                write_matrices(&matrices[slot], AK_ROW_MAJOR, outs, 16 * (size_t)place.joint);
+            } else {
+                write_matrices(&matrices[slot], AK_COLUMN_MAJOR, outs, 16 * (size_t)place.joint);
+            }
+        }
+    }
+}
+
+static void to_model(const ak_skeleton *skeleton, const aki_local_pose *const poses[],
+                     uint32_t count, ak_matrix_layout layout, float *const outs[], void *scratch) {
+    for (uint32_t first = 0; first < count; first += LANES) {
+        // Spare lanes repeat the last pose, and write the same numbers to the same place.
+        const aki_local_pose *lane_poses[LANES];
+        float *lane_outs[LANES];
+        for (uint32_t i = 0; i < LANES; i++) {
+            uint32_t index = first + i < count ? first + i : count - 1;
+            lane_poses[i] = poses[index];
+            lane_outs[i] = outs[index];
+        }
+        walk_hierarchy(skeleton, lane_poses, layout, lane_outs, scratch);
+    }
+}
+
+static void to_transforms(const ak_skeleton *skeleton, const aki_local_pose *pose,
+                          ak_transform *out) {
+    uint32_t count = skeleton->joint_count;
+    const aki_slot *slots = skeleton->slots;
+    for (uint32_t first = 0; first < count; first += LANES) {
+        const aki_local_pose *block = &pose[first / AKI_BLOCK];
+        uint32_t at = first % AKI_BLOCK;
+        uint32_t used = count - first < LANES ? count - first : LANES;
+        for (uint32_t start = 0; start < AKI_COMPONENTS; start += LANES) {
+            // Ten components do not divide into lanes, so the last square overlaps the one before.
+            uint32_t component = start + LANES > AKI_COMPONENTS ? AKI_COMPONENTS - LANES : start;
+            lane by_component[LANES];
+            lane by_slot[LANES];
+            for (uint32_t i = 0; i < LANES; i++) {
+                by_component[i] = lane_load(floats_at(block, component + i, at));
+            }
+            lane_transpose(by_component, by_slot);
+            for (uint32_t i = 0; i < LANES && i < used; i++) {
+                lane_store((float *)&out[slots[first + i].joint] + component, by_slot[i]);
+            }
+        }
+    }
+}
+
+const aki_kernels KERNELS = {
+    KERNELS_NAME, begin, claim, add_timeline, finish, to_model, to_transforms,
+};

@@ -1,0 +1,41 @@
+// One float at a time, for any processor. This file also documents what a lane type provides.
+#include <math.h>
+
+#define KERNELS aki_scalar_kernels
+#define KERNELS_NAME "scalar"
+#define LANES 1
+
+// LANES floats, with +, -, * and / among themselves and with a float.
+typedef float lane;
+
+// Addresses need no more alignment than a float's.
+static inline lane lane_load(const float *from) {
+    return *from;
+}
+
+static inline void lane_store(float *to, lane value) {
+    *to = value;
+}
+
+static inline lane lane_splat(float value) {
+    return value;
+}
+
+static inline lane lane_max(lane a, lane b) {
+    return a > b ? a : b;
+}
+
+static inline lane lane_sqrt(lane value) {
+    return sqrtf(value);
+}
+
+static inline lane lane_negate_where_negative(lane value, lane test) {
+    return test < 0 ? -value : value;
+}
+
+// Treats LANES lanes as a square, and swaps its rows and columns.
+static inline void lane_transpose(const lane rows[LANES], lane columns[LANES]) {
+    columns[0] = rows[0];
+}
+
+#include "pose/kernels.h"

@@ -1,0 +1,31 @@
+// Four floats at a time, for any x86-64.
+#include "pose/mixer.h"
+
+#ifdef __x86_64__
+#include <emmintrin.h>
+
+#define KERNELS aki_sse2_kernels
+#define KERNELS_NAME "sse2"
+#define LANES 4
+
+typedef __m128 lane;
+
+#define lane_load _mm_loadu_ps
+#define lane_store _mm_storeu_ps
+#define lane_splat _mm_set1_ps
+#define lane_max _mm_max_ps
+#define lane_sqrt _mm_sqrt_ps
+
+static inline lane lane_negate_where_negative(lane value, lane test) {
+    return _mm_xor_ps(value, _mm_and_ps(_mm_cmplt_ps(test, lane_splat(0)), lane_splat(-0.0F)));
+}
+
+static inline void lane_transpose(const lane rows[LANES], lane columns[LANES]) {
+    for (int i = 0; i < LANES; i++) {
+        columns[i] = rows[i];
+    }
+    _MM_TRANSPOSE4_PS(columns[0], columns[1], columns[2], columns[3]);
+}
+
+#include "pose/kernels.h"
+#endif
