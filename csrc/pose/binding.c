@@ -115,7 +115,6 @@ static void fill(ak_binding *binding, const aki_packing *packing, aki_group *gro
         uint32_t slot = placements[i].slot;
         aki_property property = placements[i].property;
         binding->keyed[slot / AKI_BLOCK].of[property][slot % AKI_BLOCK] = 1;
-        binding->moved |= placements[i].at_rest ? 0 : 1U << property;
         if (!placements[i].at_rest && placements[i].timing == NULL) {
             binding->loose[binding->loose_count++] =
                 (aki_loose_channel){placements[i].keys, slot, property};

@@ -51,7 +51,6 @@ struct ak_binding {
     aki_loose_channel *loose;
     uint32_t timeline_count;
     uint32_t loose_count;
-    uint32_t moved; // a bit for each aki_property that it needs mixed
 };
 
 // Retains both. Returns NULL once it has written `error`.

@@ -8,15 +8,21 @@
 #include "pose/keys.h"
 #include "pose/mixer.h"
 
+#include <float.h>
+
 #define EACH_LANE(at) for (uint32_t at = 0; (at) < AKI_BLOCK; (at) += LANES)
 
-// A floor for divisors. A power of four, so that its square root scales without rounding.
-#define TINY 0x1p-60F
+// A floor for divisors, so that lanes without weight stay finite.
+#define TINY 1e-30F
 
 enum {
     FIRST_ROTATION = 3,
     FIRST_SCALE = 7,
 };
+
+static inline lane negate_where_negative(lane value, lane test) {
+    return lane_where_negative(test, -value, value);
+}
 
 static inline lane dot4(const lane a[4], const lane b[4]) {
     return (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3]);
@@ -35,14 +41,17 @@ static inline void store_rotation(float *to, const lane rotation[4]) {
 }
 
 // The floats of a block, from one lane of one component on.
-static inline float *floats_at(const aki_local_pose *block, uint32_t component, uint32_t at) {
+static inline float *floats_at(const aki_local_pose *block, size_t component, size_t at) {
     return (float *)block + component * AKI_BLOCK + at;
 }
 
-static inline void normalise(lane rotation[4]) {
-    lane inverse = 1.0F / lane_sqrt(lane_max(dot4(rotation, rotation), lane_splat(TINY * TINY)));
+static inline lane length(const lane rotation[4]) {
+    return lane_sqrt(lane_max(dot4(rotation, rotation), lane_splat(TINY)));
+}
+
+static inline void scale(lane rotation[4], lane factor) {
     for (int i = 0; i < 4; i++) {
-        rotation[i] = rotation[i] * inverse;
+        rotation[i] = rotation[i] * factor;
     }
 }
 
@@ -63,22 +72,23 @@ static void begin(const ak_skeleton *skeleton, aki_local_pose *sum, aki_block_we
     }
 }
 
-static void claim(const aki_entry *entries, uint32_t count, uint32_t moved,
-                  aki_block_weights *unclaimed, aki_block_weights *share) {
+static void claim(const aki_entry *entries, uint32_t count, aki_block_weights *unclaimed,
+                  aki_block_weights *share) {
     uint32_t block_count = entries->binding->skeleton->block_count;
-    for (int property = 0; property < AKI_JOINT_PROPERTIES; property++) {
-        for (uint32_t block = 0; block < block_count && (moved >> property & 1); block++) {
-            EACH_LANE (at) {
-                lane wanted = lane_splat(0);
-                for (uint32_t i = 0; i < count; i++) {
-                    const float *keyed = &entries[i].binding->keyed[block].of[property][at];
-                    wanted = wanted + lane_load(keyed) * entries[i].weight;
+    for (uint32_t block = 0; block < block_count; block++) {
+        EACH_LANE (at) {
+            lane wanted[AKI_JOINT_PROPERTIES] = {lane_splat(0), lane_splat(0), lane_splat(0)};
+            for (const aki_entry *entry = entries; entry < entries + count; entry++) {
+                const aki_block_weights *keyed = &entry->binding->keyed[block];
+                for (int i = 0; i < AKI_JOINT_PROPERTIES; i++) {
+                    wanted[i] = wanted[i] + lane_load(&keyed->of[i][at]) * entry->weight;
                 }
-                lane left = lane_load(&unclaimed[block].of[property][at]);
-                lane divisor = lane_max(lane_max(wanted, left), lane_splat(TINY));
-                lane_store(&share[block].of[property][at], left / divisor);
-                lane_store(&unclaimed[block].of[property][at],
-                           lane_max(left - wanted, lane_splat(0)));
+            }
+            for (int i = 0; i < AKI_JOINT_PROPERTIES; i++) {
+                lane left = lane_load(&unclaimed[block].of[i][at]);
+                lane divisor = lane_max(lane_max(wanted[i], left), lane_splat(TINY));
+                lane_store(&share[block].of[i][at], left / divisor);
+                lane_store(&unclaimed[block].of[i][at], lane_max(left - wanted[i], lane_splat(0)));
             }
         }
     }
@@ -124,7 +134,7 @@ static inline void slerp(const slerp_series *series, const float *from, const fl
 static inline void add_rotation(float *sum, const lane rotation[4], lane weight) {
     lane total[4];
     load_rotation(sum, total);
-    weight = lane_negate_where_negative(weight, dot4(total, rotation));
+    weight = negate_where_negative(weight, dot4(total, rotation));
     for (int i = 0; i < 4; i++) {
         total[i] = total[i] + rotation[i] * weight;
     }
@@ -161,7 +171,7 @@ static void add_timeline(const aki_timeline *timeline, ak_time time, bool nlerp,
             lane rotation[4];
             slerp(&series, from + at, to + at, rotation);
             if (nlerp) {
-                normalise(rotation);
+                scale(rotation, 1.0F / length(rotation));
             }
             lane part = lane_load(&share[group->block].of[AKI_ROTATION][at]) * weight;
             add_rotation(floats_at(&sum[group->block], FIRST_ROTATION, at), rotation, part);
@@ -181,14 +191,18 @@ static void finish(const ak_skeleton *skeleton, const aki_block_weights *unclaim
             lane rest[4];
             load_rotation(floats_at(&sum[block], FIRST_ROTATION, at), total);
             load_rotation(floats_at(&rest_pose[block], FIRST_ROTATION, at), rest);
-            // Lengthening the rest pose, in place of normalising the sum, saves a division.
-            lane length = lane_sqrt(lane_max(dot4(total, total), lane_splat(TINY)));
             lane left = lane_load(&unclaimed[block].of[AKI_ROTATION][at]);
-            lane rest_weight = lane_negate_where_negative(left * length, dot4(total, rest));
+            lane total_weight = (1.0F - left) / length(total);
+            lane rest_weight = negate_where_negative(left, dot4(total, rest));
             for (int i = 0; i < 4; i++) {
-                total[i] = total[i] * (1.0F - left) + rest[i] * rest_weight;
+                total[i] = total[i] * total_weight + rest[i] * rest_weight;
             }
-            normalise(total);
+            // Only a blend of the two is short of unit length, and most poses have none. The others
+            // must keep their bits, or they would depend on their neighbours.
+            lane unblended = left * (1.0F - left) - FLT_EPSILON;
+            if (!lane_all_negative(unblended)) {
+                scale(total, lane_where_negative(unblended, lane_splat(1), 1.0F / length(total)));
+            }
             store_rotation(floats_at(&sum[block], FIRST_ROTATION, at), total);
         }
     }
@@ -200,7 +214,6 @@ typedef struct affine {
 } affine;
 
 static inline affine compose(const lane parts[AKI_COMPONENTS]) {
-    const lane *scale = &parts[FIRST_SCALE];
     lane x = parts[FIRST_ROTATION];
     lane y = parts[FIRST_ROTATION + 1];
     lane z = parts[FIRST_ROTATION + 2];
@@ -215,7 +228,7 @@ static inline affine compose(const lane parts[AKI_COMPONENTS]) {
     }};
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) {
-            result.m[row][column] = result.m[row][column] * scale[column];
+            result.m[row][column] = result.m[row][column] * parts[FIRST_SCALE + column];
         }
     }
     return result;
@@ -310,27 +323,35 @@ static void to_model(const ak_skeleton *skeleton, const aki_local_pose *const po
     }
 }
 
+static inline void write_components(const aki_local_pose *block, uint32_t at, uint32_t first,
+                                    ak_transform *const outs[LANES]) {
+    lane by_component[LANES];
+    lane by_slot[LANES];
+    for (uint32_t i = 0; i < LANES; i++) {
+        by_component[i] = lane_load(floats_at(block, first + i, at));
+    }
+    lane_transpose(by_component, by_slot);
+    for (uint32_t i = 0; i < LANES; i++) {
+        lane_store((float *)outs[i] + first, by_slot[i]);
+    }
+}
+
 static void to_transforms(const ak_skeleton *skeleton, const aki_local_pose *pose,
                           ak_transform *out) {
     uint32_t count = skeleton->joint_count;
     const aki_slot *slots = skeleton->slots;
+    ak_transform padding;
     for (uint32_t first = 0; first < count; first += LANES) {
-        const aki_local_pose *block = &pose[first / AKI_BLOCK];
-        uint32_t at = first % AKI_BLOCK;
-        uint32_t used = count - first < LANES ? count - first : LANES;
-        for (uint32_t start = 0; start < AKI_COMPONENTS; start += LANES) {
-            // Ten components do not divide into lanes, so the last square overlaps the one before.
-            uint32_t component = start + LANES > AKI_COMPONENTS ? AKI_COMPONENTS - LANES : start;
-            lane by_component[LANES];
-            lane by_slot[LANES];
-            for (uint32_t i = 0; i < LANES; i++) {
-                by_component[i] = lane_load(floats_at(block, component + i, at));
-            }
-            lane_transpose(by_component, by_slot);
-            for (uint32_t i = 0; i < LANES && i < used; i++) {
-                lane_store((float *)&out[slots[first + i].joint] + component, by_slot[i]);
-            }
+        ak_transform *outs[LANES];
+        for (uint32_t i = 0; i < LANES; i++) {
+            outs[i] = first + i < count ? &out[slots[first + i].joint] : &padding;
         }
+        // Ten components do not divide into lanes, so the last square overlaps the one before.
+        const aki_local_pose *block = &pose[first / AKI_BLOCK];
+        for (uint32_t component = 0; component + LANES < AKI_COMPONENTS; component += LANES) {
+            write_components(block, first % AKI_BLOCK, component, outs);
+        }
+        write_components(block, first % AKI_BLOCK, AKI_COMPONENTS - LANES, outs);
     }
 }
 

@@ -16,9 +16,12 @@ typedef __m256 lane;
 #define lane_max _mm256_max_ps
 #define lane_sqrt _mm256_sqrt_ps
 
-static inline lane lane_negate_where_negative(lane value, lane test) {
-    lane negative = _mm256_cmp_ps(test, lane_splat(0), _CMP_LT_OQ);
-    return _mm256_xor_ps(value, _mm256_and_ps(negative, lane_splat(-0.0F)));
+static inline lane lane_where_negative(lane test, lane then, lane otherwise) {
+    return _mm256_blendv_ps(otherwise, then, _mm256_cmp_ps(test, lane_splat(0), _CMP_LT_OQ));
+}
+
+static inline bool lane_all_negative(lane test) {
+    return _mm256_movemask_ps(_mm256_cmp_ps(test, lane_splat(0), _CMP_LT_OQ)) == 0xFF;
 }
 
 static inline void lane_transpose(const lane rows[LANES], lane columns[LANES]) {

@@ -1,5 +1,6 @@
 // One float at a time, for any processor. This file also documents what a lane type provides.
 #include <math.h>
+#include <stdbool.h>
 
 #define KERNELS aki_scalar_kernels
 #define KERNELS_NAME "scalar"
@@ -29,8 +30,12 @@ static inline lane lane_sqrt(lane value) {
     return sqrtf(value);
 }
 
-static inline lane lane_negate_where_negative(lane value, lane test) {
-    return test < 0 ? -value : value;
+static inline lane lane_where_negative(lane test, lane then, lane otherwise) {
+    return test < 0 ? then : otherwise;
+}
+
+static inline bool lane_all_negative(lane test) {
+    return test < 0;
 }
 
 // Treats LANES lanes as a square, and swaps its rows and columns.

@@ -16,8 +16,13 @@ typedef __m128 lane;
 #define lane_max _mm_max_ps
 #define lane_sqrt _mm_sqrt_ps
 
-static inline lane lane_negate_where_negative(lane value, lane test) {
-    return _mm_xor_ps(value, _mm_and_ps(_mm_cmplt_ps(test, lane_splat(0)), lane_splat(-0.0F)));
+static inline lane lane_where_negative(lane test, lane then, lane otherwise) {
+    lane negative = _mm_cmplt_ps(test, lane_splat(0));
+    return _mm_or_ps(_mm_and_ps(negative, then), _mm_andnot_ps(negative, otherwise));
+}
+
+static inline bool lane_all_negative(lane test) {
+    return _mm_movemask_ps(_mm_cmplt_ps(test, lane_splat(0))) == 0xF;
 }
 
 static inline void lane_transpose(const lane rows[LANES], lane columns[LANES]) {

@@ -41,5 +41,5 @@ void aki_sample_rotation(const ak_keys *keys, ak_time time, bool nlerp, float ou
 // with t (Eberly, "A Fast and Accurate Algorithm for Computing SLERP"). This is the ratio of
 // coefficient `n` to the one before. The series needs no trigonometry and is exact at a = 0.
 static inline double aki_slerp_ratio(double t, uint32_t n) {
-    return (t * t - n * n) / (n * (2 * n + 1));
+    return (t * t - n * n) * (1.0 / (n * (2 * n + 1))); // the division need not wait for t
 }

@@ -104,17 +104,12 @@ void aki_mix(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_entry 
     aki_block_weights *unclaimed = scratch;
     aki_block_weights *share = unclaimed + skeleton->block_count;
     count = rank_entries(entries, count);
-    uint32_t moved = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        moved |= entries[i].binding->moved;
-    }
-
     kernels->begin(skeleton, pose, unclaimed);
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && entries[end].priority == entries[first].priority) {
             end++;
         }
-        kernels->claim(&entries[first], end - first, moved, unclaimed, share);
+        kernels->claim(&entries[first], end - first, unclaimed, share);
         for (uint32_t i = first; i < end; i++) {
             add_entry(kernels, &entries[i], share, pose);
         }

@@ -20,10 +20,10 @@ typedef struct aki_kernels {
 
     // Starts the sums: translations and scales at rest, rotations at zero, all weight `unclaimed`.
     void (*begin)(const ak_skeleton *skeleton, aki_local_pose *sum, aki_block_weights *unclaimed);
-    // Lets entries of one priority claim weight, for each property with a bit in `moved`. `share`
-    // gets the factor that fits their weights into what was left.
-    void (*claim)(const aki_entry *entries, uint32_t count, uint32_t moved,
-                  aki_block_weights *unclaimed, aki_block_weights *share);
+    // Lets entries of one priority claim weight. `share` gets the factor that fits their weights
+    // into what was left.
+    void (*claim)(const aki_entry *entries, uint32_t count, aki_block_weights *unclaimed,
+                  aki_block_weights *share);
     void (*add_timeline)(const aki_timeline *timeline, ak_time time, bool nlerp, float weight,
                          const aki_block_weights *share, aki_local_pose *sum);
     // Turns the summed rotations into unit ones, with the rest pose in the unclaimed weight.

@@ -229,3 +229,14 @@ def test_no_times_give_no_poses():
 def test_a_bad_request_is_refused_with_the_cause(changes, message):
     with pytest.raises(ak.ArgumentError, match=message):
         ak.sample(**{"clip": ak.Clip("Empty", {}), "skeleton": ROOT, "times": [0, 1], **changes})
+
+
+@pytest.mark.parametrize("name", ["Knight.glb", "Fox.glb", "CesiumMan.glb", "robot.glb"])
+def test_real_clips_are_within_1e_4_radians_of_double_precision(data, name):
+    bundle = ak.load(data / "gltf" / name)
+    rng = np.random.default_rng(0)
+    for clip in bundle.clips.values():
+        times = rng.random(2) * clip.length
+        local = ak.sample(clip, bundle.skeleton, times, "local")
+        expected = reference.sample(clip, bundle.skeleton, times)
+        assert angle_between(local[..., 3:7], expected[..., 3:7]).max() < 1e-4, clip.name
