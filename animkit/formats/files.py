@@ -57,6 +57,15 @@ class InputFile:
         return data
 
 
+def path_in(folder: Path, name: str) -> Path:
+    """The path for a name that was read from a file, even where the locale cannot spell it."""
+    try:
+        os.fsencode(name)
+    except UnicodeEncodeError:
+        name = os.fsdecode(name.encode(errors="replace"))
+    return folder / name
+
+
 def _suggestion(missing: Path) -> str:
     suffix = missing.suffix.lower()
     try:

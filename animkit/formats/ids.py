@@ -7,7 +7,7 @@ from pathlib import Path
 from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import UnknownNameError, did_you_mean
-from animkit.formats.files import MissingFileError
+from animkit.formats.files import MissingFileError, path_in
 from animkit.formats.loader import load
 from animkit.mannequin import builtin
 
@@ -46,7 +46,7 @@ def load_cached(source: str, folder: Path, cache: dict[Path, Bundle]) -> Bundle:
     """The mannequin for "builtin", or else that file in the folder, which is read only once."""
     if source == BUILTIN:
         return builtin()
-    path = folder / source
+    path = path_in(folder, source)
     key = path.resolve() if _exists(source, folder) else path
     if key not in cache:
         cache[key] = load(path)
@@ -55,4 +55,4 @@ def load_cached(source: str, folder: Path, cache: dict[Path, Bundle]) -> Bundle:
 
 def _exists(source: str, folder: Path) -> bool:
     # Path.is_file raises on a name that is too long.
-    return source == BUILTIN or os.path.isfile(folder / source)  # noqa: PTH113
+    return source == BUILTIN or os.path.isfile(path_in(folder, source))  # noqa: PTH113

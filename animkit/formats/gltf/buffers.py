@@ -11,7 +11,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, unquote_to_bytes
 
 from animkit.errors import FormatError
-from animkit.formats.files import InputFile
+from animkit.formats.files import InputFile, path_in
 from animkit.formats.gltf.extensions import RequiredExtensions
 from animkit.formats.json_object import JsonObject
 
@@ -34,7 +34,8 @@ class Buffers:
         self._chunk = chunk
         self._extensions = extensions
         self._buffers: dict[int, Buffer] = {}
-        self._files: dict[Path, InputFile] = {}
+        self._counted: set[Path] = set()
+        self._open_file: InputFile | None = None
         self._closer = contextlib.ExitStack()
 
     def close(self) -> None:
@@ -71,13 +72,21 @@ class Buffers:
 
     def _external(self, entry: JsonObject, uri: str) -> Buffer:
         path = _path_inside_folder(entry, uri)
-        if path not in self._files:
+        size = self._switch_to(path, entry).size
+        if path not in self._counted:
+            self._counted.add(path)
+            self.bytes_on_disk += size
+        return Buffer(size, lambda at, length: self._switch_to(path, entry).read(at, length))
+
+    def _switch_to(self, path: Path, entry: JsonObject) -> InputFile:
+        """One file is open at a time: a buffer for each clip may be more than the system allows."""
+        if self._open_file is None or self._open_file.path != path:
+            self.close()
             try:
-                self._files[path] = self._closer.enter_context(InputFile(path))
+                self._open_file = self._closer.enter_context(InputFile(path))
             except FormatError as error:
                 raise entry.error(error, "uri") from None
-            self.bytes_on_disk += self._files[path].size
-        return Buffer(self._files[path].size, self._files[path].read)
+        return self._open_file
 
 
 def _embedded(entry: JsonObject, uri: str) -> Buffer:
@@ -103,7 +112,7 @@ def _path_inside_folder(entry: JsonObject, uri: str) -> Path:
         if _ABSOLUTE.match(relative) or "\0" in relative:
             raise entry.error(f"{uri!r:.200} is not a relative path, so it is not opened", "uri")
         # Unlike Path's methods, these two do not raise on a loop of links or an overlong name.
-        path = Path(os.path.realpath(folder / relative))
+        path = Path(os.path.realpath(path_in(folder, relative)))
         if not path.is_relative_to(folder):
             raise entry.error(f"{uri!r:.200} leads outside the file's folder", "uri")
         if os.path.exists(path):  # noqa: PTH110
