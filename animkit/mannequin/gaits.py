@@ -37,13 +37,14 @@ class Gait:
     hip_height: float
     bob: float
     lowest: float  # the phase at which the hips are lowest
+    widest: float  # the phase at which the left leg and the right arm are furthest ahead
     twist: float
     lean: float
     arm_swing: float
     elbow: float
 
     def pose(self, phase: float) -> Pose:
-        stride = _wave(phase + 0.05)  # 1 when the left leg is furthest ahead
+        stride = _wave(phase - self.widest)
         return _whole_body(
             hip_height=self.hip_height - self.bob * _wave(2 * (phase - self.lowest)),
             twist=self.twist * stride,
@@ -90,6 +91,7 @@ WALK = Gait(
     hip_height=2.325,
     bob=0.058,
     lowest=0.02,
+    widest=0.95,
     twist=6,
     lean=3,
     arm_swing=22,
@@ -99,14 +101,15 @@ WALK = Gait(
 RUN = Gait(
     length=2 / 3,
     speed=9.0,
-    landing=Foot(ahead=0.62, pitch=8),
-    heel_off=0.17,
-    toe_off=0.35,
+    landing=Foot(ahead=0.65, pitch=8),
+    heel_off=0.16,
+    toe_off=0.33,
     toe_off_pitch=-48,
     lift=0.55,
     hip_height=2.25,
     bob=0.11,
-    lowest=0.16,
+    lowest=0.14,
+    widest=0.88,
     twist=8,
     lean=12,
     arm_swing=42,
