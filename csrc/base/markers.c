@@ -59,6 +59,14 @@ aki_markers *aki_markers_create(const ak_allocator *allocator, const ak_marker *
     return list;
 }
 
+uint32_t aki_markers_find(const aki_markers *markers, const char *name) {
+    uint32_t i = 0;
+    while (i < markers->count && strcmp(markers->items[i].name, name) != 0) {
+        i++;
+    }
+    return i;
+}
+
 uint32_t aki_markers_from(const aki_markers *markers, ak_time time) {
     uint32_t low = 0;
     uint32_t high = markers->count;

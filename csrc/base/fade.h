@@ -1,0 +1,23 @@
+// A value on its way to another. It is a function of the clock, so no step size can make it drift.
+#pragma once
+
+#include "animkit/base.h"
+
+typedef struct aki_fade {
+    ak_time start;
+    ak_time duration;
+    double from;
+    double to;
+} aki_fade;
+
+static inline ak_time aki_fade_end(const aki_fade *fade) {
+    return fade->start + fade->duration;
+}
+
+static inline double aki_fade_linear(const aki_fade *fade, ak_time now) {
+    if (now >= aki_fade_end(fade)) {
+        return fade->to;
+    }
+    double progress = (double)(now - fade->start) / (double)fade->duration;
+    return fade->from + (fade->to - fade->from) * progress;
+}
