@@ -6,4 +6,9 @@
 #include "animkit/base.h"
 #include "animkit/easing.h"
 #include "animkit/assets.h"
+#include "animkit/world.h"
+#include "animkit/node.h"
+#include "animkit/track.h"
+#include "animkit/kit.h"
+#include "animkit/events.h"
 // clang-format on

@@ -1,0 +1,40 @@
+#include "host/host.h"
+
+#include "host/node_properties.h"
+#include "host/scheduler.h"
+#include "host/signals.h"
+#include "host/tree.h"
+#include "host/values.h"
+
+bool aki_host_init(aki_host *host, ak_role role) {
+    aki_context *context = &host->context;
+    host->role = role;
+    host->shelf = aki_shelf_make(context);
+    host->nodes = AKI_POOL(context, aki_node);
+    host->properties = AKI_POOL(context, aki_named_value);
+    host->connections = AKI_POOL(context, aki_connection);
+    host->timers = AKI_POOL_HASHED_UP_TO(context, aki_timer, position);
+    host->agenda = AKI_ARRAY(aki_appointment, &context->allocator);
+    host->events = AKI_ARRAY(aki_event, &context->allocator);
+
+    uint32_t storage_name = aki_shelve_text(&host->shelf, "Storage");
+    if (storage_name == 0 || !aki_pool_reserve(&host->nodes, 2)) {
+        return false;
+    }
+    aki_node_add(host, AK_CLASS_WORKSPACE, 0, 0);
+    aki_node_add(host, AK_CLASS_FOLDER, storage_name, 0);
+    return aki_keep_class_property_names(host);
+}
+
+void aki_host_visit(aki_host *host, aki_visitor *visitor) {
+    aki_shelf_visit(&host->shelf, visitor);
+    aki_visit_bytes(visitor, &host->now, sizeof host->now);
+    aki_visit_bytes(visitor, &host->role, sizeof host->role);
+    aki_visit_bytes(visitor, &host->last_serial, sizeof host->last_serial);
+    aki_visit_pool(visitor, &host->nodes);
+    aki_visit_pool(visitor, &host->properties);
+    aki_visit_pool(visitor, &host->connections);
+    aki_visit_pool(visitor, &host->timers);
+    aki_visit_index(visitor, &host->agenda);
+    aki_visit_bytes(visitor, &host->job_count, sizeof host->job_count);
+}

@@ -1,0 +1,46 @@
+// The small part of a game engine that animation depends on: a clock, an instance tree, a scheduler
+// and an event queue. It never calls upward. It leaves notices, which world/ hands out before a
+// public call returns.
+#pragma once
+
+#include "animkit/events.h"
+#include "animkit/node.h"
+#include "base/error.h"
+#include "base/shelf.h"
+
+// Something that happened, and the objects that own its strings.
+typedef struct aki_event {
+    ak_event public;
+    const void *owners[3];
+} aki_event;
+
+typedef struct aki_host {
+    aki_context context;
+    aki_shelf shelf;
+
+    ak_time now;
+    ak_role role;
+    uint64_t last_serial; // numbers nodes and timers; unlike generations, a restore rewinds it
+    aki_pool nodes;
+    aki_pool properties;
+    aki_pool connections;
+    aki_pool timers;
+    aki_array agenda; // the armed timers, as a heap
+    uint32_t job_count;
+
+    // Notices. Both lists are empty between public calls.
+    aki_list fired_connections;
+    aki_list dying_nodes;
+
+    aki_array events;
+    uint32_t events_read;
+    bool events_lost;
+    aki_event current_event;
+} aki_host;
+
+// Needs `context.allocator`. On failure the host must still be freed.
+bool aki_host_init(aki_host *host, ak_role role);
+void aki_host_visit(aki_host *host, aki_visitor *visitor);
+
+#define AKI_HOST_FAIL(host, status, ...) AKI_FAIL(&(host)->context.error, status, __VA_ARGS__)
+#define AKI_HOST_OUT_OF_MEMORY(host) AKI_OUT_OF_MEMORY(&(host)->context.error)

@@ -1,0 +1,80 @@
+// A track is one clip playing on one Animator, with a playhead and a fading weight.
+#pragma once
+
+#include "animkit/node.h"
+
+AK_BEGIN_DECLS
+
+#define AK_MAX_SPEED 10000
+#define AK_MAX_WEIGHT 1000000
+
+#define AK_DEFAULT_FADE (AK_SECOND / 10)
+#define AK_DEFAULT_FADE_OUT (AK_SECOND * 3 / 10)
+
+typedef enum ak_loop {
+    AK_LOOP_FROM_CLIP = 0, // only in an ak_anim_def
+    AK_LOOP_ONCE = 1,
+    AK_LOOP_REPEAT = 2,
+    AK_LOOP_PING_PONG = 3,
+} ak_loop;
+
+// Makes a new track that lives until it, its Animator or its model is destroyed. The Animator must
+// be in the Workspace. An id that resolves to nothing gives a warning and a track that moves
+// nothing. Most programs let a kit load tracks for them.
+AK_API ak_status ak_track_load(ak_world *world, ak_node_id animator, const char *id,
+                               ak_track_id *track);
+
+// Destroying twice is no error.
+AK_API ak_status ak_track_destroy(ak_world *world, ak_track_id track);
+AK_API bool ak_track_is_alive(const ak_world *world, ak_track_id track);
+
+// Starts from the beginning, or from the end at a negative speed, fading from the current weight.
+AK_API ak_status ak_track_play(ak_world *world, ak_track_id track, ak_time fade, double weight,
+                               double speed);
+
+// Markers cease at once; the playhead moves on until the weight is gone.
+AK_API ak_status ak_track_stop(ak_world *world, ak_track_id track, ak_time fade);
+
+AK_API ak_status ak_track_adjust_speed(ak_world *world, ak_track_id track, double speed);
+
+// Ignored by a stopped track. A fade that already heads for `weight` goes on undisturbed, unless
+// `fade` is 0, so this may be called on every frame.
+AK_API ak_status ak_track_adjust_weight(ak_world *world, ak_track_id track, double weight,
+                                        ak_time fade);
+
+// Fires no markers. Outside the clip, a looping track wraps and any other clamps.
+AK_API ak_status ak_track_seek(ak_world *world, ak_track_id track, ak_time position);
+
+AK_API ak_status ak_track_set_priority(ak_world *world, ak_track_id track, ak_priority priority);
+AK_API ak_status ak_track_set_loop(ak_world *world, ak_track_id track, ak_loop loop);
+
+// A number that is not finite is stored as 0, with a warning. An unset key reads as AK_VALUE_NONE.
+AK_API ak_status ak_track_set_parameter(ak_world *world, ak_track_id track, const char *key,
+                                        const ak_value *value);
+AK_API ak_status ak_track_get_parameter(ak_world *world, ak_track_id track, const char *key,
+                                        ak_value *value);
+
+typedef struct ak_track_info {
+    size_t size;
+    const char *name; // in the bank, or else the animation id
+    const char *id;
+    ak_node_id model;
+    ak_node_id animation; // the kit's shared Animation, while the name is registered as it was
+    ak_time position;
+    ak_time length;
+    double speed;
+    double weight_current;
+    double weight_target;
+    ak_priority priority;
+    ak_loop loop;
+    bool is_playing;
+} ak_track_info;
+
+AK_API ak_status ak_track_read(ak_world *world, ak_track_id track, ak_track_info *info,
+                               size_t size);
+
+// Every loaded track and its current weight, for recording a run with one call a step.
+AK_API uint32_t ak_world_weights(const ak_world *world, ak_track_id *tracks, double *weights,
+                                 uint32_t capacity);
+
+AK_END_DECLS

@@ -1,0 +1,133 @@
+// A world holds all that changes: a clock, a tree of nodes, tracks and kits.
+//
+// Worlds share nothing but immutable assets, so each may run on a thread of its own. One world
+// takes one call at a time. A pointer that a call returns into a world, such as a name, is good
+// until the next call that changes that world.
+#pragma once
+
+#include "animkit/assets.h"
+
+AK_BEGIN_DECLS
+
+typedef struct ak_world ak_world;
+
+// Ids are plain values. Zero is null, and the id of something destroyed is refused, never reused.
+// clang-format off
+typedef struct ak_node_id { uint64_t bits; } ak_node_id;
+typedef struct ak_track_id { uint64_t bits; } ak_track_id;
+typedef struct ak_kit_id { uint64_t bits; } ak_kit_id;
+typedef struct ak_rig_id { uint64_t bits; } ak_rig_id;
+// clang-format on
+
+// A server creates a missing Animator; a client waits for one.
+typedef enum ak_role {
+    AK_ROLE_SERVER = 0,
+    AK_ROLE_CLIENT = 1,
+} ak_role;
+
+typedef struct ak_world_def {
+    size_t size;
+    const ak_allocator *allocator;
+    ak_role role;
+} ak_world_def;
+
+AK_API void ak_world_def_init(ak_world_def *def, size_t size);
+
+// A NULL `def` gives a server with the C library's allocator.
+AK_API ak_status ak_world_create(const ak_world_def *def, ak_world **world, ak_error *error);
+
+// Destroys its kits first, so injected tracks are stopped and destroyed. Refused from a callback.
+AK_API ak_status ak_world_destroy(ak_world *world);
+
+// The message of the last call on this world that failed.
+AK_API const char *ak_world_error(const ak_world *world);
+
+AK_API ak_time ak_world_time(const ak_world *world);
+
+// The instruction set that poses run on: "avx2", "sse2" or "scalar".
+AK_API const char *ak_world_simd(const ak_world *world);
+
+// The most marker times, loops and ends that the tracks of a world may pass in one step.
+#define AK_MAX_CUES_PER_STEP 1000000
+
+// Advances the clock, running everything that falls due in time order. How a span of time is split
+// into steps changes nothing. Read what happened with ak_world_next_event.
+AK_API ak_status ak_world_step(ak_world *world, ak_time dt);
+
+typedef struct ak_counts {
+    size_t size;
+    uint32_t nodes;
+    uint32_t tracks;
+    uint32_t rigs;
+    uint32_t fades;       // IK weight fades
+    uint32_t queued;      // calls that wait for the Workspace or an Animator
+    uint32_t connections; // of rigs to their models' signals
+    uint32_t jobs;        // on the scheduler
+    uint32_t events;      // not yet read
+} ak_counts;
+
+AK_API ak_status ak_world_counts(const ak_world *world, ak_counts *counts, size_t size);
+
+// Assets ------------------------------------------------------------------------------------------
+
+// Makes an animation id resolve to `clip`, which the world retains, or to nothing for NULL. Tracks
+// that are already loaded keep the clip that they have.
+AK_API ak_status ak_world_set_asset(ak_world *world, const char *id, const ak_clip *clip);
+
+// NULL when the id resolves to nothing.
+AK_API const ak_clip *ak_world_asset(const ak_world *world, const char *id);
+
+// Calls that list things write up to `capacity` of them and return how many there are.
+AK_API uint32_t ak_world_asset_ids(const ak_world *world, const char **ids, uint32_t capacity);
+
+// Poses -------------------------------------------------------------------------------------------
+
+// The live models that have this skeleton, in the order they were made.
+AK_API uint32_t ak_world_models(const ak_world *world, const ak_skeleton *skeleton,
+                                ak_node_id *models, uint32_t capacity);
+
+// What a row of an output buffer holds. Zero it when the buffer is new and after a restore.
+typedef struct ak_pose_stamp {
+    ak_node_id model;
+    ak_time time;
+} ak_pose_stamp;
+
+typedef struct ak_pose_query {
+    size_t size;
+    const ak_skeleton *skeleton; // every model must have it
+    const ak_node_id *models;
+    float *matrices; // out: model space, 16 floats a joint, one row of joints a model
+
+    // Optional, one a model, kept with `matrices` between calls. With them, the row of a model that
+    // has a "pose_rate" and whose Animator prefers LOD is left alone until 1 / rate has passed.
+    ak_pose_stamp *stamps;
+
+    uint32_t model_count;
+    ak_matrix_layout layout;
+} ak_pose_query;
+
+AK_API void ak_pose_query_init(ak_pose_query *query, size_t size);
+
+// Evaluates poses at the current time. Asking changes no state.
+AK_API ak_status ak_world_poses(ak_world *world, const ak_pose_query *query);
+
+// Snapshots ---------------------------------------------------------------------------------------
+
+typedef struct ak_snapshot ak_snapshot;
+
+// Copies all state into a new snapshot if `*snapshot` is NULL, or else reuses that one's memory.
+AK_API ak_status ak_world_snapshot(ak_world *world, ak_snapshot **snapshot);
+
+// Goes back to a snapshot of this world, any number of times, and drops unread events. Ids made
+// since go stale, and those that were live then work again. Refused if an injected track has been
+// loaded or destroyed since, because the world cannot undo that.
+AK_API ak_status ak_world_restore(ak_world *world, const ak_snapshot *snapshot);
+
+// A snapshot may outlive its world.
+AK_API void ak_snapshot_destroy(ak_snapshot *snapshot);
+
+// Equal for worlds that were given the same calls, in any process, whatever was rolled back on the
+// way. It may change between releases.
+AK_API uint64_t ak_world_hash(const ak_world *world);
+
+AK_END_DECLS

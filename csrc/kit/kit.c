@@ -1,0 +1,65 @@
+#include "kit/kit.h"
+
+#include "kit/bank.h"
+#include "kit/loader.h"
+#include "kit/queue.h"
+#include "kit/rig.h"
+
+void aki_kits_init(aki_kits *kits, aki_play *play) {
+    aki_context *context = &play->host->context;
+    *kits = (aki_kits){
+        .host = play->host,
+        .play = play,
+        .kits = AKI_POOL(context, aki_kit),
+        .registrations = AKI_POOL(context, aki_registration),
+        .registration_index = AKI_MAP(&context->allocator),
+        .rigs = AKI_POOL(context, aki_rig),
+        .loaded = AKI_POOL_HASHED_UP_TO(context, aki_loaded, track),
+        .queued = AKI_POOL(context, aki_queued),
+        .native_loader = aki_native_loader(kits),
+    };
+}
+
+void aki_kits_visit(aki_kits *kits, aki_visitor *visitor) {
+    aki_visit_pool(visitor, &kits->kits);
+    aki_visit_pool(visitor, &kits->registrations);
+    aki_visit_map(visitor, &kits->registration_index);
+    aki_visit_pool(visitor, &kits->rigs);
+    aki_visit_pool(visitor, &kits->loaded);
+    aki_visit_pool(visitor, &kits->queued);
+}
+
+ak_status aki_kit_create(aki_kits *kits, const ak_kit_def *def, uint32_t *kit) {
+    uint32_t loader = 0;
+    if (def->loader != NULL) {
+        loader = aki_shelve_loader(kits->host, def->loader);
+        if (loader == 0) {
+            return kits->host->context.error.status;
+        }
+    }
+    if (!aki_pool_reserve(&kits->kits, 1)) {
+        return AKI_HOST_OUT_OF_MEMORY(kits->host);
+    }
+    *kit = aki_pool_add(&kits->kits);
+    aki_kit_at(kits, *kit)->loader = aki_shelf_keep(&kits->host->shelf, loader);
+    aki_kit_at(kits, *kit)->skip_loop = def->skip_loop;
+    return AK_OK;
+}
+
+size_t aki_kit_teardown_events(const aki_kits *kits, uint32_t kit) {
+    size_t nodes = 0;
+    AKI_EACH_IN_LIST (registration, aki_bank_chain(kits), aki_kit_at(kits, kit)->bank) {
+        nodes++;
+    }
+    return nodes * AKI_EVENTS_PER_DESTROYED_NODE;
+}
+
+void aki_kit_destroy(aki_kits *kits, uint32_t kit) {
+    aki_kit_at(kits, kit)->is_closing = true;
+    while (aki_kit_at(kits, kit)->rigs != 0) {
+        aki_rig_destroy(kits, aki_kit_at(kits, kit)->rigs);
+    }
+    aki_bank_clear(kits, kit);
+    aki_shelf_drop(&kits->host->shelf, aki_kit_at(kits, kit)->loader);
+    aki_pool_remove(&kits->kits, kit);
+}

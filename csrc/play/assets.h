@@ -1,0 +1,25 @@
+// What animation ids resolve to.
+#pragma once
+
+#include "play/play.h"
+
+AKI_STATE_BEGIN
+typedef struct aki_asset {
+    aki_link link;
+    uint32_t id;
+    uint32_t clip;
+} aki_asset;
+AKI_STATE_END
+
+static inline aki_asset *aki_asset_at(const aki_play *play, uint32_t asset) {
+    return (aki_asset *)play->assets.records.items + asset;
+}
+
+static inline aki_chain aki_asset_chain(const aki_play *play) {
+    return AKI_CHAIN(&play->assets, aki_asset, link);
+}
+
+// The shelf slot of the id's clip, or 0.
+uint32_t aki_asset_resolve(const aki_play *play, const char *id);
+
+ak_status aki_asset_set(aki_play *play, const char *id, const ak_clip *clip);

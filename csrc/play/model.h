@@ -1,0 +1,43 @@
+// What playback knows of a Model node: its skeleton and the tracks that pose it.
+#pragma once
+
+#include "host/tree.h"
+#include "play/play.h"
+
+AKI_STATE_BEGIN
+typedef struct aki_model {
+    aki_link link;
+    uint32_t node;
+    uint32_t skeleton;
+    aki_list tracks;
+    aki_list active_tracks; // those that are not idle, in the order they started
+} aki_model;
+AKI_STATE_END
+
+static inline aki_model *aki_model_at(const aki_play *play, uint32_t model) {
+    return (aki_model *)play->models.records.items + model;
+}
+
+static inline aki_chain aki_model_chain(const aki_play *play) {
+    return AKI_CHAIN(&play->models, aki_model, link);
+}
+
+// NULL unless the node is a Model that has one.
+static inline const ak_skeleton *aki_node_skeleton(const aki_play *play, uint32_t node) {
+    const aki_node *record = aki_node_at(play->host, node);
+    return record->node_class == AK_CLASS_MODEL
+               ? aki_shelf_object(&play->host->shelf, aki_model_at(play, record->payload)->skeleton)
+               : NULL;
+}
+
+// These make nodes, each Model among them with its record.
+ak_status aki_create_node(aki_play *play, ak_class node_class, const char *name, uint32_t parent,
+                          uint32_t *node);
+ak_status aki_spawn(aki_play *play, const ak_model_def *def, uint32_t *node);
+ak_status aki_clone(aki_play *play, uint32_t root, uint32_t *clone);
+
+void aki_model_remove(aki_play *play, uint32_t model);
+
+// The model's Humanoid, or else its AnimationController, or 0; and the Animator under that.
+uint32_t aki_find_controller(const aki_host *host, uint32_t model_node);
+uint32_t aki_find_animator(const aki_host *host, uint32_t model_node);

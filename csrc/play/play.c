@@ -1,0 +1,40 @@
+#include "play/play.h"
+
+#include "play/assets.h"
+#include "play/model.h"
+#include "play/track.h"
+
+void aki_play_init(aki_play *play, aki_host *host) {
+    *play = (aki_play){
+        .host = host,
+        .assets = AKI_POOL(&host->context, aki_asset),
+        .asset_index = AKI_MAP(&host->context.allocator),
+        .models = AKI_POOL(&host->context, aki_model),
+        .tracks = AKI_POOL_HASHED_UP_TO(&host->context, aki_track, rig),
+    };
+}
+
+void aki_play_visit(aki_play *play, aki_visitor *visitor) {
+    aki_visit_pool(visitor, &play->assets);
+    aki_visit_map(visitor, &play->asset_index);
+    aki_visit_bytes(visitor, &play->asset_order, sizeof play->asset_order);
+    aki_visit_pool(visitor, &play->models);
+    aki_visit_bytes(visitor, &play->model_order, sizeof play->model_order);
+    aki_visit_pool(visitor, &play->tracks);
+}
+
+static void destroy_tracks(aki_play *play, const aki_list *tracks) {
+    while (*tracks != 0) {
+        aki_track_destroy(play, *tracks);
+    }
+}
+
+void aki_play_forget_node(aki_play *play, uint32_t node) {
+    const aki_node *record = aki_node_at(play->host, node);
+    if (record->node_class == AK_CLASS_ANIMATOR) {
+        destroy_tracks(play, &record->payload);
+    } else if (record->node_class == AK_CLASS_MODEL) {
+        destroy_tracks(play, &aki_model_at(play, record->payload)->tracks);
+        aki_model_remove(play, record->payload);
+    }
+}

@@ -1,0 +1,152 @@
+#include "play/playhead.h"
+
+#include "host/scheduler.h"
+
+#include <math.h>
+
+// About seven hours. Measuring from further back would cost precision, and overflow at top speed.
+#define LONGEST_RUN (1LL << 44)
+
+// Measures from now on.
+static void rebase(aki_playhead *head, ak_time now) {
+    head->origin = head->cursor = aki_playhead_position(head, now);
+    head->since = now;
+}
+
+void aki_playhead_start(aki_playhead *head, ak_time now, double speed) {
+    head->since = now;
+    head->origin = head->cursor = speed < 0 ? head->length : 0;
+    head->speed = speed;
+    head->running = head->at_start = true;
+    head->returning = false;
+}
+
+void aki_playhead_resume(aki_playhead *head, ak_time now, double speed) {
+    rebase(head, now);
+    head->speed = speed;
+}
+
+void aki_playhead_halt(aki_playhead *head, ak_time now) {
+    rebase(head, now);
+    head->running = head->at_start = false;
+}
+
+void aki_playhead_set_speed(aki_playhead *head, ak_time now, double speed) {
+    if (speed != head->speed) {
+        rebase(head, now);
+        head->speed = speed;
+    }
+}
+
+void aki_playhead_set_loop(aki_playhead *head, ak_time now, ak_loop loop) {
+    if (loop != head->loop) {
+        rebase(head, now);
+        head->loop = loop;
+        head->returning = false;
+    }
+}
+
+static ak_time modulo(ak_time value, ak_time period) {
+    ak_time remainder = value % period;
+    return remainder < 0 ? remainder + period : remainder;
+}
+
+void aki_playhead_seek(aki_playhead *head, ak_time now, ak_time position) {
+    ak_time length = head->length;
+    if (head->loop == AK_LOOP_ONCE || length == 0) {
+        position = position < 0 ? 0 : position > length ? length : position;
+    } else if (head->loop == AK_LOOP_REPEAT) {
+        // In reverse, a lap begins at the clip's length.
+        position = position == length && head->speed < 0 ? length : modulo(position, length);
+    } else if (position < 0 || position > length) {
+        position = modulo(position, 2 * length);
+        head->returning = (position > length) != (head->speed < 0);
+        position = position > length ? 2 * length - position : position;
+    }
+    head->since = now;
+    head->origin = head->cursor = position;
+}
+
+static ak_time end_ahead(const aki_playhead *head) {
+    return aki_playhead_direction(head) > 0 ? head->length : 0;
+}
+
+static ak_time next_cue(const aki_playhead *head, aki_cue_sheet sheet) {
+    if (head->at_start) {
+        return head->cursor;
+    }
+    bool forward = aki_playhead_direction(head) > 0;
+    ak_time cue = end_ahead(head);
+    for (int i = 0; i < AKI_MARKER_LISTS; i++) {
+        const aki_markers *list = sheet.lists[i];
+        if (list == NULL) {
+            continue;
+        }
+        uint32_t next = aki_markers_from(list, head->cursor + forward);
+        if (forward && next < list->count && list->items[next].time < cue) {
+            cue = list->items[next].time;
+        } else if (!forward && next > 0 && list->items[next - 1].time > cue) {
+            cue = list->items[next - 1].time;
+        }
+    }
+    return cue;
+}
+
+ak_time aki_playhead_due(const aki_playhead *head, ak_time now, aki_cue_sheet sheet) {
+    int direction = aki_playhead_direction(head);
+    if (direction == 0) {
+        return AKI_NEVER;
+    }
+    ak_time distance = direction * (next_cue(head, sheet) - head->origin);
+    if (aki_playhead_travel(head, now - head->since) >= distance) {
+        return now;
+    }
+    double estimate = (double)distance / fabs(head->speed);
+    if (estimate >= 0x1p62) {
+        return AKI_NEVER; // later than the clock can count
+    }
+    // The first flick at which the position has got there. The estimate is only off by rounding
+    // and by the nudge in the travel, so a short bisection finds it.
+    ak_time high = (ak_time)(estimate * (1 + 0x1p-50)) + 1;
+    ak_time low = (ak_time)(estimate * (1 - 0x1p-50) - 0x1p-7 / fabs(head->speed));
+    while (high - low > 1) {
+        ak_time middle = low + (high - low) / 2;
+        *(aki_playhead_travel(head, middle) >= distance ? &high : &low) = middle;
+    }
+    return head->since + (aki_playhead_travel(head, low) >= distance ? low : high);
+}
+
+static void pass_end(aki_playhead *head, ak_time now, aki_cue *cue) {
+    if (head->loop == AK_LOOP_ONCE || head->length == 0) {
+        cue->finished = head->loop == AK_LOOP_ONCE;
+        head->origin = cue->position;
+        head->running = false;
+        return;
+    }
+    // Moving the origin, not the time, keeps the overshoot, so laps do not drift at any speed.
+    if (head->loop == AK_LOOP_REPEAT) {
+        cue->looped = true;
+        head->origin -= aki_playhead_direction(head) * head->length;
+        head->cursor = head->length - cue->position;
+        head->at_start = true;
+    } else {
+        cue->looped = head->returning;
+        head->origin = 2 * cue->position - head->origin;
+        head->returning = !head->returning;
+    }
+    if (now - head->since > LONGEST_RUN) {
+        head->origin = aki_playhead_position(head, now);
+        head->since = now;
+    }
+}
+
+aki_cue aki_playhead_pass(aki_playhead *head, ak_time now, aki_cue_sheet sheet) {
+    aki_cue cue = {.position = next_cue(head, sheet)};
+    cue.reached = head->at_start || cue.position != head->cursor;
+    head->cursor = cue.position;
+    head->at_start = false;
+    if (cue.position == end_ahead(head)) {
+        pass_end(head, now, &cue);
+    }
+    return cue;
+}

@@ -1,0 +1,69 @@
+// A position in a clip as a function of the clock.
+//
+// A playhead moves from cue to cue: its start, each time that has markers, and the clip's ends. Its
+// owner asks when the next one is due and passes it at exactly that time.
+#pragma once
+
+#include "animkit/track.h"
+#include "base/markers.h"
+#include "base/pool.h"
+
+AKI_STATE_BEGIN
+typedef struct aki_playhead {
+    ak_time length;
+    ak_time since;
+    ak_time origin; // the position at `since`, had the current lap begun by then
+    ak_time cursor; // the last position whose markers are dealt with
+    double speed;
+    ak_loop loop;
+    bool running;
+    bool at_start;  // the cursor's own markers are still to come
+    bool returning; // on a ping-pong's way back
+    bool unused;
+} aki_playhead;
+AKI_STATE_END
+
+// The lists whose markers count, in the order that they fire at one time. Either may be NULL.
+enum {
+    AKI_MARKER_LISTS = 2
+};
+typedef struct aki_cue_sheet {
+    const aki_markers *lists[AKI_MARKER_LISTS];
+} aki_cue_sheet;
+
+typedef struct aki_cue {
+    ak_time position;
+    bool reached; // false when the playhead already stood there, so its markers do not fire
+    bool looped;
+    bool finished;
+} aki_cue;
+
+static inline int aki_playhead_direction(const aki_playhead *head) {
+    int sign = (head->speed > 0) - (head->speed < 0);
+    return !head->running ? 0 : head->returning ? -sign : sign;
+}
+
+// How far it moves in `elapsed`. The nudge keeps 10 s at speed 0.3 from ending a flick short of 3
+// s.
+static inline ak_time aki_playhead_travel(const aki_playhead *head, ak_time elapsed) {
+    return (ak_time)((double)elapsed * (head->speed < 0 ? -head->speed : head->speed) + 0x1p-8);
+}
+
+static inline ak_time aki_playhead_position(const aki_playhead *head, ak_time now) {
+    int direction = aki_playhead_direction(head);
+    return direction == 0 ? head->origin
+                          : head->origin + direction * aki_playhead_travel(head, now - head->since);
+}
+
+void aki_playhead_start(aki_playhead *head, ak_time now, double speed);
+void aki_playhead_resume(aki_playhead *head, ak_time now, double speed); // past skipped markers
+void aki_playhead_halt(aki_playhead *head, ak_time now);
+void aki_playhead_set_speed(aki_playhead *head, ak_time now, double speed);
+void aki_playhead_set_loop(aki_playhead *head, ak_time now, ak_loop loop);
+void aki_playhead_seek(aki_playhead *head, ak_time now, ak_time position);
+
+// When it reaches its next cue: `now` at the earliest, or AKI_NEVER.
+ak_time aki_playhead_due(const aki_playhead *head, ak_time now, aki_cue_sheet sheet);
+
+// Passes the next cue, which must be due.
+aki_cue aki_playhead_pass(aki_playhead *head, ak_time now, aki_cue_sheet sheet);

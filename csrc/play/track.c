@@ -1,0 +1,231 @@
+#include "play/track.h"
+
+#include "host/events.h"
+#include "host/scheduler.h"
+#include "play/model.h"
+#include "pose/clip.h"
+
+// Events ------------------------------------------------------------------------------------------
+
+static aki_event track_event(const aki_play *play, uint32_t track, ak_event_type type) {
+    const aki_track *record = aki_track_at(play, track);
+    const aki_text *name = aki_shelf_object(&play->host->shelf, record->name);
+    ak_event event = {
+        .type = type,
+        .node = aki_node_id(play->host, aki_model_at(play, record->model)->node),
+        .rig = record->rig,
+        .track = {aki_pool_id(&play->tracks, track)},
+        .animation = name->chars,
+    };
+    return (aki_event){event, {name}};
+}
+
+static void emit(aki_play *play, uint32_t track, ak_event_type type) {
+    aki_emit(play->host, track_event(play, track, type));
+}
+
+// A stopped track has no markers: a cancelled swing must not land.
+static aki_cue_sheet cue_sheet(const aki_play *play, const aki_track *record) {
+    const aki_shelf *shelf = &play->host->shelf;
+    if (record->state != AKI_TRACK_PLAYING || record->clip == 0) {
+        return (aki_cue_sheet){0};
+    }
+    const ak_clip *clip = aki_shelf_object(shelf, record->clip);
+    return (aki_cue_sheet){{clip->markers, aki_shelf_object(shelf, record->added_markers)}};
+}
+
+static void emit_markers(aki_play *play, uint32_t track, const aki_markers *list,
+                         ak_time position) {
+    const aki_markers *published =
+        aki_shelf_object(&play->host->shelf, aki_track_at(play, track)->published_markers);
+    uint32_t end = aki_markers_from(list, position + 1);
+    for (uint32_t i = aki_markers_from(list, position); i < end; i++) {
+        aki_event event = track_event(play, track, AK_EVENT_TRACK_MARKER);
+        event.public.name = list->items[i].name;
+        event.public.value = list->items[i].value;
+        event.owners[1] = list;
+        aki_emit(play->host, event);
+        if (published != NULL && aki_markers_have(published, event.public.name)) {
+            event.public.type = AK_EVENT_MARKER;
+            aki_emit(play->host, event);
+        }
+    }
+}
+
+// Control -----------------------------------------------------------------------------------------
+
+static void reschedule(aki_play *play, const aki_track *record) {
+    ak_time due = aki_playhead_due(&record->head, play->host->now, cue_sheet(play, record));
+    if (record->state == AKI_TRACK_FADING_OUT && aki_fade_end(&record->weight) < due) {
+        due = aki_fade_end(&record->weight);
+    }
+    aki_timer_set(play->host, record->timer, due);
+}
+
+static void fade_to(aki_track *record, ak_time now, double weight, ak_time duration) {
+    record->weight = (aki_fade){now, duration, aki_fade_linear(&record->weight, now), weight};
+}
+
+static void end(aki_play *play, uint32_t track) {
+    aki_track *record = aki_track_at(play, track);
+    record->state = AKI_TRACK_IDLE;
+    aki_playhead_halt(&record->head, play->host->now);
+    aki_list_remove(aki_active_chain(play), &aki_model_at(play, record->model)->active_tracks,
+                    track);
+    emit(play, track, AK_EVENT_TRACK_ENDED);
+}
+
+void aki_track_play(aki_play *play, uint32_t track, ak_time fade, double weight, double speed) {
+    aki_track *record = aki_track_at(play, track);
+    ak_time now = play->host->now;
+    if (record->state == AKI_TRACK_IDLE) {
+        aki_list_append(aki_active_chain(play), &aki_model_at(play, record->model)->active_tracks,
+                        track);
+    }
+    if (record->resume && record->state == AKI_TRACK_FADING_OUT && record->head.running) {
+        aki_playhead_resume(&record->head, now, speed);
+    } else {
+        aki_playhead_start(&record->head, now, speed);
+    }
+    if (record->clip == 0) {
+        aki_playhead_halt(&record->head, now); // nothing to reach the end of
+    }
+    record->state = AKI_TRACK_PLAYING;
+    fade_to(record, now, weight, fade);
+    reschedule(play, record);
+}
+
+void aki_track_stop(aki_play *play, uint32_t track, ak_time fade) {
+    aki_track *record = aki_track_at(play, track);
+    if (record->state == AKI_TRACK_IDLE) {
+        return;
+    }
+    if (record->state == AKI_TRACK_PLAYING) {
+        emit(play, track, AK_EVENT_TRACK_STOPPED);
+    }
+    record->state = AKI_TRACK_FADING_OUT;
+    fade_to(record, play->host->now, 0, fade);
+    if (fade == 0) {
+        end(play, track);
+    }
+    reschedule(play, record);
+}
+
+void aki_track_adjust_speed(aki_play *play, uint32_t track, double speed) {
+    aki_track *record = aki_track_at(play, track);
+    aki_playhead_set_speed(&record->head, play->host->now, speed);
+    reschedule(play, record);
+}
+
+void aki_track_adjust_weight(aki_play *play, uint32_t track, double weight, ak_time fade) {
+    aki_track *record = aki_track_at(play, track);
+    bool has_weight = record->state == AKI_TRACK_PLAYING || record->state == AKI_TRACK_HOLDING;
+    // A fade that began anew on every frame would never arrive.
+    if (has_weight && (weight != record->weight.to || fade == 0)) {
+        fade_to(record, play->host->now, weight, fade);
+    }
+}
+
+void aki_track_seek(aki_play *play, uint32_t track, ak_time position) {
+    aki_track *record = aki_track_at(play, track);
+    aki_playhead_seek(&record->head, play->host->now, position);
+    reschedule(play, record);
+}
+
+void aki_track_set_loop(aki_play *play, uint32_t track, ak_loop loop) {
+    aki_track *record = aki_track_at(play, track);
+    aki_playhead_set_loop(&record->head, play->host->now, loop);
+    reschedule(play, record);
+}
+
+ak_status aki_track_set_parameter(aki_play *play, uint32_t track, const char *key,
+                                  const ak_value *value) {
+    aki_host *host = play->host;
+    aki_track *record = aki_track_at(play, track);
+    aki_value stored;
+    ak_status status = aki_value_store(host, value, &stored);
+    if (status != AK_OK) {
+        return status;
+    }
+    bool zeroed = aki_value_zero_non_finite(&stored);
+    status = aki_properties_set(host, &record->parameters, key, &stored);
+    if (status == AK_OK && zeroed) {
+        aki_warn(host, "parameter \"%.100s\" of \"%.100s\" is not finite; 0 is used instead", key,
+                 aki_shelf_chars(&host->shelf, record->name));
+    }
+    return status;
+}
+
+// Stepping ----------------------------------------------------------------------------------------
+
+void aki_track_forecast(const aki_play *play, uint32_t track, ak_time until,
+                        aki_forecast *forecast) {
+    const aki_track *record = aki_track_at(play, track);
+    aki_cue_sheet sheet = cue_sheet(play, record);
+    if (record->state == AKI_TRACK_FADING_OUT && aki_fade_end(&record->weight) < until) {
+        until = aki_fade_end(&record->weight);
+    }
+    forecast->events += AKI_EVENTS_PER_STOP + 1; // Stopped, Ended and Finished
+
+    aki_playhead head = record->head;
+    ak_time now = aki_playhead_due(&head, play->host->now, sheet);
+    while (now <= until && forecast->cues <= AK_MAX_CUES_PER_STEP) {
+        aki_cue cue = aki_playhead_pass(&head, now, sheet);
+        size_t markers = 0;
+        for (int i = 0; i < AKI_MARKER_LISTS; i++) {
+            if (cue.reached && sheet.lists[i] != NULL) {
+                markers += aki_markers_from(sheet.lists[i], cue.position + 1) -
+                           aki_markers_from(sheet.lists[i], cue.position);
+            }
+        }
+        forecast->cues += markers + cue.looped;
+        forecast->events += 2 * markers + cue.looped;
+        now = aki_playhead_due(&head, now, sheet);
+    }
+}
+
+static void finish(aki_play *play, uint32_t track) {
+    aki_track *record = aki_track_at(play, track);
+    if (record->head.length > 0) { // a clip of length 0 is a pose, which plays until stopped
+        emit(play, track, AK_EVENT_TRACK_STOPPED);
+        record->state = record->hold ? AKI_TRACK_HOLDING : AKI_TRACK_FADING_OUT;
+    }
+    if (record->state == AKI_TRACK_FADING_OUT) {
+        fade_to(record, play->host->now, 0, record->fade_out);
+    }
+    if (record->rig.bits != 0) {
+        emit(play, track, AK_EVENT_FINISHED);
+    }
+}
+
+static void pass_cue(aki_play *play, uint32_t track, aki_cue_sheet sheet) {
+    aki_track *record = aki_track_at(play, track);
+    aki_cue cue = aki_playhead_pass(&record->head, play->host->now, sheet);
+    if (record->state != AKI_TRACK_PLAYING) {
+        return;
+    }
+    for (int i = 0; i < AKI_MARKER_LISTS; i++) {
+        if (cue.reached && sheet.lists[i] != NULL) {
+            emit_markers(play, track, sheet.lists[i], cue.position);
+        }
+    }
+    if (cue.looped) {
+        emit(play, track, AK_EVENT_TRACK_LOOPED);
+    }
+    if (cue.finished) {
+        finish(play, track);
+    }
+}
+
+void aki_track_on_timer(aki_play *play, uint32_t track) {
+    const aki_track *record = aki_track_at(play, track);
+    ak_time now = play->host->now;
+    aki_cue_sheet sheet = cue_sheet(play, record);
+    while (aki_playhead_due(&record->head, now, sheet) == now) {
+        pass_cue(play, track, sheet);
+    }
+    if (record->state == AKI_TRACK_FADING_OUT && aki_fade_end(&record->weight) <= now) {
+        end(play, track);
+    }
+    reschedule(play, record);
+}

@@ -1,0 +1,103 @@
+// Tracks. Callers have checked the arguments and reserved AKI_EVENTS_PER_STOP for each stop.
+#pragma once
+
+#include "animkit/kit.h"
+#include "base/fade.h"
+#include "host/values.h"
+#include "play/play.h"
+#include "play/playhead.h"
+
+#define AKI_EVENTS_PER_STOP ((size_t)2)
+
+typedef enum aki_track_state {
+    AKI_TRACK_IDLE,
+    AKI_TRACK_PLAYING,
+    AKI_TRACK_HOLDING, // a one-shot that keeps its last pose
+    AKI_TRACK_FADING_OUT,
+} aki_track_state;
+
+AKI_STATE_BEGIN
+typedef struct aki_track {
+    // A pose reads up to here.
+    aki_playhead head;
+    aki_fade weight;
+    aki_link active;
+    uint32_t binding; // 0 when it moves nothing
+    int16_t priority;
+    bool hold;
+    bool resume;
+
+    aki_track_state state;
+    uint32_t timer;
+    ak_time fade_out;
+    uint32_t clip; // 0 when the id resolved to nothing
+    uint32_t id;
+    uint32_t name;
+    uint32_t added_markers;
+    uint32_t published_markers; // only their names count
+    aki_list parameters;
+    uint32_t model;
+    uint32_t animator;
+    aki_link on_model;
+    aki_link on_animator;
+    aki_weak_node animation;
+
+    ak_rig_id rig; // for its events; not hashed
+} aki_track;
+AKI_STATE_END
+
+static inline aki_track *aki_track_at(const aki_play *play, uint32_t track) {
+    return (aki_track *)play->tracks.records.items + track;
+}
+
+static inline aki_chain aki_active_chain(const aki_play *play) {
+    return AKI_CHAIN(&play->tracks, aki_track, active);
+}
+
+static inline double aki_track_weight(const aki_play *play, uint32_t track) {
+    return aki_fade_linear(&aki_track_at(play, track)->weight, play->host->now);
+}
+
+// Loading and destroying (track_load.c) -----------------------------------------------------------
+
+typedef struct aki_track_def {
+    uint32_t animator; // nodes
+    uint32_t model;
+    uint32_t animation;
+    const char *id;
+    const char *name;
+    const aki_markers *added_markers;
+    const aki_markers *published_markers;
+    ak_time fade_out;
+    bool hold;
+    bool resume;
+    ak_rig_id rig; // with one, the track also publishes on the bus
+} aki_track_def;
+
+ak_status aki_track_load(aki_play *play, const aki_track_def *def, uint32_t *track);
+void aki_track_destroy(aki_play *play, uint32_t track);
+
+// Control (track.c) -------------------------------------------------------------------------------
+
+void aki_track_play(aki_play *play, uint32_t track, ak_time fade, double weight, double speed);
+void aki_track_stop(aki_play *play, uint32_t track, ak_time fade);
+void aki_track_adjust_speed(aki_play *play, uint32_t track, double speed);
+void aki_track_adjust_weight(aki_play *play, uint32_t track, double weight, ak_time fade);
+void aki_track_seek(aki_play *play, uint32_t track, ak_time position);
+void aki_track_set_loop(aki_play *play, uint32_t track, ak_loop loop);
+ak_status aki_track_set_parameter(aki_play *play, uint32_t track, const char *key,
+                                  const ak_value *value);
+
+// Stepping (track.c) ------------------------------------------------------------------------------
+
+// What the tracks will do in a step, so that it can be refused or given room before it begins.
+typedef struct aki_forecast {
+    size_t cues;
+    size_t events;
+} aki_forecast;
+
+// Gives up once `cues` is over AK_MAX_CUES_PER_STEP.
+void aki_track_forecast(const aki_play *play, uint32_t track, ak_time until,
+                        aki_forecast *forecast);
+
+void aki_track_on_timer(aki_play *play, uint32_t track);

@@ -1,0 +1,61 @@
+#include "world/world.h"
+
+#include "host/events.h"
+#include "host/scheduler.h"
+#include "kit/rig.h"
+#include "play/track.h"
+
+// About a century, which leaves room to add any duration to any time.
+#define LATEST_TIME (1LL << 61)
+
+// A step either runs whole or not at all, so its events are counted before it begins.
+static ak_status make_room(ak_world *world, ak_time until) {
+    aki_host *host = &world->host;
+    aki_forecast forecast = {0};
+    for (const aki_appointment *due = NULL; (due = aki_agenda_next_due(host, due, until));) {
+        if (aki_rank_kind(due->rank) == AKI_TIMER_TRACK) {
+            aki_track_forecast(&world->play, due->owner, until, &forecast);
+        }
+        if (forecast.cues > AK_MAX_CUES_PER_STEP) {
+            return AKI_HOST_FAIL(host, AK_ERROR_LIMIT,
+                                 "a step of %g s would pass more than %d markers and loops; take "
+                                 "smaller steps",
+                                 ak_to_seconds(until - host->now), AK_MAX_CUES_PER_STEP);
+        }
+    }
+    return aki_events_reserve(host, forecast.events) ? AK_OK : AKI_HOST_OUT_OF_MEMORY(host);
+}
+
+static void run_timers(ak_world *world, ak_time until) {
+    aki_host *host = &world->host;
+    for (const aki_appointment *next; (next = aki_agenda_first(host, until)) != NULL;) {
+        host->now = next->due;
+        switch (aki_rank_kind(next->rank)) {
+        case AKI_TIMER_ANIMATOR_WAIT:
+            aki_rig_on_wait_over(&world->kits, next->owner);
+            break;
+        case AKI_TIMER_TRACK:
+            aki_track_on_timer(&world->play, next->owner);
+            break;
+        }
+    }
+    host->now = until;
+}
+
+ak_status ak_world_step(ak_world *world, ak_time dt) {
+    if (!aki_check_not_in_callback(world, "step") ||
+        !aki_check_duration(aki_error(world), "dt", dt)) {
+        return aki_refusal(world);
+    }
+    ak_time until = world->host.now + dt;
+    if (until > LATEST_TIME) {
+        return AKI_HOST_FAIL(&world->host, AK_ERROR_LIMIT, "the clock ends at %g s",
+                             ak_to_seconds(LATEST_TIME));
+    }
+    aki_enter(world);
+    ak_status status = make_room(world, until);
+    if (status == AK_OK) {
+        run_timers(world, until);
+    }
+    return aki_leave(world, status);
+}

@@ -1,0 +1,197 @@
+// A world's life, and what happens at the end of every public call.
+#include "world/world.h"
+
+#include "base/memory.h"
+#include "base/sized.h"
+#include "host/events.h"
+#include "kit/rig.h"
+
+typedef struct postponed_destroy {
+    aki_destroyer *destroy;
+    uint64_t id;
+} postponed_destroy;
+
+void aki_world_visit(ak_world *world, aki_visitor *visitor) {
+    aki_host_visit(&world->host, visitor);
+    aki_play_visit(&world->play, visitor);
+    aki_kits_visit(&world->kits, visitor);
+}
+
+// Calls -------------------------------------------------------------------------------------------
+
+// Rigs hear first, so that they stop their tracks while those, and their nodes, still exist.
+static void settle(ak_world *world) {
+    aki_host *host = &world->host;
+    uint32_t next_postponed = 0;
+    for (;;) {
+        aki_connection fired;
+        if (aki_take_fired(host, &fired)) {
+            aki_rig_on_signal(&world->kits, fired.listener, fired.signal);
+        } else if (host->dying_nodes != 0) {
+            AKI_EACH_IN_TREE (node, host, host->dying_nodes) {
+                aki_play_forget_node(&world->play, node);
+            }
+            aki_tree_free(host, host->dying_nodes);
+        } else if (next_postponed < world->postponed.count) {
+            postponed_destroy next =
+                ((const postponed_destroy *)world->postponed.items)[next_postponed++];
+            next.destroy(world, next.id);
+        } else {
+            break;
+        }
+    }
+    world->postponed.count = 0;
+    aki_shelf_sweep(&host->shelf);
+}
+
+ak_status aki_leave(ak_world *world, ak_status status) {
+    if (world->depth == 1 && status == AK_OK) {
+        settle(world);
+    } else if (world->depth == 1) {
+        ak_error error = *aki_error(world); // a queued call that fails would overwrite it
+        settle(world);
+        *aki_error(world) = error;
+    }
+    world->depth--;
+    return status;
+}
+
+ak_status aki_destroy_when_safe(ak_world *world, aki_destroyer *destroy, uint64_t id,
+                                size_t events) {
+    bool postpone = world->depth > 0;
+    if (!aki_events_reserve(&world->host, events) ||
+        (postpone && !aki_array_reserve(&world->postponed, 1))) {
+        return AKI_HOST_OUT_OF_MEMORY(&world->host);
+    }
+    aki_enter(world);
+    if (postpone) {
+        *(postponed_destroy *)aki_array_push(&world->postponed) = (postponed_destroy){destroy, id};
+    } else {
+        destroy(world, id);
+    }
+    return aki_leave(world, AK_OK);
+}
+
+// Life --------------------------------------------------------------------------------------------
+
+void ak_world_def_init(ak_world_def *def, size_t size) {
+    aki_sized_write(def, size, &(ak_world_def){.role = AK_ROLE_SERVER}, sizeof *def);
+}
+
+static void free_world(ak_world *world) {
+    const aki_shelf *shelf = &world->host.shelf;
+    AKI_EACH_SLOT (slot, &shelf->slots) {
+        aki_release(aki_shelf_object(shelf, slot));
+    }
+    aki_events_free(&world->host);
+    aki_world_visit(world, &(aki_visitor){.mode = AKI_FREE});
+    aki_array_free(&world->postponed);
+    aki_array_free(&world->entries);
+    aki_array_free(&world->pose_memory);
+    aki_release(world->identity);
+    ak_allocator allocator = world->host.context.allocator;
+    aki_free(&allocator, world, sizeof *world);
+}
+
+static ak_world *create_world(const ak_allocator *given, ak_role role, const aki_kernels *kernels) {
+    ak_world *world = aki_allocate(given, sizeof *world);
+    if (world == NULL) {
+        return NULL;
+    }
+    const ak_allocator *allocator = &world->host.context.allocator;
+    *world = (ak_world){
+        .host.context.allocator = *given,
+        .kernels = kernels,
+        .identity = aki_object_create(given, sizeof(aki_object)),
+        .postponed = AKI_ARRAY(postponed_destroy, allocator),
+        .entries = AKI_ARRAY(aki_entry, allocator),
+        .pose_memory = AKI_ARRAY(char, allocator),
+    };
+    aki_play_init(&world->play, &world->host);
+    aki_kits_init(&world->kits, &world->play);
+    if (!aki_host_init(&world->host, role) || world->identity == NULL) {
+        free_world(world);
+        return NULL;
+    }
+    aki_shelf_sweep(&world->host.shelf);
+    return world;
+}
+
+ak_status ak_world_create(const ak_world_def *def, ak_world **world, ak_error *error) {
+    ak_error unread;
+    error = error != NULL ? error : &unread;
+    ak_world_def full;
+    ak_world_def_init(&full, sizeof full);
+    ak_allocator allocator;
+    if (!aki_check_pointer(error, "world", world) ||
+        (def != NULL && !aki_sized_read(error, "ak_world_def", &full, sizeof full, def)) ||
+        !aki_check_range(error, "role", full.role, AK_ROLE_SERVER, AK_ROLE_CLIENT) ||
+        !aki_choose_allocator(error, full.allocator, &allocator)) {
+        return error->status;
+    }
+    const aki_kernels *kernels = aki_choose_kernels(error);
+    if (kernels == NULL) {
+        return error->status;
+    }
+    *world = create_world(&allocator, full.role, kernels);
+    return *world != NULL ? AK_OK : AKI_OUT_OF_MEMORY(error);
+}
+
+ak_status ak_world_destroy(ak_world *world) {
+    if (world == NULL) {
+        return AK_OK;
+    }
+    if (!aki_check_not_in_callback(world, "destroy the world")) {
+        return aki_refusal(world);
+    }
+    aki_enter(world);
+    while (world->kits.kits.live > 0) {
+        aki_kit_destroy(&world->kits, aki_pool_next(&world->kits.kits, 0));
+    }
+    free_world(world);
+    return AK_OK;
+}
+
+// Reading -----------------------------------------------------------------------------------------
+
+const char *ak_world_error(const ak_world *world) {
+    return world != NULL ? world->host.context.error.message : "world is NULL";
+}
+
+ak_time ak_world_time(const ak_world *world) {
+    return world != NULL ? world->host.now : 0;
+}
+
+const char *ak_world_simd(const ak_world *world) {
+    return world != NULL ? world->kernels->name : "";
+}
+
+ak_status ak_world_counts(const ak_world *world, ak_counts *counts, size_t size) {
+    if (world == NULL || counts == NULL) {
+        return AK_ERROR_ARGUMENT;
+    }
+    const aki_host *host = &world->host;
+    ak_counts ours = {
+        .nodes = host->nodes.live,
+        .tracks = world->play.tracks.live + world->kits.injected_tracks,
+        .rigs = world->kits.rigs.live,
+        .queued = world->kits.queued.live,
+        .connections = host->connections.live,
+        .jobs = host->job_count,
+        .events = host->events.count - host->events_read,
+    };
+    aki_sized_write(counts, size, &ours, sizeof ours);
+    return AK_OK;
+}
+
+const ak_event *ak_world_next_event(ak_world *world, uint64_t mask) {
+    const ak_event *event = NULL;
+    while (world != NULL && (event = aki_events_pop(&world->host)) != NULL) {
+        if ((mask >> event->type & 1) != 0 &&
+            (event->rig.bits == 0 || ak_rig_is_alive(world, event->rig)) &&
+            (event->track.bits == 0 || ak_track_is_alive(world, event->track))) {
+            break;
+        }
+    }
+    return event;
+}
