@@ -3,7 +3,9 @@
 from animkit._native import decode as _decode
 from animkit._native import lib as _lib
 from animkit.bundle import Bundle
+from animkit.bus import Connection
 from animkit.clip import Clip, Keys, Marker, Priority
+from animkit.config import AnimConfig
 from animkit.easing import ease
 from animkit.errors import (
     AnimKitError,
@@ -17,28 +19,49 @@ from animkit.errors import (
 )
 from animkit.formats.files import MissingFileError
 from animkit.formats.loader import load
+from animkit.kit import Kit, Preload
 from animkit.mannequin import builtin
+from animkit.nodes import Animation, Animator, Model, Node
+from animkit.rig import QueuedCall, Rig
 from animkit.sampling import sample, simd
 from animkit.skeleton import Skeleton
+from animkit.trace import Event, Trace
+from animkit.track import Track
+from animkit.world import Snapshot, World
 
 __version__ = _decode(_lib.ak_version())
 
 __all__ = [
+    "AnimConfig",
     "AnimKitError",
+    "Animation",
+    "Animator",
     "ArgumentError",
     "Bundle",
     "Clip",
+    "Connection",
     "DestroyedError",
+    "Event",
     "FormatError",
     "Keys",
+    "Kit",
     "LimitError",
     "Marker",
     "MissingFileError",
+    "Model",
+    "Node",
     "OutOfMemoryError",
+    "Preload",
     "Priority",
+    "QueuedCall",
+    "Rig",
     "Skeleton",
+    "Snapshot",
     "StateError",
+    "Trace",
+    "Track",
     "UnknownNameError",
+    "World",
     "builtin",
     "ease",
     "load",

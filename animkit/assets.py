@@ -1,0 +1,63 @@
+"""What animation ids resolve to."""
+
+from collections.abc import Iterable, Iterator, MutableMapping
+from pathlib import Path
+
+from animkit._dispatch import logger
+from animkit._gate import Gate
+from animkit._native import encode, ffi, lib
+from animkit.bundle import Bundle
+from animkit.clip import Clip
+from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
+from animkit.formats.ids import MissingFileError, load_asset_id
+
+
+class Assets(MutableMapping[str, Clip]):
+    """``world.assets``: a dict of id to clip. Tracks keep the clip that they were loaded with."""
+
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
+        self._clips: dict[str, Clip] = {}  # the Python side of what C holds
+        self._files: dict[Path, Bundle] = {}
+
+    def __getitem__(self, id: str) -> Clip:
+        if id not in self._clips:
+            hint = did_you_mean(str(id), self._clips)
+            raise UnknownNameError(f'no asset has the id "{id!s:.200}"{hint}')
+        return self._clips[id]
+
+    def __setitem__(self, id: str, clip: Clip) -> None:
+        if not isinstance(clip, Clip):
+            raise ArgumentError(f"an asset must be a Clip, got {clip!r:.100}")
+        self._gate.call(lib.ak_world_set_asset, encode(id, "id"), clip._c)
+        self._clips[id] = clip
+
+    def __delitem__(self, id: str) -> None:
+        self[id]  # raises for an unknown id
+        self._gate.call(lib.ak_world_set_asset, id.encode(), ffi.NULL)
+        del self._clips[id]
+
+    def __contains__(self, id: object) -> bool:
+        return id in self._clips
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._clips)
+
+    def __len__(self) -> int:
+        return len(self._clips)
+
+    def __repr__(self) -> str:
+        return f"<Assets {list(self)}>"
+
+    def _find_in_files(self, ids: Iterable[str]) -> dict[str, Clip]:
+        """The clips of absent ids like "Knight.glb#Walking_A". A damaged file raises."""
+        found = {}
+        for id in dict.fromkeys(ids):
+            try:
+                clip = None if id in self else load_asset_id(id, Path(), self._files)
+            except (MissingFileError, UnknownNameError) as absence:
+                logger.warning('"%s" resolves to nothing: %s', id, absence)
+                continue
+            if clip is not None:
+                found[id] = clip
+        return found

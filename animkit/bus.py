@@ -1,0 +1,83 @@
+"""Connections to signals, and the bus of topics."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Self
+
+from animkit._gate import Faults, raise_first
+from animkit._native import encode, lib
+from animkit._view import View
+from animkit.errors import ArgumentError
+
+Handler = Callable[..., object]
+
+
+class Connection:
+    """A handler's subscription. As a context manager, it disconnects on exit."""
+
+    def __init__(
+        self, handler: Handler, siblings: list["Connection"], owner: View | None, name: str | None
+    ) -> None:
+        if not callable(handler):
+            raise ArgumentError(f"a handler must be callable, got {handler!r:.100}")
+        self._handler: Handler | None = handler
+        self._siblings = siblings
+        self._owner = owner
+        self._name = name  # of the topic or marker
+        siblings.append(self)
+
+    @property
+    def connected(self) -> bool:
+        return self._handler is not None and (self._owner is None or self._owner.alive)
+
+    def disconnect(self) -> None:
+        """Takes effect at once, even during a delivery. Doing it twice is harmless."""
+        if self._handler is not None:
+            self._handler = None
+            self._siblings.remove(self)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.disconnect()
+
+
+def notify(connections: Iterable[Connection], arguments: tuple[Any, ...], faults: Faults) -> None:
+    """Calls each handler, whatever the others raise."""
+    for connection in list(connections):
+        if connection._handler is None:
+            continue
+        try:
+            connection._handler(*arguments)
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as fault:  # pytest.fail raises no Exception
+            faults.append(fault)
+
+
+class Bus:
+    """Topics and their subscribers. "Anim.*" hears every topic below "Anim", and "*" hears all."""
+
+    def __init__(self) -> None:
+        self._connections: list[Connection] = []
+
+    def subscribe(self, topic: str, handler: Handler) -> Connection:
+        """Calls ``handler(topic, *payload)``, in the order of subscription."""
+        if b"*" in encode(topic, "topic") and topic != "*" and "*" in topic.removesuffix(".*"):
+            raise ArgumentError(f'a topic may be "*" or end in ".*", got {topic!r}')
+        return Connection(handler, self._connections, None, topic)
+
+    def publish(self, topic: str, *payload: object) -> None:
+        """Delivers a topic of your own at once, then raises what a handler raised."""
+        faults: Faults = []
+        self._deliver(topic, payload, faults)
+        raise_first(faults)
+
+    def _deliver(self, topic: str, payload: tuple[object, ...], faults: Faults) -> None:
+        encoded = encode(topic, "topic")
+        hearing = (
+            connection
+            for connection in self._connections
+            if lib.ak_topic_matches(str(connection._name).encode(), encoded)
+        )
+        notify(hearing, (topic, *payload), faults)

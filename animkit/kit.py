@@ -1,0 +1,124 @@
+"""Kits: a bank of named animations, shared by rigs."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from animkit._loader import InjectedLoader, LoadTrack
+from animkit._native import decode, encode, ffi, flag, lib, new_def
+from animkit._view import View
+from animkit.config import AnimConfig, make_config, read_def, write_def
+from animkit.errors import AnimKitError, ArgumentError
+from animkit.nodes import Animation, Model
+from animkit.rig import Rig
+
+if TYPE_CHECKING:
+    from animkit.world import World
+
+Config = AnimConfig | Mapping[str, Any]
+
+
+class Preload(NamedTuple):
+    """What ``kit.preload`` found. ``loaded`` counts every id dealt with, failures included."""
+
+    loaded: int
+    total: int
+    failed: list[str]
+    done: bool = True
+
+
+class Kit(View):
+    """A bank and the rigs that play it.
+
+    ``load_track(rig, name, config)`` replaces the world's tracks with objects of your own. With
+    ``skip_loop``, IK fades move only when you call ``_step``.
+    """
+
+    __slots__ = ()
+
+    _is_alive = lib.ak_kit_is_alive
+
+    def __init__(
+        self, world: "World", *, load_track: LoadTrack | None = None, skip_loop: bool = False
+    ) -> None:
+        if not hasattr(world, "_loaders"):
+            raise ArgumentError(f"world must be a World, got {world!r:.100}")
+        definition = new_def("ak_kit_def")
+        definition.skip_loop = flag(skip_loop, "skip_loop")
+        loader = None if load_track is None else InjectedLoader(world, load_track)
+        if loader is not None:
+            definition.loader = loader._table
+        made = ffi.new("ak_kit_id *")
+        world._gate.call(lib.ak_kit_create, definition, made)
+        self._bind(world, made.bits)
+        if loader is not None:
+            world._loaders[made.bits] = loader
+
+    def register(self, name: str, config: Config | None = None, **fields: Any) -> None:
+        """Adds an animation, or replaces it for rigs that have not loaded it yet."""
+        self._register([(name, config, fields)])
+
+    def register_bank(self, bank: Mapping[str, Config]) -> None:
+        """Registers every entry of ``{name: config}``, or none if one is wrong."""
+        if not isinstance(bank, Mapping):
+            raise ArgumentError(f"a bank must be a dict of name to config, got {bank!r:.100}")
+        self._register([(name, config, {}) for name, config in bank.items()])
+
+    def _register(self, entries: list[tuple[str, Config | None, dict[str, Any]]]) -> None:
+        definitions = ffi.new("ak_anim_def[]", len(entries))
+        memory: list[Any] = []
+        ids = []
+        for index, (name, given, fields) in enumerate(entries):
+            try:
+                config = make_config(given, fields)
+                write_def(definitions + index, name, config, memory)
+            except AnimKitError as error:
+                raise type(error)(f'animation "{name!s:.100}": {error}') from None
+            ids.append(config.id)
+        assets = self._world.assets
+        found = assets._find_in_files(ids)
+        self._gate.call(lib.ak_kit_register, self._id, definitions, len(entries))
+        assets.update(found)
+        self._world._animation_names.update(name for name, _, _ in entries)
+
+    @property
+    def bank(self) -> dict[str, AnimConfig]:
+        """A copy of what is registered, in order."""
+        with self._gate:
+            definitions = self._gate.listing(lib.ak_kit_bank, "ak_anim_def *", self._id)
+            return {decode(d.name): read_def(d) for d in definitions}
+
+    def animation(self, name: str) -> Animation | None:
+        """The Animation node that all rigs share for a name; None if you destroyed it."""
+        found = ffi.new("ak_node_id *")
+        self._gate.call(lib.ak_kit_animation, self._id, encode(name, "name"), found)
+        return Animation._of(self._world, found.bits) if found.bits else None
+
+    def asset_ids(self) -> list[str]:
+        """The registered ids in order, each once."""
+        with self._gate:
+            return [decode(i) for i in self._gate.listing(lib.ak_kit_asset_ids, "char *", self._id)]
+
+    def preload(self) -> Preload:
+        """Resolves every id, publishing Preload.Started, Preload.Progress and Preload.Done."""
+        assets = self._world.assets
+        ids = self.asset_ids()
+        assets.update(assets._find_in_files(ids))
+        failed = [asset_id for asset_id in ids if asset_id not in assets]
+        self._gate.call(lib.ak_kit_preload, self._id, ffi.NULL)
+        return Preload(len(ids), len(ids), failed)
+
+    def attach_rig(self, model: Model) -> Rig:
+        """The model's rig, made if it has none. A client's may wait 5 s for its Animator."""
+        made = ffi.new("ak_rig_id *")
+        self._gate.call(
+            lib.ak_kit_attach_rig, self._id, Model._id_in(self._world, model, "model"), made
+        )
+        return Rig._of(self._world, made.bits)
+
+    def destroy(self) -> None:
+        """Destroys its rigs and Animation nodes. Doing it twice is harmless."""
+        if self.alive:
+            self._gate.call(lib.ak_kit_destroy, self._id)
+
+    def __repr__(self) -> str:
+        return f"<Kit of {len(self.bank)} animations>" if self.alive else "<destroyed Kit>"

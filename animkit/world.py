@@ -1,0 +1,289 @@
+"""The world: a clock, an instance tree, and all that plays in it."""
+
+import numbers
+import weakref
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from animkit._dispatch import Dispatcher, Signals
+from animkit._gate import Gate
+from animkit._native import check, decode, encode, ffi, flag, flicks, lib, new_def, number
+from animkit._native import seconds as to_seconds
+from animkit._poser import Poser
+from animkit._view import View
+from animkit.assets import Assets
+from animkit.bus import Bus
+from animkit.clip import Clip
+from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
+from animkit.nodes import Model, Node, class_code
+from animkit.skeleton import Skeleton
+from animkit.trace import Trace
+from animkit.track import Track
+
+if TYPE_CHECKING:
+    from animkit._loader import InjectedLoader
+
+_ROLES = {"server": lib.AK_ROLE_SERVER, "client": lib.AK_ROLE_CLIENT}
+_COUNTED = ("nodes", "tracks", "rigs", "fades", "queued", "connections")
+
+
+class Snapshot:
+    """An opaque copy of a world's state, from ``world.snapshot``."""
+
+    def __init__(self) -> None:
+        self._c = ffi.new("ak_snapshot **")
+        self._clips: dict[str, Clip] = {}
+        self._signals: Signals = {}
+        weakref.finalize(self, lambda c: lib.ak_snapshot_destroy(c[0]), self._c)
+
+
+class Scheduler:
+    """The jobs that run on the world's clock."""
+
+    def __init__(self, world: "World") -> None:
+        self._world = world
+
+    @property
+    def job_count(self) -> int:
+        return int(self._world._counts().jobs)
+
+
+class World:
+    """A simulated game. Nothing happens in it except in calls, and time passes only in ``step``.
+
+    Handlers run when the outermost call is about to return, and that call raises what they raise.
+    A call from a second thread waits its turn. ``threads`` is the most that poses may use.
+    """
+
+    _role: str
+    _dispatcher: Dispatcher
+    _gate: Gate
+    _poser: Poser
+    _bus: Bus
+    _assets: Assets
+
+    def __init__(self, role: Literal["server", "client"] = "server", threads: int = 1) -> None:
+        if encode(role, "role").decode() not in _ROLES:
+            raise UnknownNameError(f'unknown role "{role:.100}"{did_you_mean(role, _ROLES)}')
+        if isinstance(threads, bool) or not isinstance(threads, numbers.Integral) or threads < 1:
+            raise ArgumentError(f"threads must be a whole number from 1 up, got {threads!r:.100}")
+        definition = new_def("ak_world_def")
+        definition.role = _ROLES[role]
+        made, error = ffi.new("ak_world **"), ffi.new("ak_error *")
+        check(lib.ak_world_create(definition, made, error), error)
+
+        self._role = role
+        self._dispatcher = Dispatcher(self)
+        self._gate = Gate(made[0], self._dispatcher.drain)
+        self._poser = Poser(self)
+        self._views: weakref.WeakValueDictionary[int, View] = weakref.WeakValueDictionary()
+        self._skeletons: dict[Any, Skeleton] = {}  # by C pointer
+        self._loaders: dict[int, InjectedLoader] = {}  # by kit
+        self._animation_names: set[str] = set()  # so that a trace can tell a typo from no play
+        self._bus = Bus()
+        self._assets = Assets(self._gate)
+
+    def close(self) -> None:
+        """Destroys all that is in it. Doing it twice is harmless."""
+        self._gate.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return "<closed World>" if self._gate.closed else f"<World, {self.role} at {self.time:g} s>"
+
+    @property
+    def role(self) -> str:
+        return self._role
+
+    @property
+    def assets(self) -> Assets:
+        return self._assets
+
+    @property
+    def bus(self) -> Bus:
+        return self._bus
+
+    @property
+    def scheduler(self) -> Scheduler:
+        return Scheduler(self)
+
+    @property
+    def simd(self) -> str:
+        """The instruction set that its poses run on. ANIMKIT_SIMD chooses one for new worlds."""
+        with self._gate as world:
+            return decode(lib.ak_world_simd(world))
+
+    # Time
+
+    @property
+    def time(self) -> float:
+        with self._gate as world:
+            return to_seconds(lib.ak_world_time(world))
+
+    def step(self, dt: float) -> None:
+        """Advances everything by ``dt`` seconds. How time is split into steps changes nothing."""
+        self._step(flicks(dt, "dt"))
+
+    def run(self, seconds: float, rate: float = 60) -> None:
+        """Takes ``rate`` steps a second, and a shorter last one if that is what is left."""
+        total = flicks(seconds, "seconds")
+        if total < 0:
+            raise ArgumentError(f"seconds must not be negative, got {seconds}")
+        if not 0 < number(rate, "rate") <= lib.AK_SECOND:
+            raise ArgumentError(f"rate must be above 0 and at most {lib.AK_SECOND}, got {rate}")
+        period = lib.AK_SECOND / Fraction(float(rate))
+        done = steps = 0
+        while done < total:
+            steps += 1
+            until = min(round(steps * period), total)
+            self._step(until - done)
+            done = until
+
+    def _step(self, dt: int) -> None:
+        self._advance(lib.ak_world_step, dt)
+
+    def _advance(self, function: Any, *arguments: object) -> None:
+        """Makes a call that moves time, then has traces sample, even if a handler raised."""
+        if not self._dispatcher.observers:
+            self._gate.call(function, *arguments)
+            return
+        statuses = []
+
+        def advance(world: Any) -> Any:
+            statuses.append(function(world, *arguments))
+            return statuses[0]
+
+        try:
+            self._gate.call(advance)
+        finally:
+            if statuses == [lib.AK_OK] and not self._gate.closed:
+                for observer in self._dispatcher.observers:
+                    observer._on_step()
+
+    # The tree
+
+    @property
+    def workspace(self) -> Node:
+        with self._gate as world:
+            return Node._of(self, lib.ak_world_workspace(world).bits)
+
+    @property
+    def storage(self) -> Node:
+        """Inside the game and outside the Workspace."""
+        with self._gate as world:
+            return Node._of(self, lib.ak_world_storage(world).bits)
+
+    def spawn(
+        self,
+        name: str,
+        skeleton: Skeleton | None = None,
+        *,
+        controller: Literal["Humanoid", "AnimationController"] | None = "Humanoid",
+        animator: bool = True,
+        in_workspace: bool = True,
+        player: bool = False,
+    ) -> Model:
+        """A model with a controller and an Animator. Outside the Workspace it has no parent.
+
+        A ``player`` character's rig is released when the model leaves the game.
+        """
+        if not isinstance(skeleton, Skeleton | None):
+            raise ArgumentError(f"skeleton must be a Skeleton or None, got {skeleton!r:.100}")
+        definition = new_def("ak_model_def")
+        definition.name = _name = ffi.new("char[]", encode(name, "name"))
+        definition.skeleton = ffi.NULL if skeleton is None else skeleton._c
+        definition.controller = lib.AK_CLASS_NONE if controller is None else class_code(controller)
+        definition.animator = flag(animator, "animator")
+        definition.in_workspace = flag(in_workspace, "in_workspace")
+        definition.player = flag(player, "player")
+        made = ffi.new("ak_node_id *")
+        self._gate.call(lib.ak_world_spawn, definition, made)
+        if skeleton is not None:
+            self._skeletons[skeleton._c] = skeleton
+        return Model._of(self, made.bits)
+
+    def create(self, class_name: str, name: str | None = None, parent: Node | None = None) -> Node:
+        """A node of any class. Its name defaults to the class's."""
+        arguments = (
+            class_code(class_name),
+            ffi.NULL if name is None else encode(name, "name"),
+            self._node_id(parent, "parent"),
+        )
+        made = ffi.new("ak_node_id *")
+        self._gate.call(lib.ak_node_create, *arguments, made)
+        return Node._of(self, made.bits)
+
+    def _node(self, id: Any) -> Node | None:
+        return Node._of(self, id.bits) if id.bits else None
+
+    def _node_id(self, node: object, what: str) -> tuple[int]:
+        return (0,) if node is None else Node._id_in(self, node, what)
+
+    def _track(self, bits: int) -> Track:
+        return Track._of(self, bits)
+
+    # Looking inside
+
+    def poses(
+        self,
+        skeleton: Skeleton,
+        *,
+        models: Iterable[Model] | None = None,
+        out: NDArray[np.float32] | None = None,
+    ) -> NDArray[np.float32]:
+        """``(models, joints, 4, 4)`` in model space, by default for all that have the skeleton.
+
+        Passing an earlier result as ``out`` is faster, and lets a model's ``pose_rate`` apply.
+        """
+        return self._poser.poses(skeleton, models, out, track=True)
+
+    def live_counts(self) -> dict[str, int]:
+        """How many of each thing exist. ``connections`` are those of rigs to their models."""
+        counts = self._counts()
+        return {name: getattr(counts, name) for name in _COUNTED}
+
+    def _counts(self) -> Any:
+        return self._gate.read(lib.ak_world_counts, "ak_counts")
+
+    def record(self) -> Trace:
+        """Samples weights now and after every step, and notes events, until ``trace.stop()``."""
+        return Trace(self)
+
+    # Rollback
+
+    def snapshot(self, out: Snapshot | None = None) -> Snapshot:
+        """A copy of all state, kits included. ``out`` is an earlier one, to overwrite."""
+        snapshot = Snapshot() if out is None else _checked(out, "out")
+        with self._gate:
+            self._gate.call(lib.ak_world_snapshot, snapshot._c)
+            snapshot._clips = self._assets._clips.copy()
+            snapshot._signals = self._dispatcher.signals.copy()
+        return snapshot
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Goes back to a snapshot. What was made since is gone, and subscriptions stay."""
+        with self._gate:
+            self._gate.call(lib.ak_world_restore, _checked(snapshot, "snapshot")._c[0])
+            self._assets._clips = snapshot._clips.copy()
+            self._dispatcher.signals = snapshot._signals | self._dispatcher.signals
+            self._poser.forget_results()
+
+    def state_hash(self) -> int:
+        """Equal for worlds that were given the same calls, in any process."""
+        with self._gate as world:
+            return int(lib.ak_world_hash(world))
+
+
+def _checked(snapshot: object, what: str) -> Snapshot:
+    if not isinstance(snapshot, Snapshot):
+        raise ArgumentError(f"{what} must be a Snapshot, got {snapshot!r:.100}")
+    return snapshot
