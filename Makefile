@@ -8,7 +8,7 @@ PIP := $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 C_FILES := $(shell find $(wildcard csrc examples tests benchmarks) -name '*.[ch]')
 C_BUILD := $(filter csrc/%,$(C_FILES)) csrc/CMakeLists.txt $(wildcard csrc/cmake/*) setup.py
 
-.PHONY: demo build test lint lint-python lint-c format clean
+.PHONY: demo build test bench lint lint-python lint-c format clean
 
 demo: build
 	$(VENV)/bin/animkit run
@@ -17,6 +17,11 @@ build: $(VENV)/.built
 
 test: $(VENV)/.extra-test
 	$(VENV)/bin/python -m pytest $(ARGS)
+
+bench: build
+	$(VENV)/bin/cmake -S benchmarks -B build/bench >/dev/null
+	$(VENV)/bin/cmake --build build/bench >/dev/null
+	$(VENV)/bin/python benchmarks/run.py $(ARGS)
 
 lint: lint-python lint-c
 
@@ -27,7 +32,8 @@ lint-python: $(VENV)/.extra-lint $(VENV)/.extra-test
 
 lint-c: $(VENV)/.extra-lint
 	@$(VENV)/bin/clang-format --dry-run --Werror $(C_FILES)
-	$(VENV)/bin/cmake -S csrc -B build/lint -DANIMKIT_WERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+	$(VENV)/bin/cmake -S csrc -B build/lint -DANIMKIT_WERROR=ON -DANIMKIT_BENCHMARKS=ON \
+	  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 	$(VENV)/bin/cmake --build build/lint --parallel 4 >/dev/null
 	@echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P 4 $(VENV)/bin/clang-tidy --quiet -p build/lint
 

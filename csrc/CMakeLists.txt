@@ -31,3 +31,8 @@ target_compile_options(animkit PRIVATE
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set_source_files_properties(pose/kernels_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
+
+option(ANIMKIT_BENCHMARKS "Also build the benchmarks' baseline" OFF)
+if(ANIMKIT_BENCHMARKS)
+  add_subdirectory(../benchmarks benchmarks)
+endif()
