@@ -24,6 +24,7 @@ from animkit.mannequin import builtin
 from animkit.nodes import Animation, Animator, Model, Node
 from animkit.rig import QueuedCall, Rig
 from animkit.sampling import sample, simd
+from animkit.scenario import ExpectationError, ScenarioError, run
 from animkit.skeleton import Skeleton
 from animkit.trace import Event, Trace
 from animkit.track import Track
@@ -42,6 +43,7 @@ __all__ = [
     "Connection",
     "DestroyedError",
     "Event",
+    "ExpectationError",
     "FormatError",
     "Keys",
     "Kit",
@@ -55,6 +57,7 @@ __all__ = [
     "Priority",
     "QueuedCall",
     "Rig",
+    "ScenarioError",
     "Skeleton",
     "Snapshot",
     "StateError",
@@ -65,6 +68,7 @@ __all__ = [
     "builtin",
     "ease",
     "load",
+    "run",
     "sample",
     "simd",
 ]

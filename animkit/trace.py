@@ -9,10 +9,13 @@ from numpy.typing import NDArray
 from animkit._arrays import pointer
 from animkit._native import decode, ffi, lib, seconds
 from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
+from animkit.formats.files import StrPath
 from animkit.nodes import Model
 from animkit.track import Track
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from animkit.world import World
 
 _TOPICS_OFF_THE_BUS = {
@@ -102,6 +105,16 @@ class Trace:
                 curve[index] = weights[rows[0]]
         return curve
 
+    def plot(self, path: StrPath | None = None) -> "Figure":
+        """Draws the weights and markers, and with a path saves the picture in that format."""
+        from animkit.viz.save import save_figure
+        from animkit.viz.weights import plot_weights
+
+        figure = plot_weights(self)
+        if path is not None:
+            save_figure(figure, path)
+        return figure
+
     def _models(self, model: str | Model) -> list[int]:
         if isinstance(model, Model):
             return [model._bits]
@@ -142,4 +155,7 @@ class Trace:
         model = self._world._node(event.node)
         name = None if model is None else model.name
         texts = (decode(t) if t else None for t in (event.animation, event.name, event.value))
-        self.events.append(Event(seconds(event.time), topic, name, *texts))
+        self._record(Event(seconds(event.time), topic, name, *texts))
+
+    def _record(self, event: Event) -> None:
+        self.events.append(event)

@@ -1,0 +1,3 @@
+from animkit.cli import main
+
+main()

@@ -1,0 +1,138 @@
+"""The commands, their options and their exit codes."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import animkit as ak
+from animkit.cli import contents, output, report
+from animkit.formats.ids import BUILTIN, load_cached
+from animkit.scenario.starter import starter
+
+FAILED = 1
+BAD_INPUT = 2
+
+_NEXT_STEP = "Next: animkit init YOUR.glb > first.toml && animkit run first.toml --plot first.png"
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
+
+
+class _WarningList(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.messages: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.messages.append(record.getMessage())
+
+
+@contextmanager
+def _reporting() -> Iterator[set[object]]:
+    """Prints errors, and the warnings that the command does not add to the set as shown."""
+    logger, warnings, shown = logging.getLogger("animkit"), _WarningList(), set[object]()
+    logger.addHandler(warnings)
+    errors: tuple[str, ...] = ()
+    try:
+        yield shown
+    except ak.AnimKitError as error:
+        errors = error.mistakes if isinstance(error, ak.ScenarioError) else (str(error),)
+    finally:
+        logger.removeHandler(warnings)
+    for message in dict.fromkeys(warnings.messages):
+        if message not in shown:
+            output.write_problem("warning", message)
+    for message in errors:
+        output.write_problem("error", message)
+    if errors:
+        raise typer.Exit(BAD_INPUT)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        output.write(f"animkit {ak.__version__}\n")
+        raise typer.Exit
+
+
+@app.callback(no_args_is_help=True)
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Print the version.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Run a game's animation logic on its real clips, without an engine.
+
+    Exits with 0 on success, 1 if an expectation fails, and 2 for bad input.
+    """
+
+
+@app.command()
+def run(
+    scenario: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[SCENARIO]", help="A TOML scenario; without one, the built-in scenario."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+    plot: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Draw the weights and markers to a .png, .svg or .pdf."),
+    ] = None,
+) -> None:
+    """Run a scenario, check its expectations and show its timeline."""
+    with _reporting() as shown:
+        if plot is not None:
+            from animkit.viz.save import check_picture_path
+
+            check_picture_path(plot)
+        trace = ak.run(scenario, check=False)
+        shown.update(event.value for event in trace.events if event.topic == "Warning")
+        if as_json:
+            output.write_json(report.as_json(trace))
+        else:
+            output.write_lines(report.as_text(trace))
+        if plot is not None:
+            trace.plot(plot)
+        if plot is not None and not as_json:
+            output.write_lines([output.plain(f"Wrote {plot}")])
+        if scenario is None and not as_json:
+            output.write_lines([output.plain(""), output.plain(_NEXT_STEP, "dim")])
+    if trace.failures:
+        raise typer.Exit(FAILED)
+
+
+@app.command()
+def inspect(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help=f'An animation file, or "{BUILTIN}".')
+    ],
+    as_json: AsJson = False,
+) -> None:
+    """List a file's skeleton, clips and markers."""
+    with _reporting():
+        bundle = load_cached(file, Path(), {})
+        if as_json:
+            output.write_json(contents.as_json(file, bundle))
+        else:
+            output.write_lines(contents.as_text(file, bundle))
+
+
+@app.command()
+def init(
+    file: Annotated[
+        str,
+        typer.Argument(
+            metavar="[FILE]", help="An animation file; without one, the built-in mannequin."
+        ),
+    ] = BUILTIN,
+) -> None:
+    """Print a starter scenario for a file's clips."""
+    with _reporting():
+        output.write(starter(file, load_cached(file, Path(), {})))

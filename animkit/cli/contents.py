@@ -1,0 +1,72 @@
+"""What ``animkit inspect`` prints."""
+
+from typing import Any
+
+from rich.text import Text
+
+from animkit.bundle import Bundle
+from animkit.cli.output import columns, counted, plain
+from animkit.clip import Clip
+from animkit.skeleton import Skeleton
+
+_DEEPEST_INDENT = 30
+
+
+def as_text(file: str, bundle: Bundle) -> list[Text]:
+    skeleton = bundle.skeleton
+    joints = "no skeleton" if skeleton is None else counted(len(skeleton.names), "joint")
+    lines = [plain(file, "bold") + f": {joints}, {counted(len(bundle.clips), 'clip')}"]
+    if skeleton is not None:
+        lines += [Text(), Text("  joint", "dim"), *_tree(skeleton)]
+    if bundle.clips:
+        titles = ("clip", "length", "looped", "priority", "markers")
+        rows = [_clip_row(name, clip) for name, clip in bundle.clips.items()]
+        lines += [Text(), *columns([[Text(title, "dim") for title in titles], *rows], right=[1])]
+    return lines
+
+
+def as_json(file: str, bundle: Bundle) -> dict[str, Any]:
+    skeleton = bundle.skeleton
+    return {
+        "file": file,
+        "skeleton": None
+        if skeleton is None
+        else {"names": list(skeleton.names), "parents": [int(p) for p in skeleton.parents]},
+        "clips": [
+            {
+                "name": name,
+                "length": clip.length,
+                "looped": clip.looped,
+                "priority": clip.priority.name.title(),
+                "markers": [
+                    {"time": marker.time, "name": marker.name, "value": marker.value}
+                    for marker in clip.markers
+                ],
+            }
+            for name, clip in bundle.clips.items()
+        ],
+    }
+
+
+def _clip_row(name: str, clip: Clip) -> list[Text]:
+    return [
+        plain(name),
+        Text(f"{clip.length:.3f} s"),
+        Text("yes" if clip.looped else "no"),
+        Text(clip.priority.name.title()),
+        plain(", ".join(f"{marker.name} at {marker.time:.3f} s" for marker in clip.markers)),
+    ]
+
+
+def _tree(skeleton: Skeleton) -> list[Text]:
+    names = skeleton.names
+    children: dict[int, list[int]] = {}
+    for joint, parent in enumerate(skeleton.parents):
+        children.setdefault(int(parent), []).append(joint)
+    lines = []
+    pending = [(root, 1) for root in reversed(children.get(-1, []))]
+    while pending:
+        joint, depth = pending.pop()
+        lines.append(plain("  " * min(depth, _DEEPEST_INDENT) + names[joint]))
+        pending += [(child, depth + 1) for child in reversed(children.get(joint, []))]
+    return lines

@@ -1,0 +1,21 @@
+"""Makes users' text safe to show in a terminal or a picture."""
+
+import unicodedata
+
+_JOINERS = "\u200c\u200d"  # part of the spelling in Persian, Indic scripts and emoji
+
+
+def printable(text: str, limit: int | None = None) -> str:
+    """The text with control characters written as escapes, cut in the middle to `limit`."""
+    if not text.isprintable():
+        text = "".join(map(_visible, text))
+    if limit is not None and len(text) > limit:
+        tail = (limit - 3) // 2  # names often differ only at their ends
+        text = f"{text[: limit - 3 - tail]}...{text[-tail:]}"
+    return text
+
+
+def _visible(character: str) -> str:
+    if character.isprintable() or character in _JOINERS or unicodedata.category(character) == "Zs":
+        return character
+    return character.encode("unicode_escape").decode()

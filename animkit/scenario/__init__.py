@@ -1,0 +1,42 @@
+"""Scenarios: timelines of calls and expectations, written in TOML."""
+
+from pathlib import Path
+
+from animkit.formats.files import StrPath
+from animkit.scenario.model import Call, Expectation, Scenario
+from animkit.scenario.parser import parse_scenario, read_scenario
+from animkit.scenario.results import CallResult, CheckResult, ExpectationError, ScenarioTrace
+from animkit.scenario.runner import run_scenario
+from animkit.scenario.source import ScenarioError
+
+__all__ = [
+    "Call",
+    "CallResult",
+    "CheckResult",
+    "Expectation",
+    "ExpectationError",
+    "Scenario",
+    "ScenarioError",
+    "ScenarioTrace",
+    "parse_scenario",
+    "read_scenario",
+    "run",
+    "run_scenario",
+]
+
+
+def run(path: StrPath | None = None, *, check: bool = True) -> ScenarioTrace:
+    """Runs a scenario file, or without one the built-in scenario, and returns its trace.
+
+    A mistake in the file raises ScenarioError. A failed expectation raises ExpectationError at
+    the end of the run; with ``check=False`` it is only listed in ``trace.failures``.
+    """
+    if path is None:
+        text = Path(__file__).with_name("builtin.toml").read_text(encoding="utf-8")
+        scenario = parse_scenario(text, "built-in scenario")
+    else:
+        scenario = read_scenario(path)
+    trace = run_scenario(scenario)
+    if check and trace.failures:
+        raise ExpectationError(trace)
+    return trace

@@ -1,0 +1,169 @@
+"""Everything that ``[[expect]]`` can check: its keys, and where the actual value comes from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from animkit._native import seconds
+from animkit.errors import AnimKitError, StateError
+from animkit.scenario import fields as f
+from animkit.scenario.calls import ON_MODEL, ON_TRACK
+from animkit.scenario.events import EVENT_FILTER, TOPIC, matches
+from animkit.scenario.fields import Field, Fields, required, spell
+from animkit.scenario.model import Expectation
+from animkit.scenario.results import CheckResult
+from animkit.scenario.stage import Stage, Values
+
+_HOW_OFTEN = {None: "at least once", 0: "never", 1: "once"}
+
+
+@dataclass(frozen=True)
+class StateCheck:
+    """Compares a value at the expectation's time."""
+
+    expected: Field
+    subject: Fields
+    read: Callable[[Stage, Values], Any]
+
+    def evaluate(self, stage: Stage, expectation: Expectation) -> CheckResult:
+        time, subject = seconds(expectation.time), expectation.subject
+        about = [value for key, value in subject.items() if key != "model"]
+        claim = " ".join([*about, expectation.name, "=", spell(expectation.expected)])
+        try:
+            actual = self.read(stage, subject)
+        except AnimKitError as error:
+            return CheckResult(time, expectation, claim, None, False, f"but {error}")
+        passed = _agree(actual, expectation.expected, expectation.tolerance)
+        return CheckResult(time, expectation, claim, actual, passed)
+
+
+@dataclass(frozen=True)
+class CountCheck:
+    """Counts what has happened from `since` to the expectation's time, both included."""
+
+    expected: Field
+    subject: Fields
+    count: Callable[[Stage, Any, Values], int]
+
+    def evaluate(self, stage: Stage, expectation: Expectation) -> CheckResult:
+        subject = expectation.subject
+        actual = self.count(stage, expectation.expected, subject)
+        what = f"{expectation.name} {spell(expectation.expected)}"
+        words = [
+            expectation.expected if self.expected is TOPIC else what,
+            *(subject[key] for key in ("track", "marker") if key in subject),
+        ]
+        if "value" in subject:
+            words.append(spell(subject["value"]))
+        words.append(_HOW_OFTEN.get(subject.get("count")) or f"{subject['count']} times")
+        if "since" in subject:
+            words.append(f"since {seconds(subject['since']):g} s")
+        passed = actual == subject["count"] if "count" in subject else actual > 0
+        return CheckResult(seconds(expectation.time), expectation, " ".join(words), actual, passed)
+
+
+def _agree(actual: Any, expected: Any, tolerance: float) -> bool:
+    if isinstance(expected, float | tuple) and isinstance(actual, float | tuple):
+        return bool(np.linalg.norm(np.subtract(actual, expected)) <= tolerance)
+    return type(actual) is type(expected) and bool(actual == expected)
+
+
+def _of_track(attribute: str, expected: Field, unloaded: object = None) -> StateCheck:
+    def read(stage: Stage, subject: Values) -> object:
+        if unloaded is not None and stage.loaded_track(subject) is None:
+            return unloaded
+        return getattr(stage.track(subject), attribute)
+
+    return StateCheck(expected, ON_TRACK, read)
+
+
+def _position(stage: Stage, subject: Values) -> tuple[float, ...]:
+    model = stage.model(subject)
+    if "joint" not in subject:
+        return tuple(map(float, model.position))
+    pose, skeleton = model.pose(), model.skeleton
+    assert skeleton is not None  # or there would be no pose
+    return tuple(map(float, pose[skeleton.index(subject["joint"]), :3, 3]))
+
+
+def _prefers_lod(stage: Stage, subject: Values) -> object:
+    animator = stage.rig(subject).animator
+    if animator is None:
+        raise StateError(f"{subject['model']} has no Animator")
+    return animator.prefer_lod_enabled
+
+
+def _holder(stage: Stage, subject: Values) -> str:
+    return stage.rig(subject).group_holder(subject["group"]) or ""
+
+
+def _is_attached(stage: Stage, subject: Values) -> bool:
+    return subject["model"] in stage.rigs and stage.rig(subject).alive
+
+
+def _is_recent(time: float, subject: Values) -> bool:
+    return time >= seconds(subject.get("since", 0))
+
+
+def _count_events(stage: Stage, topic: str, subject: Values) -> int:
+    wanted = {**subject, "event": topic}
+    events = stage.trace.events
+    return sum(matches(event, wanted) and _is_recent(event.time, subject) for event in events)
+
+
+def _count_warnings(stage: Stage, text: str, subject: Values) -> int:
+    return sum(
+        event.topic == "Warning" and text in str(event.value) and _is_recent(event.time, subject)
+        for event in stage.trace.events
+    )
+
+
+def _claim_errors(stage: Stage, text: str, subject: Values) -> int:
+    claimed = [
+        result
+        for result in stage.trace.calls
+        if result.error
+        and text in f"{type(result.error).__name__}: {result.error}"
+        and subject.get("model", result.model) == result.model
+        and _is_recent(result.time, subject)
+    ]
+    for result in claimed:
+        result.error_expected = True
+    return len(claimed)
+
+
+_WINDOW = {"since": f.TIME, "count": f.COUNT}
+_ANIMATION_OR_NONE = Field(f.TEXT.convert, refers_to="animation")
+_LIVE = f.one_of("kind", "nodes", "tracks", "rigs", "fades", "queued", "connections")
+
+CHECKS: dict[str, StateCheck | CountCheck] = {
+    "weight": _of_track("weight_current", f.AMOUNT, unloaded=0.0),
+    "weight_target": _of_track("weight_target", f.AMOUNT, unloaded=0.0),
+    "playing": _of_track("is_playing", f.FLAG, unloaded=False),
+    "time_position": _of_track("time_position", f.SECONDS),
+    "speed": _of_track("speed", f.NUMBER),
+    "length": _of_track("length", f.SECONDS),
+    "looped": _of_track("looped", f.FLAG),
+    "priority": StateCheck(
+        f.PRIORITY, ON_TRACK, lambda stage, of: stage.track(of).priority.name.title()
+    ),
+    "loaded": StateCheck(f.FLAG, ON_TRACK, lambda stage, of: stage.loaded_track(of) is not None),
+    "parameter": StateCheck(
+        f.PARAMETER,
+        ON_TRACK | {"key": required(f.NAME)},
+        lambda stage, of: stage.track(of).get_parameter(of["key"]),
+    ),
+    "holder": StateCheck(_ANIMATION_OR_NONE, ON_MODEL | {"group": required(f.GROUP)}, _holder),
+    "queued": StateCheck(f.COUNT, ON_MODEL, lambda stage, of: len(stage.rig(of).queued)),
+    "attached": StateCheck(f.FLAG, ON_MODEL, _is_attached),
+    "prefer_lod": StateCheck(f.FLAG, ON_MODEL, _prefers_lod),
+    "position": StateCheck(f.VECTOR, ON_MODEL | {"joint": f.JOINT}, _position),
+    "live": StateCheck(
+        f.COUNT, {"kind": required(_LIVE)}, lambda stage, of: stage.world.live_counts()[of["kind"]]
+    ),
+    "event": CountCheck(TOPIC, EVENT_FILTER | _WINDOW, _count_events),
+    "warning": CountCheck(f.TEXT, _WINDOW, _count_warnings),
+    "error": CountCheck(f.TEXT, {"model": f.MODEL} | _WINDOW, _claim_errors),
+}

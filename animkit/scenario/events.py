@@ -1,0 +1,30 @@
+"""How a scenario picks out events, both to expect them and to make calls on them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from animkit.scenario import fields as f
+from animkit.trace import Event
+
+TOPIC = f.one_of(
+    "event", "Anim.Marker", "Anim.Finished", "Track.Stopped", "Track.Ended", "Track.DidLoop"
+)
+
+EVENT_FILTER = {"model": f.MODEL, "track": f.ANIMATION, "marker": f.MARKER, "value": f.TEXT}
+TRIGGER_FIELDS = {"event": f.required(TOPIC), **EVENT_FILTER}
+
+_ATTRIBUTES = {
+    "event": "topic",
+    "model": "model",
+    "track": "track",
+    "marker": "name",
+    "value": "value",
+}
+
+
+def matches(event: Event, wanted: Mapping[str, Any]) -> bool:
+    return all(
+        getattr(event, attribute) == wanted[key]
+        for key, attribute in _ATTRIBUTES.items()
+        if key in wanted
+    )

@@ -1,0 +1,180 @@
+"""The kinds of value that a scenario's keys take, and the reader of a table of them."""
+
+import json
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from animkit._native import SECOND, flicks, lib
+from animkit.clip import Priority
+from animkit.errors import AnimKitError, ArgumentError, did_you_mean
+from animkit.scenario.lines import KeyPath
+from animkit.scenario.source import Mistakes
+from animkit.track import LOOP_NAMES
+
+
+@dataclass(frozen=True)
+class Field:
+    convert: Callable[[Any], Any]  # raises an AnimKitError that says what is wrong
+    required: bool = False
+    refers_to: str | None = None  # the kind of name that it must be one of: "model", "joint", ...
+    declares: str | None = None  # the kind of name that it adds
+
+
+Fields = Mapping[str, Field]
+
+
+def required(field: Field) -> Field:
+    return replace(field, required=True)
+
+
+def read_table(table: object, fields: Fields, where: KeyPath, mistakes: Mistakes) -> dict[str, Any]:
+    """The table's valid keys, converted. Every other key, and each missing one, is a mistake."""
+    if not isinstance(table, dict):
+        mistakes.add(where, wrong("a table", table))
+        return {}
+    values = {}
+    for key, value in table.items():
+        if key not in fields:
+            unused = [name for name in fields if name not in table]
+            mistakes.add((*where, key), f"unknown key{did_you_mean(key, unused or fields)}")
+            continue
+        try:
+            values[key] = fields[key].convert(value)
+        except AnimKitError as error:
+            mistakes.add((*where, key), error)
+    if table.keys() <= fields.keys():  # otherwise the missing key is probably the misspelt one
+        for key, field in fields.items():
+            if field.required and key not in table:
+                mistakes.add(where, f'"{key}" is missing')
+    return values
+
+
+def spell(value: object) -> str:
+    """A value much as TOML writes it."""
+    if isinstance(value, float):
+        return f"{value + 0.0:.6g}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(spell, value))}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{key} = {spell(item)}' for key, item in value.items())}}}"
+    if isinstance(value, str | bool):
+        return json.dumps(value, ensure_ascii=False)
+    return "nothing" if value is None else str(value)
+
+
+def wrong(wanted: str, value: object) -> ArgumentError:
+    return ArgumentError(f"must be {wanted}, got {spell(value)[:80]}")
+
+
+def refused(reason: str) -> Field:
+    def convert(_: object) -> None:
+        raise ArgumentError(reason)
+
+    return Field(convert)
+
+
+def of_type(kind: type, wanted: str) -> Field:
+    def convert(value: object) -> object:
+        if not isinstance(value, kind):
+            raise wrong(wanted, value)
+        return value
+
+    return Field(convert)
+
+
+def number(wanted: str, accept: Callable[[float], bool]) -> Field:
+    def convert(value: Any) -> float:
+        if type(value) not in (int, float):
+            raise wrong(wanted + (", without quotes" if isinstance(value, str) else ""), value)
+        if not abs(value) < 1e38:  # a 32-bit float holds little more; NaN fails too
+            raise wrong("a finite number", value)
+        if not accept(value):
+            raise wrong(wanted, value)
+        return float(value)
+
+    return Field(convert)
+
+
+def between(least: int, most: int, what: str = "a number") -> Field:
+    return number(f"{what} from {least} to {most}", lambda value: least <= value <= most)
+
+
+def choice(what: str, options: Mapping[str, Any]) -> Field:
+    """One of some names, in any letter case, each standing for a value."""
+    by_folded = {name.casefold(): value for name, value in options.items()}
+
+    def convert(value: object) -> Any:
+        if not isinstance(value, str):
+            raise wrong(f"one of {', '.join(map(spell, options))}", value)
+        if value.casefold() not in by_folded:
+            raise ArgumentError(f"unknown {what} {spell(value)}{did_you_mean(value, options)}")
+        return by_folded[value.casefold()]
+
+    return Field(convert)
+
+
+def one_of(what: str, *names: str) -> Field:
+    return choice(what, {name: name for name in names})
+
+
+def list_of(item: Field, wanted: str, length: int | None = None) -> Field:
+    def convert(value: object) -> tuple[Any, ...]:
+        if not isinstance(value, list) or not value or length not in (None, len(value)):
+            raise wrong(wanted, value)
+        return tuple(map(item.convert, value))
+
+    return Field(convert)
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise wrong("text in quotes", value)
+    if "\0" in value or len(value.encode()) > lib.AK_MAX_TEXT:
+        raise wrong(f"text of at most {lib.AK_MAX_TEXT} bytes, none of them zero", value)
+    return value
+
+
+def _name(value: object) -> str:
+    if value == "":
+        raise ArgumentError("must not be empty")
+    return _text(value)
+
+
+def _count(value: object) -> int:
+    if type(value) is not int or value < 0:
+        raise wrong("a whole number, 0 or more", value)
+    return value
+
+
+def _parameter(value: object) -> object:
+    if isinstance(value, str):
+        return _text(value)
+    if isinstance(value, bool) or (isinstance(value, float) and not math.isfinite(value)):
+        return value  # what a track does with NaN is worth a scenario
+    return number("a number, true, false or text", lambda _: True).convert(value)
+
+
+TEXT = Field(_text)
+NAME = Field(_name)
+COUNT = Field(_count)
+PARAMETER = Field(_parameter)
+FLAG = of_type(bool, "true or false")
+TABLE = of_type(dict, "a table")
+NUMBER = number("a number", lambda _: True)
+AMOUNT = number("a number, 0 or more", lambda value: value >= 0)
+SPEED = between(-lib.AK_MAX_SPEED, lib.AK_MAX_SPEED)
+WEIGHT = between(0, lib.AK_MAX_WEIGHT)
+SECONDS = between(0, lib.AK_MAX_DURATION // SECOND, "a number of seconds")
+TIME = Field(lambda value: flicks(SECONDS.convert(value), "a time"))
+VECTOR = list_of(NUMBER, "three numbers, [x, y, z]", 3)
+QUATERNION = list_of(NUMBER, "a quaternion, [x, y, z, w]", 4)
+LOOP = one_of("loop mode", *LOOP_NAMES.values())
+PRIORITY = Field(lambda value: Priority.parse(value).name.title())
+
+MODEL = Field(_name, refers_to="model")
+ANIMATION = Field(_name, refers_to="animation")
+GROUP = Field(_name, refers_to="group")
+JOINT = Field(_name, refers_to="joint")
+MARKER = Field(_name, refers_to="marker")

@@ -1,0 +1,47 @@
+"""A scenario as plain data: what the parser makes and the runner takes.
+
+Times on the timeline are whole flicks. Arguments and options are as Python's API takes them.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from animkit.scenario.lines import KeyPath
+from animkit.scenario.source import Source
+
+DEFAULT_RATE = 60.0
+DEFAULT_TOLERANCE = 1e-3
+
+
+@dataclass(frozen=True)
+class Call:
+    time: int
+    name: str  # a key of CALLS
+    arguments: dict[str, Any]  # with the model and track that it acts on
+    on: dict[str, Any] | None = None  # from `time` on, the events that it is made for
+    once: bool = False
+    where: KeyPath = field(default=(), compare=False)
+
+
+@dataclass(frozen=True)
+class Expectation:
+    time: int
+    name: str  # a key of CHECKS
+    expected: Any
+    subject: dict[str, Any]  # what is looked at: the model, track, joint and so on
+    tolerance: float = DEFAULT_TOLERANCE
+    where: KeyPath = field(default=(), compare=False)
+
+
+@dataclass(frozen=True)
+class Scenario:
+    duration: int
+    rate: float = DEFAULT_RATE
+    steps: tuple[int, ...] = ()  # step lengths to repeat, in place of the rate
+    role: Literal["server", "client"] = "server"
+    assets: dict[str, str] = field(default_factory=dict)
+    models: dict[str, dict[str, Any]] = field(default_factory=dict)
+    bank: dict[str, dict[str, Any]] = field(default_factory=dict)
+    calls: tuple[Call, ...] = ()
+    expectations: tuple[Expectation, ...] = ()
+    source: Source = field(default_factory=Source, compare=False)

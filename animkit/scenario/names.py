@@ -1,0 +1,107 @@
+"""Checks that every name in a scenario is the name of something."""
+
+import logging
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from animkit.errors import did_you_mean
+from animkit.scenario.assets import Assets
+from animkit.scenario.calls import CALLS
+from animkit.scenario.checks import CHECKS
+from animkit.scenario.events import TRIGGER_FIELDS
+from animkit.scenario.fields import Fields
+from animkit.scenario.lines import KeyPath
+from animkit.scenario.model import Scenario
+from animkit.scenario.source import Mistakes
+
+_WHERE_DECLARED = {
+    "model": "add a [models.NAME] table",
+    "animation": "add a [bank.NAME] table",
+    "group": "give a bank entry a group",
+    "marker": "only the markers that the bank entry lists are published",
+}
+
+_log = logging.getLogger("animkit")
+
+
+def check_names(scenario: Scenario, assets: Assets, mistakes: Mistakes) -> None:
+    known = _KnownNames(scenario, assets)
+    for values, fields, where in _tables(scenario):
+        for key, name in values.items():
+            kind = fields[key].refers_to
+            names = known.of(kind, values) if kind and name else None
+            if kind and names is not None and name not in names:
+                advice = did_you_mean(name, names) or f"; {_WHERE_DECLARED.get(kind, 'none exist')}"
+                mistakes.add((*where, key), f'unknown {kind} "{name}"{advice}')
+    _check_bank_markers(scenario, assets, mistakes)
+
+
+def warn_of_foreign_clips(scenario: Scenario, assets: Assets) -> None:
+    """A clip for another skeleton plays and fades, so nothing else would give it away."""
+    plays = [call for call in scenario.calls if call.name == "rig.play"]
+    first = {(call.arguments["model"], call.arguments["name"]): call for call in reversed(plays)}
+    for (model, name), call in first.items():
+        skeleton = assets.skeletons.get(model)
+        targets = assets.clips[scenario.bank[name]["id"]].channels.keys() - {""}
+        if skeleton is not None and targets and targets.isdisjoint(skeleton.names):
+            place = scenario.source.place((*call.where, "name"))
+            _log.warning(
+                '%s: "%s" moves no joint of %s; is its skeleton right?', place, name, model
+            )
+
+
+def _tables(scenario: Scenario) -> Iterator[tuple[Mapping[str, Any], Fields, KeyPath]]:
+    for call in scenario.calls:
+        yield call.arguments, CALLS[call.name].fields, call.where
+        if call.on:
+            yield call.on, TRIGGER_FIELDS, (*call.where, "on")
+    for expectation in scenario.expectations:
+        check, table = CHECKS[expectation.name], expectation.where[:-1]
+        yield expectation.subject, check.subject, table
+        yield {expectation.name: expectation.expected}, {expectation.name: check.expected}, table
+
+
+class _KnownNames:
+    def __init__(self, scenario: Scenario, assets: Assets) -> None:
+        self._bank = scenario.bank
+        self._skeletons = assets.skeletons
+        self._by_kind = {
+            "model": set(scenario.models),
+            "animation": set(scenario.bank),
+            "group": {config["group"] for config in scenario.bank.values() if "group" in config},
+        }
+        for call in scenario.calls:
+            for key, name in call.arguments.items():
+                if kind := CALLS[call.name].fields[key].declares:
+                    self._by_kind.setdefault(kind, set()).add(name)
+
+    def of(self, kind: str, table: Mapping[str, Any]) -> Collection[str] | None:
+        """The names of a kind that a table may use, or None if only running can tell."""
+        if kind == "joint":
+            skeleton = self._skeletons.get(table["model"])
+            return None if skeleton is None else skeleton.names
+        if kind == "marker":
+            listing = [self._bank[table["track"]]] if table.get("track") in self._bank else None
+            return {
+                marker if isinstance(marker, str) else marker["name"]
+                for config in listing or self._bank.values()
+                for marker in config.get("markers", ())
+            }
+        return self._by_kind.get(kind, ())
+
+
+def _check_bank_markers(scenario: Scenario, assets: Assets, mistakes: Mistakes) -> None:
+    for name, config in scenario.bank.items():
+        clip = assets.clips.get(config["id"])
+        if clip is None:
+            continue
+        markers = config.get("markers", ())
+        added = [marker["name"] for marker in markers if not isinstance(marker, str)]
+        present = [*(marker.name for marker in clip.markers), *added]
+        for index, marker in enumerate(markers):
+            where = ("bank", name, "markers", index)
+            if isinstance(marker, str) and marker not in present:
+                advice = did_you_mean(marker, present) or "; add it as { name = ..., time = ... }"
+                mistakes.add(where, f'the clip has no marker "{marker}"{advice}')
+            elif not isinstance(marker, str) and marker["time"] > clip.length + 1e-9:
+                mistakes.add(where, f"the clip ends at {clip.length:.9g} s, before this marker")

@@ -1,0 +1,256 @@
+"""Turns a scenario's TOML into plain data, and reports keys and values that are wrong."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from animkit._native import SECOND
+from animkit.errors import ArgumentError, did_you_mean
+from animkit.formats.files import StrPath
+from animkit.formats.text import read_text
+from animkit.scenario import fields as f
+from animkit.scenario.calls import CALL_NAME, CALLS, PLACEMENT
+from animkit.scenario.checks import CHECKS
+from animkit.scenario.events import TRIGGER_FIELDS
+from animkit.scenario.fields import Field, Fields, read_table, required, wrong
+from animkit.scenario.lines import KeyPath, key_lines
+from animkit.scenario.model import DEFAULT_TOLERANCE, Call, Expectation, Scenario
+from animkit.scenario.source import Mistakes, ScenarioError, Source
+
+FORMAT = 1
+MAX_CHARACTERS = 16 << 20
+
+Table = dict[str, Any]
+
+
+def _format(value: object) -> int:
+    if type(value) is not int or value != FORMAT:
+        raise wrong(f"{FORMAT}, the only format that this version of animkit reads", value)
+    return value
+
+
+def _step(value: object) -> int:
+    length: int = f.TIME.convert(value)
+    if length == 0:
+        raise wrong("longer than 0 s", value)
+    return length
+
+
+def _list_of_tables(key: str) -> Field:
+    def convert(value: object) -> object:
+        if not isinstance(value, list):
+            raise ArgumentError(f"must be a list of tables: write [[{key}]], with double brackets")
+        return value
+
+    return Field(convert)
+
+
+TOP_FIELDS = {
+    "format": required(Field(_format)),
+    "duration": f.TIME,
+    "rate": f.number("a number of steps a second, above 0", lambda rate: 0 < rate <= SECOND),
+    "steps": f.list_of(Field(_step), "a list of step lengths in seconds"),
+    "role": f.one_of("role", "server", "client"),
+    "tolerance": f.AMOUNT,
+    "assets": f.TABLE,
+    "models": f.TABLE,
+    "bank": f.TABLE,
+    "at": _list_of_tables("at"),
+    "expect": _list_of_tables("expect"),
+}
+MODEL_FIELDS = {
+    "skeleton": f.NAME,
+    "controller": f.choice(
+        "controller",
+        {"Humanoid": "Humanoid", "AnimationController": "AnimationController", "none": None},
+    ),
+    "animator": f.FLAG,
+    "in_workspace": f.FLAG,
+    "player": f.FLAG,
+    "attach": f.FLAG,
+    **PLACEMENT,
+}
+BANK_FIELDS = {
+    "id": required(f.NAME),
+    "priority": f.PRIORITY,
+    "speed": f.SPEED,
+    "fade_in": f.SECONDS,
+    "fade_out": f.SECONDS,
+    "looped": f.FLAG,
+    "loop": f.LOOP,
+    "hold": f.FLAG,
+    "resume": f.FLAG,
+    "group": f.NAME,
+    "markers": f.of_type(list, "a list of marker names and {name, time, value} tables"),
+}
+MARKER_FIELDS = {"name": required(f.NAME), "time": required(f.SECONDS), "value": f.TEXT}
+CALL_FIELDS = {
+    "call": CALL_NAME,
+    "time": f.TIME,
+    "on": f.of_type(dict, 'a table such as { event = "Anim.Marker", marker = "Impact" }'),
+    "once": f.FLAG,
+}
+EXPECT_FIELDS = {"time": f.TIME, "tolerance": f.AMOUNT}
+
+
+def read_scenario(path: StrPath) -> Scenario:
+    return parse_scenario(read_text(path), str(path), Path(path).parent)
+
+
+def parse_scenario(text: str, name: str = "scenario", folder: Path = Path()) -> Scenario:
+    if len(text) > MAX_CHARACTERS:
+        raise ScenarioError(f"{name}: longer than the limit of {MAX_CHARACTERS:,} characters")
+    try:
+        document = tomllib.loads(text)
+        source = Source(name, folder, key_lines(text))
+    except ValueError as error:
+        raise ScenarioError(_syntax_mistake(name, text, str(error))) from None
+    except RecursionError:
+        raise ScenarioError(f"{name}: lists or tables are nested too deeply") from None
+    return _Parser(document, source).scenario()
+
+
+# What people write by habit, by a pattern of the line that TOML then refuses.
+_SYNTAX_HINTS = {
+    r"[\u2018\u2019\u201c\u201d]": "use straight quotes",
+    r"[\u00a0\u2000-\u200b\u202f\u2212\ufeff]": "retype its special space or minus sign",
+    r'"[^"]*\\': "write a path with / or in 'single quotes'",
+    r"=\s*(True|False|TRUE|FALSE)\b": "write true and false in lower case",
+    r"=\s*-?(\d+,\d|\.\d)": "write a number like 0.5",
+    r"=\s*(?!true|false)[^\W\d]": "put text in quotes",
+}
+
+
+def _syntax_mistake(name: str, text: str, message: str) -> str:
+    found = re.fullmatch(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", message)
+    if not found:
+        return f"{name}: not valid TOML: {message}"
+    lines = text.split("\n")
+    number = int(found[2] or len(lines))
+    line = lines[number - 1].strip()[:120]
+    hint = next((hint for habit, hint in _SYNTAX_HINTS.items() if re.search(habit, line)), None)
+    cause = f"{name}:{number}: not valid TOML: {found[1]}"
+    return cause + (f" in `{line}`" if line else "") + (f"; {hint}" if hint else "")
+
+
+def _expect_fields(table: Table) -> Fields:
+    """The keys that an expectation takes, given the checks that it has."""
+    fields = {name: check.expected for name, check in CHECKS.items()} | EXPECT_FIELDS
+    for name in table.keys() & CHECKS.keys():
+        subject = CHECKS[name].subject
+        fields |= {key: new for key, new in subject.items() if new.required or key not in fields}
+    for key in table.keys() - fields.keys():
+        if owners := [name for name, check in CHECKS.items() if key in check.subject]:
+            fields[key] = f.refused(f"goes with {' or '.join(owners)}, which this table lacks")
+    return fields
+
+
+class _Parser:
+    def __init__(self, document: Table, source: Source) -> None:
+        self._source = source
+        self._mistakes = Mistakes(source)
+        if "format" not in document:
+            raise ScenarioError(f"{source.name}: a scenario starts with `format = {FORMAT}`")
+        self._read({"format": document["format"]}, TOP_FIELDS, ())
+        self._mistakes.raise_any()  # another format's keys would only add noise
+        self._top = self._read(document, TOP_FIELDS, ())
+        self._models = self._named_tables("models", MODEL_FIELDS)
+
+    def scenario(self) -> Scenario:
+        top = self._top
+        if "rate" in top and "steps" in top:
+            self._mistakes.add(("steps",), "give either rate or steps, not both")
+        assets = top.get("assets", {})
+        assets = self._read(assets, dict.fromkeys(assets, f.NAME), ("assets",))
+        bank = self._named_tables("bank", BANK_FIELDS)
+        for name, config in bank.items():
+            if "markers" in config:
+                config["markers"] = list(self._markers(config["markers"], ("bank", name)))
+        calls = tuple(call for item in self._listed("at") for call in self._call(*item))
+        expectations = [found for item in self._listed("expect") for found in self._expect(*item)]
+        self._mistakes.raise_any()
+
+        times = [call.time for call in calls] + [time for time, _ in expectations if time]
+        duration = top.get("duration", max([*times, sum(top.get("steps", ()))]))
+        return Scenario(
+            duration=duration,
+            **{key: top[key] for key in ("rate", "steps", "role") if key in top},
+            assets=assets,
+            models=self._models,
+            bank=bank,
+            calls=calls,
+            expectations=tuple(
+                Expectation(duration if time is None else time, **rest)
+                for time, rest in expectations
+            ),
+            source=self._source,
+        )
+
+    def _read(self, table: object, fields: Fields, where: KeyPath) -> Table:
+        return read_table(table, fields, where, self._mistakes)
+
+    def _read_entry(self, table: Table, fields: Fields, where: KeyPath) -> Table:
+        """As `_read`, where a scenario's only model need not be named."""
+        if len(self._models) == 1 and "model" in fields and fields["model"].required:
+            table = {"model": next(iter(self._models))} | table
+        return self._read(table, fields, where)
+
+    def _named_tables(self, key: str, fields: Fields) -> dict[str, Table]:
+        tables = self._top.get(key, {})
+        return {name: self._read(table, fields, (key, name)) for name, table in tables.items()}
+
+    def _listed(self, key: str) -> Iterator[tuple[Table, KeyPath]]:
+        for index, table in enumerate(self._top.get(key, ())):
+            if isinstance(table, dict):
+                yield table, (key, index)
+            else:
+                self._mistakes.add((key, index), wrong("a table", table))
+
+    def _markers(self, markers: list[object], config: KeyPath) -> Iterator[str | Table]:
+        for index, marker in enumerate(markers):
+            where = (*config, "markers", index)
+            yield marker if isinstance(marker, str) else self._read(marker, MARKER_FIELDS, where)
+
+    def _call(self, table: Table, where: KeyPath) -> Iterator[Call]:
+        named = {key: table[key] for key in table.keys() & {"call"}}
+        name = self._read(named, {"call": required(CALL_NAME)}, where).get("call")
+        if name is None:
+            return
+        fields = {**CALL_FIELDS, **CALLS[name].fields}
+        if "on" not in table:
+            fields["time"] = required(f.TIME)
+            fields["once"] = f.refused("goes with `on`, which this call lacks")
+        values = self._read_entry(table, fields, where)
+        on = self._read(values["on"], TRIGGER_FIELDS, (*where, "on")) if "on" in values else None
+        arguments = {key: value for key, value in values.items() if key not in CALL_FIELDS}
+        yield Call(values.get("time", 0), name, arguments, on, values.get("once", False), where)
+
+    def _expect(self, table: Table, where: KeyPath) -> Iterator[tuple[int | None, Table]]:
+        """The time, if it has one, and the other fields of each expectation in the table."""
+        checks = {name: CHECKS[name] for name in table if name in CHECKS}
+        if not checks:
+            self._report_no_check(table, where)
+            return
+        values = self._read_entry(table, _expect_fields(table), where)
+        tolerance = values.get("tolerance", self._top.get("tolerance", DEFAULT_TOLERANCE))
+        for name, check in checks.items():
+            yield (
+                values.get("time"),
+                {
+                    "name": name,
+                    "expected": values.get(name),
+                    "subject": {key: values[key] for key in check.subject if key in values},
+                    "tolerance": tolerance,
+                    "where": (*where, name),
+                },
+            )
+
+    def _report_no_check(self, table: Table, where: KeyPath) -> None:
+        known = {key for check in CHECKS.values() for key in check.subject} | EXPECT_FIELDS.keys()
+        unknown = [key for key in table if key not in known]
+        for key in unknown:
+            self._mistakes.add((*where, key), f"unknown key{did_you_mean(key, [*CHECKS, *known])}")
+        if not unknown:
+            self._mistakes.add(where, f"nothing is checked; add one of {', '.join(CHECKS)}")

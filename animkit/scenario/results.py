@@ -1,0 +1,114 @@
+"""What running a scenario adds to a trace: its calls, and how its expectations turned out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from animkit.errors import AnimKitError
+from animkit.scenario.fields import spell
+from animkit.scenario.model import Call, Expectation, Scenario
+from animkit.trace import Event, Trace
+from animkit.world import World
+
+
+@dataclass
+class CallResult:
+    time: float
+    call: Call
+    queued: bool = False  # it waits for the Workspace or for an Animator
+    error: AnimKitError | None = None
+    error_expected: bool = False
+
+    @property
+    def model(self) -> str | None:
+        return self.call.arguments.get("model")
+
+    @property
+    def passed(self) -> bool:
+        return self.error is None or self.error_expected
+
+    def __str__(self) -> str:
+        words = [self.call.name.removeprefix("rig.")]
+        for key, value in self.call.arguments.items():
+            if key in ("name", "track"):
+                words.insert(1, value)
+            elif key != "model":
+                words.append(f"{key}={spell(value)}")
+        if self.queued:
+            words.append("(queued)")
+        if self.error:
+            words.append(f"raised {type(self.error).__name__}: {self.error}")
+        return " ".join(words)
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    time: float
+    expectation: Expectation
+    claim: str  # such as "Walk weight = 0.5"
+    actual: Any  # None when there was nothing to look at, which `reason` explains
+    passed: bool
+    reason: str = ""
+
+    @property
+    def model(self) -> str | None:
+        return self.expectation.subject.get("model")
+
+    def __str__(self) -> str:
+        if self.passed:
+            return self.claim
+        return f"expected {self.claim}, {self.reason or f'got {spell(self.actual)}'}"
+
+
+Entry = CallResult | CheckResult | Event
+
+
+class ScenarioTrace(Trace):
+    """The trace of a scenario. ``timeline`` has its calls, events and checks as they happened."""
+
+    def __init__(self, world: World, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self.timeline: list[Entry] = []
+        self._handler: Callable[[Event], None] | None = None  # makes the calls that wait for events
+        super().__init__(world)
+
+    def stop(self) -> None:
+        super().stop()
+        self._handler = None
+
+    def _record(self, event: Event) -> None:
+        super()._record(event)
+        self.timeline.append(event)
+        if self._handler:
+            self._handler(event)
+
+    @property
+    def calls(self) -> list[CallResult]:
+        return [entry for entry in self.timeline if isinstance(entry, CallResult)]
+
+    @property
+    def checks(self) -> list[CheckResult]:
+        return [entry for entry in self.timeline if isinstance(entry, CheckResult)]
+
+    @property
+    def failures(self) -> list[str]:
+        """Each expectation that was not met and each call that raised unexpectedly."""
+        failures = []
+        for entry in self.timeline:
+            if not isinstance(entry, Event) and not entry.passed:
+                where = (entry.call if isinstance(entry, CallResult) else entry.expectation).where
+                place = self.scenario.source.place(where, with_key=False)
+                on_model = f" on {entry.model}" if entry.model else ""
+                failures.append(f"{place}: at {entry.time:g} s{on_model}: {entry}")
+        return failures
+
+
+class ExpectationError(AnimKitError, AssertionError):
+    """A scenario ran to its end and did not do what it expects. ``trace`` is the whole run."""
+
+    def __init__(self, trace: ScenarioTrace) -> None:
+        super().__init__(trace)
+        self.trace = trace
+
+    def __str__(self) -> str:
+        return "\n".join(self.trace.failures)

@@ -1,0 +1,116 @@
+"""Runs a scenario."""
+
+from collections import defaultdict
+from typing import TypeVar
+
+from animkit._native import seconds
+from animkit.errors import AnimKitError
+from animkit.scenario.assets import load_assets
+from animkit.scenario.calls import CALLS, QUEUED
+from animkit.scenario.checks import CHECKS
+from animkit.scenario.events import matches
+from animkit.scenario.lines import KeyPath
+from animkit.scenario.model import Call, Expectation, Scenario
+from animkit.scenario.names import check_names, warn_of_foreign_clips
+from animkit.scenario.results import CallResult, ScenarioTrace
+from animkit.scenario.source import Mistakes, ScenarioError
+from animkit.scenario.stage import Stage
+from animkit.scenario.steps import check_times, step_ends
+from animkit.trace import Event
+from animkit.world import World
+
+MAX_REACTIONS_PER_STEP = 10_000
+MAX_TIMELINE = 1_000_000
+
+_Timed = TypeVar("_Timed", Call, Expectation)
+
+
+def run_scenario(scenario: Scenario) -> ScenarioTrace:
+    """Raises ScenarioError for mistakes. Failed expectations are in the trace."""
+    mistakes = Mistakes(scenario.source)
+    assets = load_assets(scenario, mistakes)
+    check_names(scenario, assets, mistakes)
+    check_times(scenario, mistakes)
+    mistakes.raise_any()
+    warn_of_foreign_clips(scenario, assets)
+    with World(role=scenario.role) as world:
+        return _Runner(scenario, Stage(world, scenario, assets)).run()
+
+
+def _by_time(entries: tuple[_Timed, ...]) -> dict[int, list[_Timed]]:
+    grouped = defaultdict(list)
+    for entry in entries:
+        grouped[entry.time].append(entry)
+    return grouped
+
+
+class _Runner:
+    def __init__(self, scenario: Scenario, stage: Stage) -> None:
+        self._scenario = scenario
+        self._stage = stage
+        self._trace = stage.trace
+        self._now = 0
+        self._armed: list[Call] = []
+        self._reactions = 0  # in this step
+        self._runaway: Call | None = None
+        self._trace._handler = self._react
+
+    def run(self) -> ScenarioTrace:
+        calls, expectations = _by_time(self._scenario.calls), _by_time(self._scenario.expectations)
+        for time in step_ends(self._scenario):
+            step, self._now, self._reactions = time - self._now, time, 0
+            if step:
+                self._step(step)
+            for call in calls.get(time, ()):
+                if call.on is None:
+                    self._make(call)
+                else:
+                    self._armed.append(call)
+            if time in calls or self._reactions or not step:
+                self._trace.sample()
+            self._stop_if_endless()
+            for expectation in expectations.get(time, ()):
+                result = CHECKS[expectation.name].evaluate(self._stage, expectation)
+                self._trace.timeline.append(result)
+        self._trace.stop()
+        return self._trace
+
+    def _step(self, length: int) -> None:
+        try:
+            self._stage.world.step(seconds(length))
+        except AnimKitError as error:
+            raise self._cannot_go_on((), error) from None
+
+    def _make(self, call: Call) -> None:
+        result = CallResult(seconds(self._now), call)
+        self._trace.timeline.append(result)  # ahead of the events that it causes
+        try:
+            result.queued = CALLS[call.name].make(self._stage, call.arguments) is QUEUED
+        except AnimKitError as error:
+            result.error = error.with_traceback(None)
+
+    def _react(self, event: Event) -> None:
+        due = [call for call in self._armed if call.on and matches(event, call.on)]
+        for call in due:
+            self._reactions += 1
+            if self._reactions > MAX_REACTIONS_PER_STEP:
+                self._runaway = call
+                return
+            if call.once:
+                self._armed = [other for other in self._armed if other is not call]
+            self._make(call)
+
+    def _stop_if_endless(self) -> None:
+        if self._runaway:
+            raise self._cannot_go_on(
+                (*self._runaway.where, "on"),
+                f"more than {MAX_REACTIONS_PER_STEP:,} calls were made on events in one step; "
+                "if calls cause each other's events, add `once = true`",
+            )
+        if len(self._trace.timeline) > MAX_TIMELINE:
+            advice = "lower a speed or the duration"
+            raise self._cannot_go_on((), f"more than {MAX_TIMELINE:,} calls and events; {advice}")
+
+    def _cannot_go_on(self, where: KeyPath, reason: object) -> ScenarioError:
+        place = self._scenario.source.place(where)
+        return ScenarioError(f"{place}: at {seconds(self._now):g} s, {reason}")

@@ -1,0 +1,101 @@
+"""Writes a first scenario for a file's clips."""
+
+import re
+from collections.abc import Iterator
+
+from animkit.bundle import Bundle
+from animkit.clip import Clip
+from animkit.errors import FormatError
+
+_HEAD = """\
+# A starter scenario. Save it, then: animkit run FILE --plot weights.png
+# A relative path in it starts from the folder that it is saved in.
+format = 1
+duration = {duration}
+rate = 60  # steps a second
+
+[models.Hero]
+{skeleton}
+
+# The bank names what can be played. Clips of one group crossfade into each other.
+"""
+_PLAY = """
+[[at]]
+time = {time}
+model = "Hero"
+call = "play"
+name = {name}
+fade = {fade}
+"""
+_EXPECT = """
+[[expect]]
+time = {time}
+model = "Hero"
+track = {name}
+weight = {weight}
+"""
+_EXPECT_MARKER = """
+[[expect]]  # without a time: by the end
+event = "Anim.Marker"
+track = {name}
+marker = "Start"
+"""
+_FAMILIAR = ("idle", "walk", "run")
+
+
+def starter(file: str, bundle: Bundle) -> str:
+    """A commented scenario, in ASCII, that crossfades up to three clips and lists the others."""
+    if not bundle.clips:
+        raise FormatError(f"{file} has no clips, so a scenario would have nothing to play")
+    played = _choose(bundle.clips)
+    skeleton = "# The file has no skeleton, so this is the built-in mannequin."
+    if bundle.skeleton is not None:
+        skeleton = f"skeleton = {_quoted(file)}"
+    parts = [_HEAD.format(duration=float(len(played)), skeleton=skeleton)]
+    parts += _bank(file, played)
+    parts += _timeline([_quoted(name) for name in played])
+    if others := [name for name in bundle.clips if name not in played]:
+        parts.append("\n# The other clips:\n")
+        parts += [f"# id = {_quoted(f'{file}#{name}')}\n" for name in others]
+    return "".join(parts)
+
+
+def _choose(clips: dict[str, Clip]) -> list[str]:
+    """An idle, a walk and a run where there are such, then clips that move, then poses."""
+    familiar = [
+        min(alike, key=len)
+        for word in _FAMILIAR
+        if (alike := [name for name in clips if word in name.casefold()])
+    ]
+    others = sorted(clips, key=lambda name: clips[name].length == 0)
+    return list(dict.fromkeys([*familiar, *others]))[:3]
+
+
+def _bank(file: str, played: list[str]) -> Iterator[str]:
+    for name in played:
+        key = name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _quoted(name)
+        yield f'[bank.{key}]\nid = {_quoted(f"{file}#{name}")}\ngroup = "Body"\nlooped = true\n'
+        if name == played[-1]:
+            yield 'markers = [{ name = "Start", time = 0.0 }]  # seconds into the clip\n'
+        yield "\n"
+
+
+def _timeline(names: list[str]) -> Iterator[str]:
+    yield "# Calls run at exactly their time, with the argument names of the Python API."
+    for index, name in enumerate(names):
+        yield _PLAY.format(time=float(index), name=name, fade=0.4 if index else 0.0)
+    yield "\n# An expectation that is not met makes the run fail. Fades are linear."
+    yield _EXPECT.format(time=0.2, name=names[0], weight=1.0)
+    for index, name in enumerate(names[1:], start=1):
+        yield _EXPECT.format(time=index + 0.2, name=name, weight=0.5)
+    yield _EXPECT_MARKER.format(name=names[-1])
+
+
+def _quoted(text: str) -> str:
+    def escape(found: re.Match[str]) -> str:
+        code = ord(found[0])
+        if found[0] in '"\\':
+            return "\\" + found[0]
+        return f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
+
+    return '"' + re.sub(r'["\\]|[^ -~]', escape, text) + '"'

@@ -1,0 +1,53 @@
+"""What only a real process shows: imports, encodings and pipes."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+FAILING = """\
+format = 1
+models."歩く" = {}
+bank."走る" = { id = "builtin#Run" }
+at = [{ time = 0, call = "play", name = "走る" }]
+expect = [{ time = 1, track = "走る", weight = 0 }]
+"""
+
+
+@pytest.fixture
+def command(tmp_path):
+    (tmp_path / "s.toml").write_text(FAILING, encoding="utf-8")
+    return [sys.executable, "-m", "animkit", "run", tmp_path / "s.toml"]
+
+
+def test_importing_animkit_loads_no_terminal_or_plot_library():
+    code = "import sys, animkit.cli; animkit.run(); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "animkit.scenario" in modules
+    assert not {"typer", "rich", "matplotlib"} & set(modules)
+
+
+def test_an_ascii_terminal_gets_escapes_and_an_ascii_chart(command):
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    result = subprocess.run(command, env=environment, capture_output=True)
+    assert (result.returncode, result.stderr) == (1, b"")
+    assert rb"play \u8d70\u308b" in result.stdout
+    assert b"########" in result.stdout
+
+
+def test_a_closed_pipe_is_silent_and_keeps_the_exit_code(command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    passing = subprocess.run(command[:-1], stdout=writer, stderr=subprocess.PIPE)
+    failing = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (passing.returncode, passing.stderr) == (0, b"")
+    assert (failing.returncode, failing.stderr) == (1, b"")
+
+
+def test_output_that_cannot_be_written_is_an_error_without_a_traceback(command):
+    with command[-1].open("rb") as read_only:
+        result = subprocess.run(command, stdout=read_only, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 2
+    assert result.stderr.startswith("error: the output cannot be written")

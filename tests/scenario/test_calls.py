@@ -1,0 +1,136 @@
+"""`ak.run` raises on a failed expectation, so a scenario's expectations are the assertions."""
+
+import dataclasses
+
+import pytest
+
+import animkit as ak
+from animkit.scenario.calls import CALLS
+from animkit.scenario.parser import BANK_FIELDS
+
+WALK = 'time = 0, call = "play", name = "Walk", fade = 0'
+TRACK = 'track = "Walk"'
+
+# A call made at 0.1 s on a walking model, and what is true at 0.2 s because of it.
+EFFECTS = {
+    "rig.play": ('name = "Idle", fade = 0.4, weight = 2', 'track = "Idle", weight = 0.5'),
+    "rig.stop": ('name = "Walk", fade = 0.4', f"{TRACK}, weight = 0.75"),
+    "rig.stop_all": ("fade = 0.5", f"{TRACK}, weight = 0.8"),
+    "rig.set_speed": ('name = "Walk", speed = 3', f"{TRACK}, time_position = 0.4"),
+    "rig.set_parameter": (
+        'name = "Walk", key = "k", value = 2',
+        f'{TRACK}, key = "k", parameter = 2',
+    ),
+    "rig.destroy": ("", "attached = false"),
+    "track.play": (f"{TRACK}, speed = 0.5", f"{TRACK}, time_position = 0.05"),
+    "track.stop": (f"{TRACK}, fade = 0.4", f"{TRACK}, weight = 0.75"),
+    "track.adjust_speed": (f"{TRACK}, speed = -1", f"{TRACK}, speed = -1"),
+    "track.adjust_weight": (f"{TRACK}, weight = 0.5, fade = 0.2", f"{TRACK}, weight = 0.75"),
+    "track.set_parameter": (
+        f'{TRACK}, key = "k", value = true',
+        f'{TRACK}, key = "k", parameter = true',
+    ),
+    "track.seek": (f"{TRACK}, time_position = 0.4", f"{TRACK}, time_position = 0.5"),
+    "track.set_looped": (f"{TRACK}, looped = false", f"{TRACK}, looped = false"),
+    "track.set_loop": (f'{TRACK}, loop = "once"', f"{TRACK}, looped = false"),
+    "track.set_priority": (f'{TRACK}, priority = "core"', f'{TRACK}, priority = "Core"'),
+    "rig.set_lod": ("prefer_lod = false", "prefer_lod = false"),
+    "track.destroy": (TRACK, f"{TRACK}, loaded = false"),
+    "model.move": ("position = [1, 2, 3]", "position = [1, 2, 3]"),
+    "model.destroy": ("", 'kind = "rigs", live = 0'),
+    "kit.destroy": ("", 'kind = "tracks", live = 0'),
+}
+WITH_A_TEST_OF_THEIR_OWN = {
+    "model.set_parent",
+    "model.add_animator",
+    "model.clone",
+    "kit.attach_rig",
+}
+
+
+def test_every_call_is_tested():
+    assert EFFECTS.keys() | WITH_A_TEST_OF_THEIR_OWN == CALLS.keys()
+
+
+@pytest.mark.parametrize("name", EFFECTS)
+def test_a_call_has_its_effect_and_without_it_the_expectation_fails(play, name):
+    arguments, effect = EFFECTS[name]
+    call = f'time = 0.1, call = "{name}", {arguments}'.rstrip(", ")
+    assert play([WALK, call], [effect], top="duration = 0.2", check=False).failures == []
+    assert len(play([WALK], [effect], top="duration = 0.2", check=False).failures) == 1
+
+
+def test_a_play_waits_until_the_model_is_parented_to_the_workspace(play):
+    trace = play(
+        [
+            WALK,
+            'time = 1, call = "set_parent", parent = "storage"',
+            'time = 2, call = "set_parent", parent = "workspace"',
+        ],
+        [f"time = 1.5, queued = 1, {TRACK}, loaded = false", f"queued = 0, {TRACK}, weight = 1"],
+        hero="in_workspace = false",
+    )
+    assert [result.queued for result in trace.calls] == [True, False, False]
+
+
+def test_a_player_that_leaves_the_game_loses_its_rig(play):
+    leave = ['time = 1, call = "set_parent", parent = "none"']
+    play(leave, ["attached = false"], hero="player = true")
+    play(leave, ["attached = true"])
+
+
+def test_a_late_animator_runs_what_a_client_has_queued(play):
+    play(
+        [WALK, 'time = 2, call = "add_animator"'],
+        ["time = 1.9, queued = 1", f"time = 2.2, {TRACK}, time_position = 0.2"],
+        top='role = "client"',
+        hero='animator = false\ncontroller = "AnimationController"',
+    )
+
+
+def test_a_model_without_a_controller_cannot_get_an_animator(play):
+    add = ['time = 0, call = "add_animator"']
+    play(add, ['error = "no controller"'], hero='controller = "none"\nanimator = false')
+
+
+def test_a_rig_can_be_attached_late_and_again(play):
+    play(
+        [
+            'time = 1, call = "attach_rig"',
+            'time = 2, call = "destroy"',
+            'time = 3, call = "attach_rig"',
+            'time = 3, call = "play", name = "Walk"',
+        ],
+        [f"time = {time}, attached = {str(time % 2 == 1).lower()}" for time in range(4)]
+        + [f"{TRACK}, playing = true"],
+        hero="attach = false",
+    )
+
+
+def test_a_clone_is_a_model_of_its_own(play):
+    twin = 'time = 0, model = "Twin"'
+    trace = play(
+        [
+            'time = 0, call = "clone", name = "Twin"',
+            f'{twin}, call = "set_parent", parent = "workspace"',
+            f'{twin}, call = "attach_rig"',
+            f'{twin}, call = "play", name = "Walk"',
+        ]
+    )
+    assert trace.tracks == [("Twin", "Walk")]
+
+
+def test_the_bank_takes_every_field_of_a_config():
+    assert BANK_FIELDS.keys() == {field.name for field in dataclasses.fields(ak.AnimConfig)}
+
+
+def test_bank_fields_reach_the_kit(play):
+    bank = 'Slow = { id = "builtin#Walk", speed = 0.5, fade_in = 0.8, loop = "once", hold = true }'
+    play(
+        ['time = 0, call = "play", name = "Slow"'],
+        [
+            'time = 0.2, track = "Slow", weight = 0.25, time_position = 0.1',
+            'time = 9, track = "Slow", weight = 1, event = "Anim.Finished", count = 1',
+        ],
+        bank=bank,
+    )
