@@ -1,0 +1,52 @@
+import re
+from pathlib import Path
+
+CSRC = Path(__file__).resolve().parents[2] / "csrc"
+LAYERS = ["animkit", "base", "pose", "solve", "host", "play", "kit", "bake", "world"]
+
+
+def test_the_crossfade_example_fades_and_fires_its_marker(run_c):
+    # The hips go from 1.0 to 0.6 in 0.4 s, and the head is 0.5 above them.
+    assert run_c("examples/crossfade.c").splitlines() == [
+        "0.10 s  head at 1.40",
+        "0.20 s  head at 1.30",
+        "0.25 s  Sneak: Step (left)",
+        "0.30 s  head at 1.20",
+        "0.40 s  head at 1.10",
+        "0.50 s  head at 1.10",
+    ]
+
+
+def test_a_loader_injected_from_c_drives_the_hosts_own_tracks(run_c):
+    assert run_c("tests/c/injected_loader.c").splitlines() == [
+        "load Walk",
+        "1: loop 2",
+        "1: connect Step",
+        "1: play fade 0.1 weight 1 speed 1",
+        "1: speed 1",
+        "1: weight 1 fade 0.1",
+        "load Run",
+        "1: stop 0.3",
+        "2: play fade 0.3 weight 1 speed 1.5",
+        "Anim.Marker Walk Step left",
+        "load Broken",
+        'status 7: the track loader\'s load failed for "Broken" on Model',
+        "load Fatal",
+        "step inside the loader: status 4",
+        "rig alive inside the loader: 1",
+        "3: play fade 0.1 weight 1 speed 1",
+        *(f"{track}: {call}" for track in (1, 2, 3) for call in ("stop 0", "destroy")),
+        "rig alive afterwards: 0",
+    ]
+
+
+def test_each_c_folder_includes_only_those_before_it():
+    sources = [path for layer in LAYERS for path in CSRC.glob(f"{layer}/*.[ch]")]
+    upward = [
+        f"{path.relative_to(CSRC)} includes {folder}/"
+        for path in sources
+        for folder in re.findall(r'#include "(\w+)/', path.read_text(encoding="utf-8"))
+        if LAYERS.index(folder) > LAYERS.index(path.parent.name)
+    ]
+    assert sources
+    assert upward == []

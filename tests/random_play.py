@@ -1,0 +1,153 @@
+"""Seeded scripts of calls on generated characters, and all that can be observed of their runs."""
+
+import random
+
+import numpy as np
+
+import animkit as ak
+
+SECOND = 705_600_000
+JOINTS = [f"j{i}" for i in range(11)]  # more than one register holds
+NAMES = ["A", "B", "C", "Once", "Bounce", "Held", "Pose", "Missing"]
+MODELS = 10  # more than one batch
+
+
+def random_skeleton(rng):
+    parents = [-1] + [int(rng.integers(i)) for i in range(1, len(JOINTS))]
+    count = len(JOINTS)
+    return ak.Skeleton(JOINTS, parents, rng.normal(size=(count, 3)), rng.normal(size=(count, 4)))
+
+
+def random_keys(rng, times, width):
+    interpolation = rng.choice(["linear", "linear", "step", "cubic", "ease_in_out_back"])
+    values, *tangents = rng.normal(size=(3, len(times), width))
+    if interpolation == "cubic" and len(times) > 1:
+        return ak.Keys(times, values, "cubic", in_tangents=tangents[0], out_tangents=tangents[1])
+    return ak.Keys(times, values, "linear" if interpolation == "cubic" else str(interpolation))
+
+
+def random_clip(rng, name, length):
+    shared = np.linspace(0, length, 5) if length else [0]
+    channels = {
+        joint: {
+            prop: random_keys(
+                rng, shared if rng.random() < 0.8 else np.sort(rng.random(3)) * length, width
+            )
+            for prop, width in (("translation", 3), ("rotation", 4), ("scale", 3))
+            if rng.random() < 0.6
+        }
+        for joint in JOINTS
+    }
+    times = [0, length, *(rng.random(2) * length)]
+    markers = [ak.Marker(time, "m", str(i)) for i, time in enumerate(times)]
+    return ak.Clip(name, channels, length=length, markers=markers)
+
+
+class Stage:
+    """A world of characters that share a bank with every kind of playback."""
+
+    def __init__(self, seed):
+        rng = np.random.default_rng(seed)
+        self.skeleton = random_skeleton(rng)
+        self.world = ak.World(role="client" if seed % 2 else "server")
+        lengths = {"A": 1, "B": 0.7, "C": 1 / 3, "Once": 0.5, "Bounce": 0.4, "Held": 0.3, "Pose": 0}
+        for name, length in lengths.items():
+            self.world.assets[name] = random_clip(rng, name, length)
+        options = {
+            "A": {"group": "Move", "looped": True, "priority": "movement"},
+            "B": {"group": "Move", "looped": True, "priority": "movement", "resume": True},
+            "C": {"group": "Move", "looped": True, "priority": "idle"},
+            "Bounce": {"loop": "pingpong"},
+            "Held": {"hold": True, "priority": "action2"},
+        }
+        self.kit = ak.Kit(self.world)
+        markers = ["m", {"name": "added", "time": 0}]
+        for name in NAMES:
+            self.kit.register(name, id=name, markers=markers, **options.get(name, {}))
+        for index in range(MODELS):
+            self.spawn(index)
+
+    def spawn(self, index):
+        model = self.world.spawn(
+            f"M{index}", self.skeleton, animator=index != 1, player=index == 2, in_workspace=False
+        )
+        model.parent = self.world.storage if index == 3 else self.world.workspace
+        self.kit.attach_rig(model)
+
+    def perform(self, call):
+        """Makes one call. Everything is looked up by name, so a script can follow a restore."""
+        index, action, name, fade, speed, weight = call
+        world = self.world
+        model = world.workspace.find(f"M{index}") or world.storage.find(f"M{index}")
+        if model is None:
+            self.spawn(index)
+            return
+        rig = self.kit.attach_rig(model)
+        track = rig.track(name)
+        try:
+            match action:
+                case "play":
+                    rig.play(name, fade=fade, speed=speed, weight=weight)
+                case "stop":
+                    rig.stop(name, fade)
+                case "stop_all":
+                    rig.stop_all(fade)
+                case "speed":
+                    rig.set_speed(name, speed)
+                case "parameter":
+                    rig.set_parameter(name, f"key{fade}", f"value{speed}")
+                case "seek" if track:
+                    track.time_position = speed
+                case "move":
+                    model.parent = world.storage if model.in_workspace else world.workspace
+                case "animator":
+                    world.create("Animator", parent=model.find("Humanoid"))
+                case "destroy":
+                    (rig if weight == 1 else track or model).destroy()
+        except ak.StateError as error:
+            if "has no Animator" not in str(error):
+                raise
+
+    def observe(self):
+        models = self.world.workspace.children + self.world.storage.children
+        tracks = [
+            (model.name, name, track.weight_current, track.time_position, track.is_playing)
+            for model in models
+            for name, track in self.kit.attach_rig(model).tracks.items()
+        ]
+        return tracks, self.world.poses(self.skeleton).tobytes(), self.world.state_hash()
+
+    def run(self, script, split=lambda flicks: [flicks]):
+        """What is seen after each step of the script, and all its events."""
+        trace = self.world.record()
+        seen = []
+        for calls, flicks in script:
+            for call in calls:
+                self.perform(call)
+            for part in split(flicks):
+                self.world.step(part / SECOND)
+            seen.append(self.observe())
+        trace.stop()
+        return seen, trace.events
+
+
+def random_script(seed, steps=25):
+    rng = random.Random(seed)
+    actions = ["play"] * 10 + ["stop", "speed", "seek"] * 2
+    actions += ["stop_all", "parameter", "move", "animator", "destroy"]
+
+    def call():
+        return (
+            rng.randrange(MODELS),
+            rng.choice(actions),
+            rng.choice(NAMES),
+            rng.choice([0, 0.1, 0.25, rng.random()]),
+            rng.choice([1, 1, -1, 0, 0.3, 7, rng.uniform(-3, 3)]),
+            rng.choice([1, 1, 0, 0.5, 2 * rng.random()]),
+        )
+
+    spans = [0, 1, SECOND // 60, SECOND // 4, SECOND]
+    return [
+        ([call() for _ in range(8)], rng.choice([*spans, rng.randrange(2 * SECOND)]))
+        for _ in range(steps)
+    ]
