@@ -1,6 +1,8 @@
 """Checks that every name in a scenario is the name of something."""
 
 import logging
+import string
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
@@ -48,6 +50,17 @@ def warn_of_foreign_clips(scenario: Scenario, assets: Assets) -> None:
             _log.warning(
                 '%s: "%s" moves no joint of %s; is its skeleton right?', place, name, model
             )
+
+
+def warn_of_alike_groups(scenario: Scenario) -> None:
+    """A misspelt group is a valid one, in which clips stack instead of crossfading."""
+    spellings: dict[str, str] = {}
+    for name, config in scenario.bank.items():
+        group = config.get("group", "")
+        bare = unicodedata.normalize("NFKC", group).casefold().strip(string.punctuation + " ")
+        if bare and (first := spellings.setdefault(bare, group)) != group:
+            place = scenario.source.place(("bank", name, "group"))
+            _log.warning('%s: "%s" and "%s" are two separate groups', place, group, first)
 
 
 def _tables(scenario: Scenario) -> Iterator[tuple[Mapping[str, Any], Fields, KeyPath]]:

@@ -27,7 +27,7 @@ Table = dict[str, Any]
 
 def _format(value: object) -> int:
     if type(value) is not int or value != FORMAT:
-        raise wrong(f"{FORMAT}, the only format that this version of animkit reads", value)
+        raise wrong(f"{FORMAT} without quotes, the only format that this animkit reads", value)
     return value
 
 

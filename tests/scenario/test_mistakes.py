@@ -114,6 +114,19 @@ def test_with_two_models_a_call_must_name_one(run_text):
         run_text(GOOD + "[models.Other]")
 
 
+@pytest.mark.parametrize("group", ["ARMS", "Arms.", "Arms ", "\uff21rms"])
+def test_groups_that_differ_only_in_spelling_are_pointed_out(run_text, caplog, group):
+    run_text(GOOD + f'[bank.Wave]\nid = "builtin#Wave"\ngroup = "{group}"')
+    assert caplog.messages == [
+        f's.toml:33: bank.Wave.group: "{group}" and "Arms" are two separate groups'
+    ]
+
+
+def test_groups_with_different_names_give_no_warning(run_text, caplog):
+    run_text(GOOD + '[bank.Wave]\nid = "builtin#Wave"\ngroup = "Arms2"')
+    assert caplog.messages == []
+
+
 def test_single_brackets_around_at_are_explained(run_text):
     with pytest.raises(ak.ScenarioError, match=r"write \[\[at\]\]"):
         run_text("format = 1\n[at]\ntime = 0")
