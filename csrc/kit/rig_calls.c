@@ -59,18 +59,29 @@ static bool must_yield(const aki_kits *kits, uint32_t rig, uint32_t loaded) {
     return weight > 0 || (weight == 0 && loader->is_playing(loader->context, track));
 }
 
+// An injected track may play or stop from inside one of its functions. That call is the later one,
+// so it wins, and takes away the claim of the play that is under way.
+static bool lost_claim(const aki_kits *kits, uint32_t newcomer) {
+    return aki_loaded_config(kits, newcomer)->def.group != NULL &&
+           !aki_loaded_at(kits, newcomer)->claims_group;
+}
+
 static ak_status take_group(aki_kits *kits, uint32_t rig, uint32_t newcomer, ak_time fade) {
     const aki_config *config = aki_loaded_config(kits, newcomer);
+    aki_loaded_at(kits, newcomer)->claims_group = config->def.group != NULL;
     AKI_EACH_IN_LIST (other, aki_loaded_chain(kits), aki_rig_at(kits, rig)->loaded) {
+        if (lost_claim(kits, newcomer)) {
+            break;
+        }
         if (other != newcomer && aki_same_group(aki_loaded_config(kits, other), config) &&
             aki_loaded_is_usable(kits, rig, other) && must_yield(kits, rig, other)) {
             ak_status status = stop_entry(kits, rig, other, fade);
             if (status != AK_OK) {
+                aki_loaded_at(kits, newcomer)->claims_group = false;
                 return status;
             }
         }
     }
-    aki_loaded_at(kits, newcomer)->claims_group = config->def.group != NULL;
     return AK_OK;
 }
 
@@ -103,11 +114,14 @@ static ak_status play_entry(aki_kits *kits, uint32_t rig, uint32_t loaded,
         return aki_track_result(kits, rig, loaded, "adjust_speed or adjust_weight", status);
     }
     ak_status status = take_group(kits, rig, loaded, fade);
-    if (status != AK_OK) {
+    if (status != AK_OK || lost_claim(kits, loaded)) {
         return status;
     }
-    return aki_track_result(kits, rig, loaded, "play",
-                            loader->play(loader->context, track, fade, options->weight, speed));
+    status = loader->play(loader->context, track, fade, options->weight, speed);
+    if (status == AK_OK && lost_claim(kits, loaded) && loader->is_playing(loader->context, track)) {
+        return stop_entry(kits, rig, loaded, fade);
+    }
+    return aki_track_result(kits, rig, loaded, "play", status);
 }
 
 static ak_status play_now(aki_kits *kits, uint32_t rig, const char *name,
