@@ -35,7 +35,6 @@ class AnimConfig:
         def settle(field: str, value: object) -> None:
             object.__setattr__(self, field, value)
 
-        encode(self.id, "id")
         if self.priority is not None:
             settle("priority", Priority.parse(self.priority))
         if self.looped is not None:
@@ -49,6 +48,8 @@ class AnimConfig:
         ):
             raise ArgumentError(f"markers must be a list, got {self.markers!r:.100}")
         settle("markers", tuple(_marker(marker) for marker in self.markers))
+        # Writing it out checks each field's type. C checks ranges when it is registered.
+        write_def(ffi.new("ak_anim_def *"), "", self, [])
 
 
 _FIELDS = [field.name for field in dataclasses.fields(AnimConfig)]
