@@ -8,7 +8,7 @@ from animkit._gate import Gate
 from animkit._native import encode, ffi, lib
 from animkit.bundle import Bundle
 from animkit.clip import Clip
-from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
+from animkit.errors import ArgumentError, FormatError, UnknownNameError, did_you_mean
 from animkit.formats.ids import MissingFileError, load_asset_id
 
 
@@ -49,13 +49,14 @@ class Assets(MutableMapping[str, Clip]):
     def __repr__(self) -> str:
         return f"<Assets {list(self)}>"
 
-    def _find_in_files(self, ids: Iterable[str]) -> dict[str, Clip]:
-        """The clips of absent ids like "Knight.glb#Walking_A". A damaged file raises."""
+    def _find_in_files(self, ids: Iterable[str], *, skip_damaged: bool = False) -> dict[str, Clip]:
+        """The clips of absent ids like "Knight.glb#Walking_A". What is missing is only logged."""
+        unreadable = FormatError if skip_damaged else MissingFileError
         found = {}
         for id in dict.fromkeys(ids):
             try:
                 clip = None if id in self else load_asset_id(id, Path(), self._files)
-            except (MissingFileError, UnknownNameError) as absence:
+            except (unreadable, UnknownNameError) as absence:
                 logger.warning('"%s" resolves to nothing: %s', id, absence)
                 continue
             if clip is not None:

@@ -102,7 +102,7 @@ class Kit(View):
         """Resolves every id, publishing Preload.Started, Preload.Progress and Preload.Done."""
         assets = self._world.assets
         ids = self.asset_ids()
-        assets.update(assets._find_in_files(ids))
+        assets.update(assets._find_in_files(ids, skip_damaged=True))
         failed = [asset_id for asset_id in ids if asset_id not in assets]
         self._gate.call(lib.ak_kit_preload, self._id, ffi.NULL)
         return Preload(len(ids), len(ids), failed)
