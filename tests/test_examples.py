@@ -1,0 +1,60 @@
+"""Every Python example, and every sample in the kit's manual, prints what it should."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+# Worked out from each script's own numbers.
+PRINTS = {
+    "boss.py": [
+        "the boss's Speed is 12.0",
+        "poses in one second: boss 60, minion 10",
+    ],
+    "markers.py": [
+        "0.20 s: Hero's blade trails sparks",
+        "0.40 s: the blow lands",
+        "2.20 s: Hero's blade trails sparks",
+        "2.30 s: the second swing is cancelled",
+    ],
+    "motion_controller.py": [
+        "speed 0: 100% Idle at 0.20 s",
+        "speed 1.8: 100% Walk at 0.10 s",
+        "speed 3.6: 100% Walk at 0.30 s",
+        "speed 9: 33% Walk at 0.50 s + 67% Run at 0.20 s",
+        "speed 9: 100% Run at 0.40 s",
+        "rigs after a respawn: 1",
+        "rigs after stop: 0",
+    ],
+    "preload.py": [
+        "[#   ] builtin#Idle",
+        "[##  ] builtin#Walk",
+        "[### ] builtin#Run",
+        "[####] rbxassetid://404 is missing",
+        "1 of 4 failed",
+    ],
+    "preview.py": [
+        "play returns None",
+        "waiting: play, set_parameter",
+        "Wave is at 0.5 s with Energy 0.8",
+    ],
+}
+
+
+@pytest.mark.parametrize("name", sorted({*PRINTS, *(p.name for p in ROOT.glob("examples/*.py"))}))
+def test_an_example_prints_what_its_numbers_imply(name, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
+    assert capsys.readouterr().out.splitlines() == PRINTS[name]
+
+
+def test_the_kit_manuals_samples_print_what_their_comments_say(capsys):
+    page = (ROOT / "docs/kit.md").read_text(encoding="utf-8")
+    program = "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
+    promised = re.findall(r"# prints (.*)", program)
+    exec(compile(program, "kit.md", "exec"), {})
+    assert promised
+    assert capsys.readouterr().out.splitlines() == promised
