@@ -79,6 +79,31 @@ static uint32_t copy_node(aki_play *play, uint32_t original, uint32_t parent) {
     return copy;
 }
 
+// What `node` became when the tree under `root` was copied to `clone`; 0 if it lies outside.
+static uint32_t counterpart(const aki_host *host, uint32_t root, uint32_t clone, uint32_t node) {
+    if (!aki_node_is_within(host, node, root)) {
+        return 0;
+    }
+    uint32_t copy = clone;
+    for (uint32_t at = root; at != node; at = aki_tree_next(host, root, at)) {
+        copy = aki_tree_next(host, clone, copy);
+    }
+    return copy;
+}
+
+// A copy of a character must hold its own sword, not the original's.
+static void redirect_references(const aki_host *host, uint32_t root, uint32_t clone) {
+    AKI_EACH_IN_TREE (node, host, clone) {
+        AKI_EACH_IN_LIST (slot, aki_property_chain(host), aki_node_at(host, node)->properties) {
+            aki_weak_node *reference = &aki_property_at(host, slot)->value.node;
+            uint32_t copy = counterpart(host, root, clone, aki_weak_slot(host, *reference));
+            if (copy != 0) {
+                *reference = aki_weaken(host, copy);
+            }
+        }
+    }
+}
+
 ak_status aki_clone(aki_play *play, uint32_t root, uint32_t *clone) {
     const aki_host *host = play->host;
     if (!reserve_copy(play, root)) {
@@ -93,6 +118,7 @@ ak_status aki_clone(aki_play *play, uint32_t root, uint32_t *clone) {
         }
         copy = copy_node(play, next, copy);
     }
+    redirect_references(host, root, *clone);
     return AK_OK;
 }
 

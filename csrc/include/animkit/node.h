@@ -41,7 +41,7 @@ AK_API void ak_model_def_init(ak_model_def *def, size_t size);
 AK_API ak_status ak_world_spawn(ak_world *world, const ak_model_def *def, ak_node_id *model);
 
 // Copies a node and its descendants, with their properties and without tracks or rigs. The copy has
-// no parent and is no player's character.
+// no parent and is no player's character. A property that held a copied node holds its copy.
 AK_API ak_status ak_node_clone(ak_world *world, ak_node_id node, ak_node_id *clone);
 
 // Destroys its descendants, rigs and tracks too. Destroying twice is no error.
