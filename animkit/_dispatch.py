@@ -1,6 +1,7 @@
 """Drains a world's event queue into handlers, the bus, traces and the log."""
 
 import logging
+import weakref
 from typing import TYPE_CHECKING, Any, Protocol
 
 from animkit._gate import Faults
@@ -13,7 +14,7 @@ from animkit.nodes import Node
 if TYPE_CHECKING:
     from animkit.world import World
 
-# How many events handlers may cause in one call, for each event that the call itself left and
+# How many events handlers may be given in one call, for each event that the call itself left and
 # besides. More means that they keep setting each other off.
 CAUSED_PER_EVENT = 100
 CAUSED_BESIDES = 100_000
@@ -33,26 +34,47 @@ class Observer(Protocol):
     def _on_step(self) -> None: ...
 
 
+class Departed:
+    """A snapshot's hold on the handlers of what was destroyed after it was taken."""
+
+    def __init__(self) -> None:
+        self.signals: Signals = {}
+
+
 class Dispatcher:
     def __init__(self, world: "World") -> None:
         self._world = world
         self._mask = _ALWAYS_READ  # C skips the events that nobody has asked for
         self._prune_at = 64
         self._failed_ids: list[str] = []
-        self._destroyed: list[Node] = []
-        self.signals: Signals = {}
+        self._departed: weakref.WeakSet[Departed] = weakref.WeakSet()
+        self._signals: Signals = {}
+        self.mentioned: list[Node] = []  # by waiting events; only a view keeps a dead node's name
         self.observers: list[Observer] = []
 
     def connect(
         self, owner: View, event_type: int, handler: Handler, name: str | None = None
     ) -> Connection:
-        if not owner.alive:
-            raise DestroyedError(f"cannot connect to {owner!r}")
-        self._mask |= 1 << event_type
-        if event_type == lib.AK_EVENT_ANCESTRY_CHANGED:
-            self._mask |= 1 << lib.AK_EVENT_DESTROYING
-        siblings = self.signals.setdefault((event_type, owner._bits), [])
-        return Connection(handler, siblings, owner, name)
+        with self._world._gate:
+            if not owner.alive:
+                raise DestroyedError(f"cannot connect to {owner!r}")
+            self._mask |= 1 << event_type
+            if event_type == lib.AK_EVENT_ANCESTRY_CHANGED:
+                self._mask |= 1 << lib.AK_EVENT_DESTROYING
+            siblings = self._signals.setdefault((event_type, owner._bits), [])
+            return Connection(handler, siblings, owner, name)
+
+    def hold_departed(self) -> Departed:
+        departed = Departed()
+        self._departed.add(departed)
+        return departed
+
+    def revive(self, departed: Departed) -> None:
+        """After a restore, takes back the handlers of what lives again."""
+        for key, connections in departed.signals.items():
+            if _is_connected(connections):
+                self._signals[key] = connections
+        departed.signals.clear()
 
     def drain(self, faults: Faults) -> None:
         gate = self._world._gate
@@ -63,8 +85,9 @@ class Dispatcher:
                 break
             if allowed is None:
                 allowed = CAUSED_BESIDES + CAUSED_PER_EVENT * self._world._counts().events
-            allowed -= 1
-            if allowed < 0:
+            if self._deliver(event, faults):
+                allowed -= 1
+            if allowed < 0 and not gate.closed:
                 lib.ak_world_next_event(gate._world, 0)
                 faults.append(
                     LimitError(
@@ -73,9 +96,8 @@ class Dispatcher:
                     )
                 )
                 break
-            self._deliver(event, faults)
-        self._destroyed.clear()
-        if len(self.signals) > self._prune_at:
+        self.mentioned.clear()
+        if len(self._signals) > self._prune_at:
             self._prune()
 
     def _wanted(self) -> int:
@@ -84,38 +106,39 @@ class Dispatcher:
         return self._mask | _ON_THE_BUS if self._world.bus._connections else self._mask
 
     def _prune(self) -> None:
-        """Forgets the handlers of what was destroyed. Snapshots keep their own."""
-        self.signals = {
-            key: connections
-            for key, connections in self.signals.items()
-            if connections and connections[0].connected
-        }
-        self._prune_at = 2 * len(self.signals) + 64
+        """Leaves the handlers of what was destroyed to the snapshots, which may bring it back."""
+        gone = {key: found for key, found in self._signals.items() if not _is_connected(found)}
+        for key in gone:
+            del self._signals[key]
+        for departed in self._departed:
+            departed.signals.update((key, found) for key, found in gone.items() if found)
+        self._prune_at = 2 * len(self._signals) + 64
 
-    def _deliver(self, event: Any, faults: Faults) -> None:
+    def _deliver(self, event: Any, faults: Faults) -> bool:
+        """Returns whether any handler was waiting for it."""
         for observer in self.observers:
             observer._on_event(event)
         if event.topic:
-            self._world.bus._deliver(decode(event.topic), self._payload(event), faults)
-        elif event.type == lib.AK_EVENT_WARNING:
+            return self._world.bus._deliver(decode(event.topic), self._payload(event), faults)
+        if event.type == lib.AK_EVENT_WARNING:
             logger.warning("%s", decode(event.value))
-        else:
-            self._signal(event, faults)
+            return False
+        return self._signal(event, faults)
 
-    def _signal(self, event: Any, faults: Faults) -> None:
+    def _signal(self, event: Any, faults: Faults) -> bool:
         world = self._world
         if event.type == lib.AK_EVENT_DESTROYING:
-            self._destroyed.append(Node._of_destroyed(world, event))
-        connections = self.signals.get((event.type, event.track.bits or event.node.bits))
+            self.mentioned.append(Node._of_destroyed(world, event))
+        connections = self._signals.get((event.type, event.track.bits or event.node.bits))
         if not connections:
-            return
+            return False
+        name = None
+        arguments: tuple[object, ...] = ()
         if event.type == lib.AK_EVENT_TRACK_MARKER:
-            name = decode(event.name)
-            notify((c for c in connections if c._name == name), (decode(event.value),), faults)
+            name, arguments = decode(event.name), (decode(event.value),)
         elif event.type == lib.AK_EVENT_ANCESTRY_CHANGED:
-            notify(connections, (world._node(event.moved), world._node(event.parent)), faults)
-        else:
-            notify(connections, (), faults)
+            arguments = world._node(event.moved), world._node(event.parent)
+        return notify([c for c in connections.copy() if c._name == name], arguments, faults)
 
     def _payload(self, event: Any) -> tuple[object, ...]:
         match event.type:
@@ -133,3 +156,7 @@ class Dispatcher:
                 return event.loaded, event.total, decode(event.value), event.ok
             case _:
                 return event.loaded, event.total, self._failed_ids
+
+
+def _is_connected(connections: list[Connection]) -> bool:
+    return any(connection.connected for connection in connections)

@@ -12,7 +12,7 @@ Faults = list[BaseException]
 
 
 class Gate:
-    """Owns an ``ak_world *``. ``with gate as world`` lends it for reads that run no user code."""
+    """Owns an ``ak_world *``. ``with gate as world`` locks and lends it, delivering nothing."""
 
     def __init__(self, world: Any, deliver_events: Callable[[Faults], None]) -> None:
         self._world = world

@@ -1,14 +1,16 @@
 """Connections to signals, and the bus of topics."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, Self
 
-from animkit._gate import Faults, raise_first
+from animkit._gate import Faults, Gate, raise_first
 from animkit._native import encode, lib
 from animkit._view import View
-from animkit.errors import ArgumentError
+from animkit.errors import ArgumentError, LimitError
 
 Handler = Callable[..., object]
+
+MAX_PUBLISH_DEPTH = 50
 
 
 class Connection:
@@ -42,24 +44,28 @@ class Connection:
         self.disconnect()
 
 
-def notify(connections: Iterable[Connection], arguments: tuple[Any, ...], faults: Faults) -> None:
-    """Calls each handler, whatever the others raise."""
-    for connection in list(connections):
-        if connection._handler is None:
+def notify(connections: list[Connection], arguments: tuple[Any, ...], faults: Faults) -> bool:
+    """Calls each handler, whatever the others raise. Returns whether there were any."""
+    for connection in connections:
+        if (handler := connection._handler) is None:
             continue
         try:
-            connection._handler(*arguments)
+            handler(*arguments)
         except (KeyboardInterrupt, SystemExit):
             raise
         except BaseException as fault:  # pytest.fail raises no Exception
             faults.append(fault)
+    return bool(connections)
 
 
 class Bus:
     """Topics and their subscribers. "Anim.*" hears every topic below "Anim", and "*" hears all."""
 
-    def __init__(self) -> None:
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
         self._connections: list[Connection] = []
+        self._depth = 0  # of publishes inside handlers
+        self._runaway: LimitError | None = None  # refuses them all until the outermost returns
 
     def subscribe(self, topic: str, handler: Handler) -> Connection:
         """Calls ``handler(topic, *payload)``, in the order of subscription."""
@@ -70,14 +76,25 @@ class Bus:
     def publish(self, topic: str, *payload: object) -> None:
         """Delivers a topic of your own at once, then raises what a handler raised."""
         faults: Faults = []
-        self._deliver(topic, payload, faults)
+        with self._gate:
+            if self._depth == 0:
+                self._runaway = None
+            elif self._depth == MAX_PUBLISH_DEPTH and self._runaway is None:
+                self._runaway = LimitError(f'handlers of "{topic}" keep setting each other off')
+            if self._runaway is not None:
+                raise self._runaway
+            self._depth += 1
+            try:
+                self._deliver(topic, payload, faults)
+            finally:
+                self._depth -= 1
         raise_first(faults)
 
-    def _deliver(self, topic: str, payload: tuple[object, ...], faults: Faults) -> None:
+    def _deliver(self, topic: str, payload: tuple[object, ...], faults: Faults) -> bool:
         encoded = encode(topic, "topic")
-        hearing = (
+        hearing = [
             connection
-            for connection in self._connections
+            for connection in self._connections.copy()  # another thread may disconnect meanwhile
             if lib.ak_topic_matches(str(connection._name).encode(), encoded)
-        )
-        notify(hearing, (topic, *payload), faults)
+        ]
+        return notify(hearing, (topic, *payload), faults)

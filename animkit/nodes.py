@@ -71,6 +71,7 @@ class Node(View):
     def _of_destroyed(world: "World", event: Any) -> "Node":
         known = world._views.get(event.node.bits)
         if isinstance(known, Node):
+            known._last_name = decode(event.name)  # a restore may have changed it
             return known
         return _new_node(world, event.node.bits, event.node_class, decode(event.name))
 
@@ -100,7 +101,10 @@ class Node(View):
 
     @parent.setter
     def parent(self, parent: "Node | None") -> None:
-        self._gate.call(lib.ak_node_set_parent, self._id, self._world._node_id(parent, "parent"))
+        parent_id = self._world._node_id(parent, "parent")
+        with self._gate:
+            self._world._dispatcher.mentioned += [self] if parent is None else [self, parent]
+            self._gate.call(lib.ak_node_set_parent, self._id, parent_id)
 
     @property
     def in_workspace(self) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from animkit._dispatch import Dispatcher, Signals
+from animkit._dispatch import Departed, Dispatcher
 from animkit._gate import Gate
 from animkit._native import check, decode, encode, ffi, flag, flicks, lib, new_def, number
 from animkit._native import seconds as to_seconds
@@ -37,7 +37,7 @@ class Snapshot:
     def __init__(self) -> None:
         self._c = ffi.new("ak_snapshot **")
         self._clips: dict[str, Clip] = {}
-        self._signals: Signals = {}
+        self._departed = Departed()
         weakref.finalize(self, lambda c: lib.ak_snapshot_destroy(c[0]), self._c)
 
 
@@ -84,7 +84,7 @@ class World:
         self._skeletons: dict[Any, Skeleton] = {}  # by C pointer
         self._loaders: dict[int, InjectedLoader] = {}  # by kit
         self._animation_names: set[str] = set()  # so that a trace can tell a typo from no play
-        self._bus = Bus()
+        self._bus = Bus(self._gate)
         self._assets = Assets(self._gate)
 
     def close(self) -> None:
@@ -162,12 +162,13 @@ class World:
             statuses.append(function(world, *arguments))
             return statuses[0]
 
-        try:
-            self._gate.call(advance)
-        finally:
-            if statuses == [lib.AK_OK] and not self._gate.closed:
-                for observer in self._dispatcher.observers:
-                    observer._on_step()
+        with self._gate:
+            try:
+                self._gate.call(advance)
+            finally:
+                if statuses == [lib.AK_OK] and not self._gate.closed:
+                    for observer in self._dispatcher.observers:
+                        observer._on_step()
 
     # The tree
 
@@ -266,7 +267,7 @@ class World:
         with self._gate:
             self._gate.call(lib.ak_world_snapshot, snapshot._c)
             snapshot._clips = self._assets._clips.copy()
-            snapshot._signals = self._dispatcher.signals.copy()
+            snapshot._departed = self._dispatcher.hold_departed()
         return snapshot
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -274,7 +275,7 @@ class World:
         with self._gate:
             self._gate.call(lib.ak_world_restore, _checked(snapshot, "snapshot")._c[0])
             self._assets._clips = snapshot._clips.copy()
-            self._dispatcher.signals = snapshot._signals | self._dispatcher.signals
+            self._dispatcher.revive(snapshot._departed)
             self._poser.forget_results()
 
     def state_hash(self) -> int:
