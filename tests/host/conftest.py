@@ -1,0 +1,12 @@
+import pytest
+from play.stage import Stage
+
+
+@pytest.fixture
+def stage():
+    return Stage()
+
+
+@pytest.fixture
+def world(stage):
+    return stage.world
