@@ -38,20 +38,6 @@ def check_names(scenario: Scenario, assets: Assets, mistakes: Mistakes) -> None:
     _check_bank_markers(scenario, assets, mistakes)
 
 
-def warn_of_foreign_clips(scenario: Scenario, assets: Assets) -> None:
-    """A clip for another skeleton plays and fades, so nothing else would give it away."""
-    plays = [call for call in scenario.calls if call.name == "rig.play"]
-    first = {(call.arguments["model"], call.arguments["name"]): call for call in reversed(plays)}
-    for (model, name), call in first.items():
-        skeleton = assets.skeletons.get(model)
-        targets = assets.clips[scenario.bank[name]["id"]].channels.keys() - {""}
-        if skeleton is not None and targets and targets.isdisjoint(skeleton.names):
-            place = scenario.source.place((*call.where, "name"))
-            _log.warning(
-                '%s: "%s" moves no joint of %s; is its skeleton right?', place, name, model
-            )
-
-
 def warn_of_alike_groups(scenario: Scenario) -> None:
     """A misspelt group is a valid one, in which clips stack instead of crossfading."""
     spellings: dict[str, str] = {}

@@ -96,6 +96,8 @@ EXPECT_FIELDS = {"time": f.TIME, "tolerance": f.AMOUNT}
 
 
 def read_scenario(path: StrPath) -> Scenario:
+    if Path(path).suffix.lower() in (".glb", ".gltf"):
+        raise ScenarioError(f"{path} is a character, not a scenario; `animkit init` writes one")
     return parse_scenario(read_text(path), str(path), Path(path).parent)
 
 

@@ -11,7 +11,7 @@ from animkit.scenario.checks import CHECKS
 from animkit.scenario.events import matches
 from animkit.scenario.lines import KeyPath
 from animkit.scenario.model import Call, Expectation, Scenario
-from animkit.scenario.names import check_names, warn_of_alike_groups, warn_of_foreign_clips
+from animkit.scenario.names import check_names, warn_of_alike_groups
 from animkit.scenario.results import CallResult, ScenarioTrace
 from animkit.scenario.source import Mistakes, ScenarioError
 from animkit.scenario.stage import Stage
@@ -32,7 +32,6 @@ def run_scenario(scenario: Scenario) -> ScenarioTrace:
     check_names(scenario, assets, mistakes)
     check_times(scenario, mistakes)
     mistakes.raise_any()
-    warn_of_foreign_clips(scenario, assets)
     warn_of_alike_groups(scenario)
     with World(role=scenario.role) as world:
         return _Runner(scenario, Stage(world, scenario, assets)).run()

@@ -141,6 +141,10 @@ ak_status aki_node_assign(aki_host *host, uint32_t node, const char *name, const
     if (part != NULL) {
         return assign_transform_part(host, record, part, &stored);
     }
+    if (strcmp(name, "name") == 0 || strcmp(name, "parent") == 0) {
+        return AKI_FAIL(error, AK_ERROR_ARGUMENT, "a node's %s is not a property; set it directly",
+                        name);
+    }
     if (aki_value_zero_non_finite(&stored)) {
         return AKI_FAIL(error, AK_ERROR_ARGUMENT, "%.100s must be finite", name);
     }

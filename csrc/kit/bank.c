@@ -5,6 +5,7 @@
 #include "host/events.h"
 #include "host/node_properties.h"
 #include "play/assets.h"
+#include "play/load_warnings.h"
 
 static uint32_t key_of(uint32_t kit, const char *name) {
     return (uint32_t)aki_hash_text(kit, name);
@@ -171,8 +172,7 @@ ak_status aki_bank_preload(aki_kits *kits, uint32_t kit, uint32_t *failed) {
         progress.loaded++;
         if (!progress.ok) {
             ++*failed;
-            aki_warn(host, "cannot preload \"%.100s\": no asset has the id \"%.200s\"",
-                     config->def.name, config->def.id);
+            aki_warn_of_missing_asset(kits->play, config->def.name, config->def.id);
         }
         aki_emit(host, (aki_event){progress, {config}});
     }

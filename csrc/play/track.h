@@ -66,7 +66,7 @@ typedef struct aki_track_def {
     uint32_t animation;
     const char *id;
     const char *name;
-    const aki_markers *added_markers;
+    const aki_markers *added_markers; // both or neither
     const aki_markers *published_markers;
     ak_time fade_out;
     bool hold;

@@ -2,9 +2,9 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
-#include "host/events.h"
 #include "host/scheduler.h"
 #include "play/assets.h"
+#include "play/load_warnings.h"
 #include "play/model.h"
 #include "pose/binding.h"
 #include "pose/clip.h"
@@ -84,23 +84,6 @@ static ak_status prepare(aki_play *play, const aki_track_def *def, aki_track *tr
     return ready ? AK_OK : AKI_HOST_OUT_OF_MEMORY(host);
 }
 
-static void warn_of_silent_faults(aki_host *host, const aki_track_def *def, const ak_clip *clip) {
-    if (clip == NULL) {
-        aki_warn(host, "\"%.100s\" moves nothing: no asset has the id \"%.200s\"", def->name,
-                 def->id);
-        return;
-    }
-    const aki_markers *added = def->added_markers;
-    uint32_t late = added != NULL ? aki_markers_from(added, clip->length + 1) : 0;
-    if (added != NULL && late < added->count) {
-        aki_warn(host,
-                 "marker \"%.100s\" of \"%.100s\" never fires: it is at %.9g s, and the clip "
-                 "ends at %.9g s",
-                 added->items[late].name, def->name, ak_to_seconds(added->items[late].time),
-                 ak_to_seconds(clip->length));
-    }
-}
-
 static void note_track_count(aki_play *play, uint32_t model) {
     uint32_t count = 0;
     AKI_EACH_IN_LIST (track, model_chain(play), aki_model_at(play, model)->tracks) {
@@ -146,7 +129,7 @@ ak_status aki_track_load(aki_play *play, const aki_track_def *def, uint32_t *tra
     aki_list_append(model_chain(play), &aki_model_at(play, record.model)->tracks, *track);
     aki_list_append(animator_chain(play), &aki_node_at(host, def->animator)->payload, *track);
     note_track_count(play, record.model);
-    warn_of_silent_faults(host, def, clip);
+    aki_warn_of_silent_faults(play, def, *track);
     return AK_OK;
 }
 
