@@ -35,7 +35,7 @@ lint-c: $(VENV)/.extra-lint
 	$(VENV)/bin/cmake -S csrc -B build/lint -DANIMKIT_WERROR=ON -DANIMKIT_BENCHMARKS=ON \
 	  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 	$(VENV)/bin/cmake --build build/lint --parallel 4 >/dev/null
-	@echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P 4 $(VENV)/bin/clang-tidy --quiet -p build/lint
+	@echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P 4 $(VENV)/bin/clang-tidy --quiet -p build/lint --extra-arg=-I$(CURDIR)/csrc/include
 
 format: $(VENV)/.extra-lint
 	$(VENV)/bin/ruff check --quiet --fix-only .

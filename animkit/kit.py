@@ -113,6 +113,7 @@ class Kit(View):
         self._gate.call(
             lib.ak_kit_attach_rig, self._id, Model._id_in(self._world, model, "model"), made
         )
+        self._world._rigged_names.add(model.name)
         return Rig._of(self._world, made.bits)
 
     def destroy(self) -> None:

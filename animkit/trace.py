@@ -51,6 +51,7 @@ class Trace:
         self._times: list[int] = []
         self._model_names: dict[int, str] = {}
         self._animation_names = world._animation_names
+        self._rigged_names = world._rigged_names
         self._columns: dict[tuple[int, str], int] = {}  # by model id and track name
         self._samples: list[tuple[NDArray[np.intp], NDArray[np.float64]]] = []  # columns, weights
         self._column_of_track: dict[int, int] = {}
@@ -63,7 +64,6 @@ class Trace:
         """Ends the recording, and lets go of the world."""
         if self._world is not None:
             self._world._dispatcher.observers.remove(self)
-            self._animation_names = set(self._animation_names)
             self._world = None
 
     def sample(self) -> None:
@@ -98,9 +98,11 @@ class Trace:
             if present is not last_present:
                 last_present, rows = present, np.flatnonzero(np.isin(present, columns))
             if len(rows) > 1:
-                raise ArgumentError(
-                    f'several models called "{model}" have "{track}" at once; pass the Model itself'
-                )
+                if len(columns) > 1:
+                    raise ArgumentError(
+                        f'several models are called "{model}"; pass the Model itself'
+                    )
+                raise ArgumentError(f'{model} has several tracks of "{track}" at once')
             if len(rows):
                 curve[index] = weights[rows[0]]
         return curve
@@ -119,9 +121,11 @@ class Trace:
         if isinstance(model, Model):
             return [model._bits]
         found = [bits for bits, name in self._model_names.items() if name == model]
-        if not found:
-            hint = did_you_mean(str(model), self._model_names.values())
-            raise UnknownNameError(f'no model called "{model!s:.100}" has loaded a track{hint}')
+        if not found and model not in self._rigged_names:
+            hint = did_you_mean(
+                str(model), sorted({*self._model_names.values(), *self._rigged_names})
+            )
+            raise UnknownNameError(f'no animated model is called "{model!s:.100}"{hint}')
         return found
 
     def _on_step(self) -> None:
@@ -138,6 +142,13 @@ class Trace:
                 self._last_tracks, self._last_columns = tracks, np.array(columns, np.intp)
             self._times.append(lib.ak_world_time(world))
         self._samples.append((self._last_columns, weights))
+
+    def _on_restore(self, time: int) -> None:
+        """Forgets what was rolled back, so that times never run backward."""
+        while self._times and self._times[-1] >= time:
+            del self._times[-1], self._samples[-1]
+        self.events[:] = [event for event in self.events if event.time <= seconds(time)]
+        self._on_step()
 
     def _column(self, world: "World", bits: int) -> int:
         if bits not in self._column_of_track:

@@ -124,7 +124,7 @@ class Track(View):
 
     @property
     def time_position(self) -> float:
-        """Setting it fires no markers. Outside the clip it wraps if looped, and else clamps."""
+        """Setting it skips markers; before the first step of a play, it moves the start point."""
         return seconds(self._info().position)
 
     @time_position.setter

@@ -83,7 +83,9 @@ class World:
         self._views: weakref.WeakValueDictionary[int, View] = weakref.WeakValueDictionary()
         self._skeletons: dict[Any, Skeleton] = {}  # by C pointer
         self._loaders: dict[int, InjectedLoader] = {}  # by kit
-        self._animation_names: set[str] = set()  # so that a trace can tell a typo from no play
+        # So that a trace can tell a typo from a track that never played.
+        self._animation_names: set[str] = set()
+        self._rigged_names: set[str] = set()
         self._bus = Bus(self._gate)
         self._assets = Assets(self._gate)
 
@@ -277,6 +279,8 @@ class World:
             self._assets._clips = snapshot._clips.copy()
             self._dispatcher.revive(snapshot._departed)
             self._poser.forget_results()
+            for observer in self._dispatcher.observers:
+                observer._on_restore(lib.ak_world_time(self._gate._world))
 
     def state_hash(self) -> int:
         """Equal for worlds that were given the same calls, in any process."""

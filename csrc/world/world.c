@@ -189,7 +189,8 @@ const ak_event *ak_world_next_event(ak_world *world, uint64_t mask) {
     while (world != NULL && (event = aki_events_pop(&world->host)) != NULL) {
         if ((mask >> event->type & 1) != 0 &&
             (event->rig.bits == 0 || ak_rig_is_alive(world, event->rig)) &&
-            (event->track.bits == 0 || ak_track_is_alive(world, event->track))) {
+            (event->track.bits == 0 || event->topic != NULL ||
+             ak_track_is_alive(world, event->track))) {
             break;
         }
     }

@@ -101,3 +101,24 @@ def test_a_misspelt_name_gets_the_nearest_one(stage, trace, model, track, hint):
     stage.step(1)
     with pytest.raises(ak.UnknownNameError, match=f'did you mean "{hint}"'):
         trace.weight(model, track)
+
+
+def test_a_rig_whose_play_is_queued_has_weight_zero(stage, world, trace):
+    stage.hero.parent = None
+    stage.rig.play("Walk")
+    world.step(1)
+    assert trace.weight("Hero", "Walk").tolist() == [0, 0]
+
+
+def test_a_trace_forgets_what_a_restore_rolls_back(stage, world, trace):
+    stage.rig.play("Walk", fade=1)
+    world.step(0.25)
+    saved = world.snapshot()
+    world.step(0.25)
+    stage.rig.stop("Walk")
+    world.step(0.25)
+    world.restore(saved)
+    world.step(0.5)
+    assert trace.times.tolist() == [0, 0.25, 0.75]
+    assert trace.weight("Hero", "Walk").tolist() == [0, 0.25, 0.75]
+    assert "Track.Stopped" not in [event.topic for event in trace.events]

@@ -48,8 +48,9 @@ typedef struct ak_event {
 #define AK_ALL_EVENTS 0xffffffffffffffffULL
 
 // Takes the oldest event whose bit, 1 << type, is in `mask`, and discards those before it. Events
-// of a rig or track that has been destroyed since are discarded too. NULL when none is left. The
-// event and its strings are good until the next call of this function.
+// of a rig that has been destroyed since are discarded too, as are a destroyed track's
+// AK_EVENT_TRACK_ ones. NULL when none is left. The event and its strings are good until the next
+// call of this.
 AK_API const ak_event *ak_world_next_event(ak_world *world, uint64_t mask);
 
 // The bus topic that events of a type are published under, or NULL.
