@@ -8,7 +8,7 @@ endif()
 
 include(cmake/cglm.cmake)
 
-file(GLOB sources CONFIGURE_DEPENDS base/*.c pose/*.c host/*.c play/*.c kit/*.c world/*.c)
+file(GLOB sources CONFIGURE_DEPENDS base/*.c pose/*.c solve/*.c host/*.c play/*.c kit/*.c world/*.c)
 add_library(animkit SHARED ${sources})
 set_target_properties(animkit PROPERTIES
   C_STANDARD 11

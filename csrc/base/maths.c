@@ -34,3 +34,25 @@ double aki_exp2(double exponent) {
     memcpy(&power, &bits, sizeof power);
     return series * power;
 }
+
+// For 0 to 1. Halving the angle three times leaves a series that is short.
+static double atan_of_ratio(double x) {
+    for (int i = 0; i < 3; i++) {
+        x = x / (1 + sqrt(1 + x * x));
+    }
+    double series = 0;
+    for (int n = 15; n > 0; n -= 2) {
+        series = 1.0 / n - series * (x * x);
+    }
+    return 8 * x * series;
+}
+
+double aki_atan2(double y, double x) {
+    if (y == 0 && x == 0) {
+        return 0;
+    }
+    double angle =
+        fabs(y) <= fabs(x) ? atan_of_ratio(fabs(y / x)) : AKI_TAU / 4 - atan_of_ratio(fabs(x / y));
+    angle = x < 0 ? AKI_TAU / 2 - angle : angle;
+    return y < 0 ? -angle : angle;
+}

@@ -10,3 +10,6 @@ double aki_cos_turns(double turns);
 
 // For exponents from -1000 to 1000.
 double aki_exp2(double exponent);
+
+// In radians, from -pi to pi; 0 at the origin.
+double aki_atan2(double y, double x);

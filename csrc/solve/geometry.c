@@ -1,0 +1,93 @@
+#include "solve/geometry.h"
+
+#include "base/maths.h"
+
+aki_vec aki_perpendicular(aki_vec unit) {
+    aki_vec across = fabs(unit.x) < 0.7 ? (aki_vec){1, 0, 0} : (aki_vec){0, 1, 0};
+    return aki_direction(aki_cross(unit, across), (aki_vec){0, 0, 1});
+}
+
+double aki_angle_between(aki_vec a, aki_vec b) {
+    return aki_atan2(aki_length(aki_cross(a, b)), aki_dot(a, b));
+}
+
+aki_quat aki_normalized(aki_quat q) {
+    double length = sqrt(aki_dot(q.v, q.v) + q.w * q.w);
+    return length > 1e-150 && length < INFINITY
+               ? (aki_quat){aki_times(q.v, 1 / length), q.w / length}
+               : AKI_NO_ROTATION;
+}
+
+aki_quat aki_about_axis(aki_vec unit_axis, double radians) {
+    double half_in_turns = radians / (2 * AKI_TAU);
+    return (aki_quat){aki_times(unit_axis, aki_sin_turns(half_in_turns)),
+                      aki_cos_turns(half_in_turns)};
+}
+
+aki_quat aki_turn_between(aki_vec from, aki_vec to) {
+    const aki_vec none = {0, 0, 0};
+    from = aki_direction(from, none);
+    to = aki_direction(to, none);
+    if (aki_dot(from, from) == 0 || aki_dot(to, to) == 0) {
+        return AKI_NO_ROTATION;
+    }
+    aki_vec halfway = aki_add(from, to);
+    double squared = aki_dot(halfway, halfway);
+    if (squared < 1e-18) {
+        return (aki_quat){aki_perpendicular(from), 0};
+    }
+    // squared / 2 is 1 + cos, without its loss of digits near a half turn.
+    return aki_normalized((aki_quat){aki_cross(from, halfway), squared / 2});
+}
+
+double aki_turn_angle(aki_quat unit) {
+    return 2 * aki_atan2(aki_length(unit.v), fabs(unit.w));
+}
+
+aki_quat aki_part_of_turn(aki_quat unit, double part) {
+    if (part == 1) {
+        return unit;
+    }
+    aki_vec axis = aki_direction(unit.v, (aki_vec){1, 0, 0});
+    return aki_about_axis(axis, (unit.w < 0 ? -part : part) * aki_turn_angle(unit));
+}
+
+aki_frame aki_frame_of(aki_vec position, aki_quat rotation, aki_vec scale) {
+    aki_vec v = rotation.v;
+    aki_vec twice = aki_times(v, 2);
+    aki_vec w = aki_times(twice, rotation.w);
+    aki_vec x = {1 - (v.y * twice.y + v.z * twice.z), v.x * twice.y + w.z, v.x * twice.z - w.y};
+    aki_vec y = {v.x * twice.y - w.z, 1 - (v.x * twice.x + v.z * twice.z), v.y * twice.z + w.x};
+    aki_vec z = {v.x * twice.z + w.y, v.y * twice.z - w.x, 1 - (v.x * twice.x + v.y * twice.y)};
+    return (aki_frame){
+        {aki_times(x, scale.x), aki_times(y, scale.y), aki_times(z, scale.z)}, position, rotation};
+}
+
+aki_frame aki_frame_out(const aki_frame *outer, const aki_frame *inner) {
+    return (aki_frame){
+        {aki_vector_out(outer, inner->axes[0]), aki_vector_out(outer, inner->axes[1]),
+         aki_vector_out(outer, inner->axes[2])},
+        aki_point_out(outer, inner->position),
+        aki_compose(outer->rotation, inner->rotation),
+    };
+}
+
+bool aki_frame_invert(const aki_frame *frame, aki_frame *inverse) {
+    const aki_vec *axes = frame->axes;
+    aki_vec x = aki_cross(axes[1], axes[2]);
+    aki_vec y = aki_cross(axes[2], axes[0]);
+    aki_vec z = aki_cross(axes[0], axes[1]);
+    double volume = aki_dot(axes[0], x);
+    if (!(fabs(volume) > 1e-100 && fabs(volume) < 1e100)) {
+        return false;
+    }
+    aki_frame result = {
+        .axes = {aki_times((aki_vec){x.x, y.x, z.x}, 1 / volume),
+                 aki_times((aki_vec){x.y, y.y, z.y}, 1 / volume),
+                 aki_times((aki_vec){x.z, y.z, z.z}, 1 / volume)},
+        .rotation = aki_inverse(frame->rotation),
+    };
+    result.position = aki_times(aki_vector_out(&result, frame->position), -1);
+    *inverse = result;
+    return true;
+}

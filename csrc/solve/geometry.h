@@ -1,0 +1,136 @@
+// Vectors, rotations and frames for the solvers. They are in double precision, which cglm lacks: a
+// nearly straight limb loses half its digits to a square root, and world positions can be large.
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+
+typedef struct aki_vec {
+    double x, y, z;
+} aki_vec;
+
+typedef struct aki_quat {
+    aki_vec v;
+    double w;
+} aki_quat;
+
+#define AKI_NO_ROTATION ((aki_quat){{0, 0, 0}, 1})
+
+static inline aki_vec aki_vec_from(const double *numbers) {
+    return (aki_vec){numbers[0], numbers[1], numbers[2]};
+}
+
+static inline void aki_vec_to(aki_vec v, double *numbers) {
+    numbers[0] = v.x;
+    numbers[1] = v.y;
+    numbers[2] = v.z;
+}
+
+static inline aki_vec aki_add(aki_vec a, aki_vec b) {
+    return (aki_vec){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline aki_vec aki_sub(aki_vec a, aki_vec b) {
+    return (aki_vec){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline aki_vec aki_times(aki_vec v, double factor) {
+    return (aki_vec){v.x * factor, v.y * factor, v.z * factor};
+}
+
+static inline aki_vec aki_lerp(aki_vec a, aki_vec b, double t) {
+    return aki_add(a, aki_times(aki_sub(b, a), t));
+}
+
+static inline double aki_dot(aki_vec a, aki_vec b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline aki_vec aki_cross(aki_vec a, aki_vec b) {
+    return (aki_vec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double aki_length(aki_vec v) {
+    return sqrt(aki_dot(v, v));
+}
+
+// A unit vector, or `fallback` when `v` has no direction.
+static inline aki_vec aki_direction(aki_vec v, aki_vec fallback) {
+    double length = aki_length(v);
+    return length > 1e-150 && length < INFINITY ? aki_times(v, 1 / length) : fallback;
+}
+
+// Some unit vector at right angles to a unit vector.
+aki_vec aki_perpendicular(aki_vec unit);
+
+// From 0 to pi, and accurate near both. 0 if either has no length.
+double aki_angle_between(aki_vec a, aki_vec b);
+
+static inline aki_quat aki_quat_from(const double *xyzw) {
+    return (aki_quat){aki_vec_from(xyzw), xyzw[3]};
+}
+
+static inline void aki_quat_to(aki_quat q, double *xyzw) {
+    aki_vec_to(q.v, xyzw);
+    xyzw[3] = q.w;
+}
+
+// `b`, then `a`.
+static inline aki_quat aki_compose(aki_quat a, aki_quat b) {
+    aki_vec v = aki_add(aki_add(aki_times(b.v, a.w), aki_times(a.v, b.w)), aki_cross(a.v, b.v));
+    return (aki_quat){v, a.w * b.w - aki_dot(a.v, b.v)};
+}
+
+static inline aki_quat aki_inverse(aki_quat unit) {
+    return (aki_quat){aki_times(unit.v, -1), unit.w};
+}
+
+static inline aki_vec aki_rotate(aki_quat unit, aki_vec v) {
+    aki_vec twice = aki_times(aki_cross(unit.v, v), 2);
+    return aki_add(aki_add(v, aki_times(twice, unit.w)), aki_cross(unit.v, twice));
+}
+
+// No rotation for a quaternion without length.
+aki_quat aki_normalized(aki_quat q);
+
+aki_quat aki_about_axis(aki_vec unit_axis, double radians);
+
+// The shortest turn from one direction to another; none if either has no length.
+aki_quat aki_turn_between(aki_vec from, aki_vec to);
+
+// From 0 to pi.
+double aki_turn_angle(aki_quat unit);
+
+// The same axis and a part of the angle, the short way round.
+aki_quat aki_part_of_turn(aki_quat unit, double part);
+
+static inline aki_quat aki_slerp(aki_quat from, aki_quat to, double t) {
+    return aki_compose(from, aki_part_of_turn(aki_compose(aki_inverse(from), to), t));
+}
+
+// Where one space lies in another. The axes carry scale and shear; `rotation` is the product of the
+// rotations alone.
+typedef struct aki_frame {
+    aki_vec axes[3];
+    aki_vec position;
+    aki_quat rotation;
+} aki_frame;
+
+#define AKI_SAME_FRAME ((aki_frame){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}, {{0, 0, 0}, 1}})
+
+aki_frame aki_frame_of(aki_vec position, aki_quat rotation, aki_vec scale);
+
+static inline aki_vec aki_vector_out(const aki_frame *frame, aki_vec v) {
+    return aki_add(aki_add(aki_times(frame->axes[0], v.x), aki_times(frame->axes[1], v.y)),
+                   aki_times(frame->axes[2], v.z));
+}
+
+static inline aki_vec aki_point_out(const aki_frame *frame, aki_vec point) {
+    return aki_add(aki_vector_out(frame, point), frame->position);
+}
+
+// `inner`, which is given inside `outer`, in the space that `outer` is given in.
+aki_frame aki_frame_out(const aki_frame *outer, const aki_frame *inner);
+
+// False when a scale of zero leaves no way back.
+bool aki_frame_invert(const aki_frame *frame, aki_frame *inverse);

@@ -1,0 +1,49 @@
+// A modifier is procedural motion on some joints, between the clips and IK. It is immutable and
+// shared; what changes is an array of numbers that the world keeps for each use of it.
+#pragma once
+
+#include "solve/posture.h"
+
+typedef struct ak_modifier ak_modifier;
+
+typedef struct aki_modifier_input {
+    aki_posture posture; // the clips and the modifiers before this one
+    aki_frame model;     // model space in the world
+    ak_time now;
+    ak_time age;   // since it was added to the model
+    ak_time dt;    // of the step that ends now; only for `step`, and it may be 0 or a day
+    double *state; // all zeros at first, and again each time that it is disabled
+    void *scratch; // aligned to 64
+} aki_modifier_input;
+
+// A limb that a modifier moves through a Reach control, which the world makes for it.
+typedef struct aki_limb {
+    uint32_t root;
+    uint32_t effector;
+} aki_limb;
+
+typedef struct aki_limb_goal {
+    aki_vec position; // in the world
+    double weight;
+} aki_limb_goal;
+
+struct ak_modifier {
+    aki_object object; // its hash covers every setting, and no address
+    const ak_skeleton *skeleton;
+
+    const uint32_t *joints; // all that `apply` may write, each once
+    uint32_t joint_count;
+    uint32_t state_count;
+    size_t scratch_size;
+
+    // Edits the posture at full weight and leaves the state alone. The world blends the result by
+    // the weight and the mask. It may run before the first step.
+    void (*apply)(const ak_modifier *modifier, const aki_modifier_input *input);
+
+    // Edits the state and leaves the posture alone. NULL for a modifier without state.
+    void (*step)(const ak_modifier *modifier, const aki_modifier_input *input);
+
+    const aki_limb *limbs;
+    uint32_t limb_count;
+    aki_limb_goal (*limb_goal)(const ak_modifier *modifier, const double *state, uint32_t limb);
+};

@@ -1,0 +1,28 @@
+// A local pose that solvers read and edit, one joint at a time. Joints are in the user's order.
+#pragma once
+
+#include "pose/mixer.h"
+#include "solve/geometry.h"
+
+typedef struct aki_posture {
+    const ak_skeleton *skeleton;
+    aki_local_pose *pose;
+} aki_posture;
+
+// `property` is AKI_TRANSLATION or AKI_SCALE.
+aki_vec aki_joint_vector(aki_posture posture, uint32_t joint, aki_property property);
+aki_quat aki_joint_rotation(aki_posture posture, uint32_t joint);
+
+// These ignore what is not finite, so that no solver can spoil a pose. Rotations are normalised.
+void aki_set_joint_vector(aki_posture posture, uint32_t joint, aki_property property,
+                          aki_vec value);
+void aki_set_joint_rotation(aki_posture posture, uint32_t joint, aki_quat rotation);
+
+// A joint relative to its parent.
+aki_frame aki_local_frame(aki_posture posture, uint32_t joint);
+
+// A joint in model space. For -1, a root's parent, it is model space itself.
+aki_frame aki_model_frame(aki_posture posture, int32_t joint);
+
+// Whether `ancestor` is `joint` or above it.
+bool aki_joint_is_within(const ak_skeleton *skeleton, uint32_t joint, uint32_t ancestor);
