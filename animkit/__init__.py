@@ -21,6 +21,7 @@ from animkit.formats.files import MissingFileError
 from animkit.formats.loader import load
 from animkit.kit import Kit, Preload
 from animkit.mannequin import builtin
+from animkit.modifiers.base import Modifier
 from animkit.nodes import Animation, Animator, Model, Node
 from animkit.rig import QueuedCall, Rig
 from animkit.sampling import sample, simd
@@ -51,6 +52,7 @@ __all__ = [
     "Marker",
     "MissingFileError",
     "Model",
+    "Modifier",
     "Node",
     "OutOfMemoryError",
     "Preload",

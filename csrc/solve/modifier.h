@@ -2,9 +2,8 @@
 // shared; what changes is an array of numbers that the world keeps for each use of it.
 #pragma once
 
+#include "animkit/modifiers.h"
 #include "solve/posture.h"
-
-typedef struct ak_modifier ak_modifier;
 
 typedef struct aki_modifier_input {
     aki_posture posture; // the clips and the modifiers before this one
@@ -47,3 +46,31 @@ struct ak_modifier {
     uint32_t limb_count;
     aki_limb_goal (*limb_goal)(const ak_modifier *modifier, const double *state, uint32_t limb);
 };
+
+// A zeroed block of `size` bytes that starts with an ak_modifier, or NULL with `error` written. Its
+// hash covers `kind` and the skeleton so far.
+void *aki_modifier_create(ak_error *error, const ak_allocator *allocator,
+                          const ak_skeleton *skeleton, const char *kind, size_t size);
+
+// Releases the skeleton. A modifier that holds more sets a finalizer of its own, which calls this.
+void aki_modifier_finalize(aki_object *object);
+
+// Adds settings, which must have no padding, to the modifier's hash.
+void aki_modifier_hash(ak_modifier *modifier, const void *settings, size_t size);
+
+// `what` names the argument in the message.
+bool aki_find_joint(ak_error *error, const ak_skeleton *skeleton, const char *what,
+                    const char *name, uint32_t *joint);
+
+// The joints from `root` down to `tip`, both included: at least two.
+typedef struct aki_joint_span {
+    uint32_t root;
+    uint32_t tip;
+    uint32_t count;
+} aki_joint_span;
+
+bool aki_find_span(ak_error *error, const ak_skeleton *skeleton, const char *root, const char *tip,
+                   aki_joint_span *span);
+
+// Fills `joints`, root first.
+void aki_list_span(const ak_skeleton *skeleton, aki_joint_span span, uint32_t *joints);

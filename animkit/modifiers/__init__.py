@@ -1,0 +1,1 @@
+"""Procedural motion that ``Rig.modify`` lays over a model's clips."""

@@ -1,0 +1,33 @@
+"""What every modifier has in common."""
+
+import abc
+from collections.abc import Callable
+from typing import Any
+
+from animkit._native import check, encode, ffi, lib
+from animkit.skeleton import Skeleton
+
+Report = Callable[[BaseException], None]
+
+
+class Modifier(abc.ABC):
+    """The settings of some procedural motion. It is immutable, so any number of rigs may use it."""
+
+    __slots__ = ()
+
+    @abc.abstractmethod
+    def _create(self, skeleton: Skeleton, report: Report) -> Any:
+        """A garbage-collected ``ak_modifier *``. Its callbacks pass exceptions to ``report``."""
+
+
+def joint_name(name: object, what: str) -> Any:
+    """A C string. Storing it in a struct does not keep it alive."""
+    return ffi.new("char[]", encode(name, what))
+
+
+def create_modifier(create: Callable[[Any, Any], Any], definition: Any) -> Any:
+    """Calls a C create function, and gives its result to the garbage collector."""
+    error = ffi.new("ak_error *")
+    created = create(definition, error)
+    check(error.status, error)
+    return ffi.gc(created, lib.ak_modifier_release)
