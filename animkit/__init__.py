@@ -27,6 +27,7 @@ from animkit.rig import QueuedCall, Rig
 from animkit.sampling import sample, simd
 from animkit.scenario import ExpectationError, ScenarioError, run
 from animkit.skeleton import Skeleton
+from animkit.solvers import ChainSolution, IKSolution, solve_chain, solve_ik, to_model
 from animkit.trace import Event, Trace
 from animkit.track import Track
 from animkit.world import Snapshot, World
@@ -40,12 +41,14 @@ __all__ = [
     "Animator",
     "ArgumentError",
     "Bundle",
+    "ChainSolution",
     "Clip",
     "Connection",
     "DestroyedError",
     "Event",
     "ExpectationError",
     "FormatError",
+    "IKSolution",
     "Keys",
     "Kit",
     "LimitError",
@@ -73,4 +76,7 @@ __all__ = [
     "run",
     "sample",
     "simd",
+    "solve_chain",
+    "solve_ik",
+    "to_model",
 ]

@@ -6,6 +6,7 @@
 #include "animkit/base.h"
 #include "animkit/easing.h"
 #include "animkit/assets.h"
+#include "animkit/solvers.h"
 #include "animkit/modifiers.h"
 #include "animkit/world.h"
 #include "animkit/node.h"

@@ -1,0 +1,32 @@
+// Inverse kinematics on a pose. Only local rotations change, so bones keep their lengths.
+#pragma once
+
+#include "animkit/solvers.h"
+#include "solve/posture.h"
+
+// Everything is in model space, and rotations are unit.
+typedef struct aki_ik_goal {
+    ak_ik_type type;
+    uint32_t root, effector; // both in the chain; the root is the effector or above it
+    double weight;           // above 0, at most 1
+    aki_vec position;
+    aki_quat rotation;
+    bool has_pole;
+    aki_vec pole; // a point
+    // The frame that meets the target, in the effector's own space.
+    aki_vec effector_offset;
+    aki_quat effector_turn;
+} aki_ik_goal;
+
+// Two joints up for a goal with a position, but never a skeleton's root; else the effector itself.
+uint32_t aki_ik_default_root(const ak_skeleton *skeleton, ak_ik_type type, uint32_t effector);
+
+// Enough for any chain, and a multiple of 64.
+size_t aki_ik_scratch_size(const ak_skeleton *skeleton);
+
+// Returns true when the goal left a direction open, so that a fixed one stood in.
+bool aki_ik_solve(aki_posture posture, const aki_ik_goal *goal, void *scratch);
+
+// What is left to the target, whatever the weight. For a goal with a position it is a distance,
+// measured after `model` is applied; otherwise it is in radians.
+double aki_ik_error(aki_posture posture, const aki_ik_goal *goal, const aki_frame *model);

@@ -1,0 +1,65 @@
+#include "solve/ik_chain.h"
+
+size_t aki_ik_scratch_size(const ak_skeleton *skeleton) {
+    size_t each = sizeof(aki_ik_link) + sizeof(aki_vec) + sizeof(aki_ik_bone);
+    return ((skeleton->joint_count + 1) * each + 63) / 64 * 64;
+}
+
+uint32_t aki_ik_joint_count(const ak_skeleton *skeleton, uint32_t root, uint32_t effector) {
+    uint32_t count = 1;
+    for (uint32_t joint = effector; joint != root; joint = (uint32_t)skeleton->parents[joint]) {
+        count++;
+    }
+    return count;
+}
+
+bool aki_ik_chain_open(aki_ik_chain *chain, aki_posture posture, const aki_ik_goal *goal,
+                       void *scratch) {
+    const int32_t *parents = posture.skeleton->parents;
+    uint32_t count = aki_ik_joint_count(posture.skeleton, goal->root, goal->effector);
+    chain->posture = posture;
+    chain->goal = goal;
+    chain->count = count;
+    chain->links = scratch;
+    chain->points = aki_at(chain->links, count * sizeof(aki_ik_link));
+    chain->bones = aki_at(chain->points, (count + 1) * sizeof(aki_vec));
+
+    uint32_t joint = goal->effector;
+    for (uint32_t i = count; i-- > 0; joint = (uint32_t)parents[joint]) {
+        chain->links[i].joint = joint;
+        chain->links[i].animated = aki_joint_rotation(posture, joint);
+    }
+    aki_ik_chain_place(chain);
+    aki_frame space = aki_model_frame(posture, parents[goal->root]);
+    return aki_frame_invert(&space, &chain->from_model);
+}
+
+void aki_ik_chain_place(aki_ik_chain *chain) {
+    aki_ik_link *links = chain->links;
+    links[0].frame = aki_local_frame(chain->posture, links[0].joint);
+    for (uint32_t i = 1; i < chain->count; i++) {
+        aki_frame local = aki_local_frame(chain->posture, links[i].joint);
+        links[i].frame = aki_frame_out(&links[i - 1].frame, &local);
+    }
+}
+
+aki_vec aki_axis_in(const aki_frame *frame, aki_vec axis) {
+    const aki_vec *axes = frame->axes;
+    aki_vec inside = {aki_dot(axes[0], axis), aki_dot(axes[1], axis), aki_dot(axes[2], axis)};
+    bool mirrored = aki_dot(axes[0], aki_cross(axes[1], axes[2])) < 0;
+    return mirrored ? aki_times(inside, -1) : inside;
+}
+
+void aki_ik_chain_turn(const aki_ik_chain *chain, uint32_t link, aki_quat turn) {
+    if (link > 0) {
+        aki_vec axis = aki_axis_in(&chain->links[link - 1].frame, turn.v);
+        double squared = aki_dot(axis, axis);
+        if (squared == 0) {
+            return;
+        }
+        turn.v = aki_times(axis, sqrt(aki_dot(turn.v, turn.v) / squared));
+    }
+    uint32_t joint = chain->links[link].joint;
+    aki_set_joint_rotation(chain->posture, joint,
+                           aki_compose(turn, aki_joint_rotation(chain->posture, joint)));
+}

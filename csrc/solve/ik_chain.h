@@ -1,0 +1,57 @@
+// What the solvers of each type of goal share: the joints from a goal's root to its effector.
+//
+// They work in the space of the root's parent. Bones are rigid there however the ancestors are
+// scaled, sheared or mirrored, and a point or a line on target there is on target in model space.
+#pragma once
+
+#include "solve/ik.h"
+#include "solve/ik_limb.h"
+
+typedef struct aki_ik_link {
+    uint32_t joint;
+    aki_quat animated; // its local rotation before the solve
+    aki_frame frame;   // as of the last aki_ik_chain_place
+} aki_ik_link;
+
+typedef struct aki_ik_chain {
+    aki_posture posture;
+    const aki_ik_goal *goal;
+    aki_frame from_model;
+    uint32_t count;
+    aki_ik_link *links; // root first
+    // Working memory, with room for one more than `count`.
+    aki_vec *points;
+    aki_ik_bone *bones;
+} aki_ik_chain;
+
+// Both ends count.
+uint32_t aki_ik_joint_count(const ak_skeleton *skeleton, uint32_t root, uint32_t effector);
+
+// False when a scale of zero has flattened the chain's space.
+bool aki_ik_chain_open(aki_ik_chain *chain, aki_posture posture, const aki_ik_goal *goal,
+                       void *scratch);
+
+// Works out the frames again, from the pose.
+void aki_ik_chain_place(aki_ik_chain *chain);
+
+// Turns a joint about itself. `turn` is in the chain's space, as the frames stand.
+void aki_ik_chain_turn(const aki_ik_chain *chain, uint32_t link, aki_quat turn);
+
+// The direction, inside a frame, of an axis of rotation. A mirror reverses it.
+aki_vec aki_axis_in(const aki_frame *frame, aki_vec axis);
+
+static inline aki_vec aki_ik_forward(const aki_frame *effector, const aki_ik_goal *goal) {
+    return aki_vector_out(effector, aki_rotate(goal->effector_turn, (aki_vec){0, 0, -1}));
+}
+
+// Both return true when singular.
+bool aki_ik_reach(aki_ik_chain *chain);
+bool aki_ik_aim(aki_ik_chain *chain);
+
+// The rotation of the offset effector in model space. Mirrors above it count as mirrors of its own
+// axes, so that it turns the way that it is seen to.
+aki_quat aki_ik_orientation(aki_posture posture, const aki_ik_goal *goal);
+
+// Takes that rotation a part of the way to `wanted`, in equal turns of the joints from `root` down.
+void aki_ik_orient(aki_posture posture, const aki_ik_goal *goal, uint32_t root, aki_quat wanted,
+                   double part);

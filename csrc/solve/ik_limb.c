@@ -1,0 +1,103 @@
+#include "solve/ik_limb.h"
+
+#include "base/maths.h"
+
+// Of the limb's length: a bone that is shorter has no direction to speak of.
+#define NEGLIGIBLE 1e-6
+
+// The sine of the angle from the limb's line within which a pole loses its hold.
+#define POLE_IN_LINE 0.02
+
+// A part of a swivel has to jump where the short way round changes sides. That is put a little past
+// a half turn, so that a pole straight behind the elbow is not on the edge.
+#define LONGEST_SWIVEL (0.53 * AKI_TAU)
+
+void aki_ik_limb_measure(aki_ik_limb *limb, const aki_vec *points, uint32_t count) {
+    aki_ik_bone *bones = limb->bones;
+    double total = 0;
+    for (uint32_t i = 0; i + 1 < count; i++) {
+        bones[i].length = aki_length(aki_sub(points[i + 1], points[i]));
+        total += bones[i].length;
+    }
+    limb->count = 0;
+    for (uint32_t i = 0; i + 1 < count; i++) {
+        if (bones[i].length > NEGLIGIBLE * total) {
+            bones[limb->count++].start = i;
+        }
+    }
+    limb->length = 0;
+    limb->root = points[limb->count > 0 ? bones[0].start : 0];
+    for (uint32_t i = 0; i < limb->count; i++) {
+        uint32_t end = i + 1 < limb->count ? bones[i + 1].start : count - 1;
+        aki_vec span = aki_sub(points[end], points[bones[i].start]);
+        bones[i].length = aki_length(span);
+        bones[i].direction = aki_direction(span, (aki_vec){0, 1, 0});
+        bones[i].turn = AKI_NO_ROTATION;
+        limb->length += bones[i].length;
+    }
+}
+
+aki_quat aki_ik_swing(aki_vec from, aki_vec to, aki_vec axis, bool *singular) {
+    double lengths = sqrt(aki_dot(from, from) * aki_dot(to, to));
+    double w = lengths + aki_dot(from, to);
+    if (w > 1e-12 * lengths) {
+        return aki_normalized((aki_quat){aki_cross(from, to), w});
+    }
+    *singular = true;
+    if (!(lengths > 0)) {
+        return AKI_NO_ROTATION;
+    }
+    from = aki_direction(from, from);
+    aki_quat half = {aki_direction(aki_across(axis, from), aki_perpendicular(from)), 0};
+    return aki_compose(aki_turn_between(aki_rotate(half, from), to), half);
+}
+
+// The turn about the unit `line` that takes the side that the limb bulges to toward the pole.
+static aki_quat swivel(aki_vec line, aki_vec hinge, aki_vec pole, double weight, bool *singular) {
+    aki_vec bulge = aki_cross(line, hinge);
+    aki_vec wanted = aki_across(pole, line);
+    double clear = aki_dot(wanted, wanted);
+    double needed = POLE_IN_LINE * POLE_IN_LINE * aki_dot(pole, pole);
+    if (clear <= needed) {
+        *singular = true;
+        weight *= clear > 0 ? sqrt(clear / needed) : 0;
+    }
+    double sine = aki_dot(aki_cross(bulge, wanted), line);
+    double cosine = aki_dot(bulge, wanted);
+    if (weight == 1) {
+        // Two forms of the half angle, each accurate where the other is not.
+        double both = sqrt(sine * sine + cosine * cosine);
+        return aki_normalized(cosine >= 0 ? (aki_quat){aki_times(line, sine), both + cosine}
+                                          : (aki_quat){aki_times(line, both - cosine), sine});
+    }
+    double angle = aki_atan2(sine, cosine);
+    angle += angle < LONGEST_SWIVEL - AKI_TAU ? AKI_TAU : 0;
+    return aki_about_axis(line, weight * angle);
+}
+
+bool aki_ik_limb_solve(aki_ik_limb *limb, aki_vec target, aki_vec pole, double pole_weight) {
+    if (limb->count == 0) {
+        return true;
+    }
+    aki_ik_bone *bones = limb->bones;
+    target = aki_sub(target, limb->root);
+    double distance = aki_length(target);
+    aki_ik_bend bend = limb->count == 1   ? (aki_ik_bend){.line = bones[0].direction}
+                       : limb->count == 2 ? aki_ik_bend_two_bones(limb, distance, pole_weight)
+                                          : aki_ik_bend_many_bones(limb, distance, pole_weight);
+    if (distance <= NEGLIGIBLE * limb->length) {
+        return true;
+    }
+    bool singular = false;
+    aki_quat turn = aki_ik_swing(bend.line, target, bend.hinge, &singular);
+    if (pole_weight > 0 && limb->count > 1) {
+        aki_vec line = aki_times(target, 1 / distance);
+        aki_vec hinge = aki_rotate(turn, bend.hinge);
+        pole = aki_sub(pole, limb->root);
+        turn = aki_compose(swivel(line, hinge, pole, pole_weight, &singular), turn);
+    }
+    for (uint32_t i = 0; i < limb->count; i++) {
+        bones[i].turn = aki_compose(turn, bones[i].turn);
+    }
+    return singular;
+}

@@ -1,0 +1,70 @@
+// The geometry of reaching: rigid bones end to end, with no skeleton.
+//
+// A limb bends until it spans the distance to the target, swings onto it, and then swivels about
+// that line toward its pole. Each stage does nothing when there is nothing to correct, and changes
+// gradually from there, which is why a fade starts without a pop.
+#pragma once
+
+#include "solve/geometry.h"
+
+#include <stdint.h>
+
+typedef struct aki_ik_bone {
+    uint32_t start; // which of the limb's points it turns about
+    double length;
+    aki_vec direction; // before the solve
+    aki_quat turn;     // the result, with the turns of the bones above it
+
+    // For FABRIK.
+    aki_vec heading;
+    aki_vec end;
+    double nearest, farthest; // what the bones after it can span
+} aki_ik_bone;
+
+typedef struct aki_ik_limb {
+    aki_ik_bone *bones;
+    uint32_t count;
+    double length;
+    aki_vec root;
+    // The axis to bend about when the limb is too straight to tell. Most solves never ask.
+    aki_vec (*usual_hinge)(const struct aki_ik_limb *limb);
+    const void *context;
+} aki_ik_limb;
+
+// Fills `bones`, which has room for `count`, and the three fields after it. A bone without length
+// becomes a part of the one before.
+void aki_ik_limb_measure(aki_ik_limb *limb, const aki_vec *points, uint32_t count);
+
+// Sets each bone's turn. `pole_weight` is 0 for no pole. Returns true when singular.
+bool aki_ik_limb_solve(aki_ik_limb *limb, aki_vec target, aki_vec pole, double pole_weight);
+
+// The axis that points in model space bend about, or a guess if they are straight. Not unit.
+aki_vec aki_ik_natural_hinge(const aki_vec *points, uint32_t count);
+
+// The shortest turn between two directions. Opposite ones have many, so it turns about `axis` and
+// sets `*singular`, as it also does when either has no length.
+aki_quat aki_ik_swing(aki_vec from, aki_vec to, aki_vec axis, bool *singular);
+
+// The unit axis, across the unit `line`, for a limb to bend `more` radians further about. `bend` is
+// the axis that it has, times the angle. See ik_hinge.c.
+aki_vec aki_ik_choose_hinge(const aki_ik_limb *limb, aki_vec line, aki_vec bend, double more,
+                            double pole_weight);
+
+// A limb that spans the distance to its target, but has yet to swing there.
+typedef struct aki_ik_bend {
+    aki_vec line; // from root to tip
+    aki_vec hinge;
+} aki_ik_bend;
+
+// These set each bone's turn, and come as near to `distance` as the bones allow.
+aki_ik_bend aki_ik_bend_two_bones(aki_ik_limb *limb, double distance, double pole_weight);
+aki_ik_bend aki_ik_bend_many_bones(aki_ik_limb *limb, double distance, double pole_weight);
+
+// The part of `v` that is at right angles to a unit vector.
+static inline aki_vec aki_across(aki_vec v, aki_vec unit) {
+    return aki_sub(v, aki_times(unit, aki_dot(v, unit)));
+}
+
+static inline double aki_ik_clamp(double value, double low, double high) {
+    return value < low ? low : value > high ? high : value;
+}
