@@ -43,8 +43,9 @@ static bool check_turns(ak_error *error, const char *what, const double *rows, s
     }
     for (size_t row = 0; rows != NULL && row < count; row++) {
         const double *q = rows + 4 * row;
+        const float rounded[4] = {(float)q[0], (float)q[1], (float)q[2], (float)q[3]};
         ak_error cause;
-        if (!aki_check_rotations(&cause, (float[]){q[0], q[1], q[2], q[3]}, 1)) {
+        if (!aki_check_rotations(&cause, rounded, 1)) {
             aki_describe(error, cause.status, "row %zu: %s %s", row, what, cause.message);
             return false;
         }
