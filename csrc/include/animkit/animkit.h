@@ -7,6 +7,7 @@
 #include "animkit/easing.h"
 #include "animkit/assets.h"
 #include "animkit/solvers.h"
+#include "animkit/spline.h"
 #include "animkit/modifiers.h"
 #include "animkit/world.h"
 #include "animkit/node.h"
