@@ -22,12 +22,16 @@ from animkit.formats.loader import load
 from animkit.kit import Kit, Preload
 from animkit.mannequin import builtin
 from animkit.modifiers.base import Modifier
+from animkit.modifiers.bone_rotation import BoneRotation
+from animkit.modifiers.path import FollowPath
+from animkit.modifiers.tail import Tail
 from animkit.nodes import Animation, Animator, Model, Node
 from animkit.rig import QueuedCall, Rig
 from animkit.sampling import sample, simd
 from animkit.scenario import ExpectationError, ScenarioError, run
 from animkit.skeleton import Skeleton
 from animkit.solvers import ChainSolution, IKSolution, solve_chain, solve_ik, to_model
+from animkit.spline import Spline
 from animkit.trace import Event, Trace
 from animkit.track import Track
 from animkit.world import Snapshot, World
@@ -40,6 +44,7 @@ __all__ = [
     "Animation",
     "Animator",
     "ArgumentError",
+    "BoneRotation",
     "Bundle",
     "ChainSolution",
     "Clip",
@@ -47,6 +52,7 @@ __all__ = [
     "DestroyedError",
     "Event",
     "ExpectationError",
+    "FollowPath",
     "FormatError",
     "IKSolution",
     "Keys",
@@ -65,7 +71,9 @@ __all__ = [
     "ScenarioError",
     "Skeleton",
     "Snapshot",
+    "Spline",
     "StateError",
+    "Tail",
     "Trace",
     "Track",
     "UnknownNameError",

@@ -4,7 +4,11 @@ import abc
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
+from animkit._arrays import input_array
 from animkit._native import check, encode, ffi, lib
+from animkit.errors import ArgumentError
 from animkit.skeleton import Skeleton
 
 Report = Callable[[BaseException], None]
@@ -23,6 +27,14 @@ class Modifier(abc.ABC):
 def joint_name(name: object, what: str) -> Any:
     """A C string. Storing it in a struct does not keep it alive."""
     return ffi.new("char[]", encode(name, what))
+
+
+def vector(values: object, what: str, axes: str) -> tuple[float, ...]:
+    """One number for each letter of ``axes``, in a form that cannot change."""
+    array = input_array(values, what, np.float64)
+    if array.shape != (len(axes),):
+        raise ArgumentError(f"{what} must be {len(axes)} numbers, {axes}, got {values!r:.100}")
+    return tuple(array.tolist())
 
 
 def create_modifier(create: Callable[[Any, Any], Any], definition: Any) -> Any:
