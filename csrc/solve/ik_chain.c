@@ -34,12 +34,11 @@ bool aki_ik_chain_open(aki_ik_chain *chain, aki_posture posture, const aki_ik_go
     return aki_frame_invert(&space, &chain->from_model);
 }
 
-void aki_ik_chain_place(aki_ik_chain *chain) {
+void aki_ik_chain_place_part(aki_ik_chain *chain, uint32_t first, uint32_t end) {
     aki_ik_link *links = chain->links;
-    links[0].frame = aki_local_frame(chain->posture, links[0].joint);
-    for (uint32_t i = 1; i < chain->count; i++) {
+    for (uint32_t i = first; i < end; i++) {
         aki_frame local = aki_local_frame(chain->posture, links[i].joint);
-        links[i].frame = aki_frame_out(&links[i - 1].frame, &local);
+        links[i].frame = i > 0 ? aki_frame_out(&links[i - 1].frame, &local) : local;
     }
 }
 

@@ -31,8 +31,12 @@ uint32_t aki_ik_joint_count(const ak_skeleton *skeleton, uint32_t root, uint32_t
 bool aki_ik_chain_open(aki_ik_chain *chain, aki_posture posture, const aki_ik_goal *goal,
                        void *scratch);
 
-// Works out the frames again, from the pose.
-void aki_ik_chain_place(aki_ik_chain *chain);
+// These work out the frames again, from the pose.
+void aki_ik_chain_place_part(aki_ik_chain *chain, uint32_t first, uint32_t end);
+
+static inline void aki_ik_chain_place(aki_ik_chain *chain) {
+    aki_ik_chain_place_part(chain, 0, chain->count);
+}
 
 // Turns a joint about itself. `turn` is in the chain's space, as the frames stand.
 void aki_ik_chain_turn(const aki_ik_chain *chain, uint32_t link, aki_quat turn);
