@@ -19,13 +19,15 @@ from animkit.errors import (
 )
 from animkit.formats.files import MissingFileError
 from animkit.formats.loader import load
+from animkit.ik import IkControl, IkHandle, Job, ModifierHandle, ModifierNode
+from animkit.joint import Joint
 from animkit.kit import Kit, Preload
 from animkit.mannequin import builtin
 from animkit.modifiers.base import Modifier
 from animkit.modifiers.bone_rotation import BoneRotation
 from animkit.modifiers.path import FollowPath
 from animkit.modifiers.tail import Tail
-from animkit.nodes import Animation, Animator, Model, Node
+from animkit.nodes import Animation, Animator, Model, Node, Part
 from animkit.rig import QueuedCall, Rig
 from animkit.sampling import sample, simd
 from animkit.scenario import ExpectationError, ScenarioError, run
@@ -55,6 +57,10 @@ __all__ = [
     "FollowPath",
     "FormatError",
     "IKSolution",
+    "IkControl",
+    "IkHandle",
+    "Job",
+    "Joint",
     "Keys",
     "Kit",
     "LimitError",
@@ -62,8 +68,11 @@ __all__ = [
     "MissingFileError",
     "Model",
     "Modifier",
+    "ModifierHandle",
+    "ModifierNode",
     "Node",
     "OutOfMemoryError",
+    "Part",
     "Preload",
     "Priority",
     "QueuedCall",

@@ -32,6 +32,7 @@ Signals = dict[tuple[int, int], list[Connection]]
 class Observer(Protocol):
     def _on_event(self, event: Any) -> None: ...
     def _on_step(self) -> None: ...
+    def _on_fades_stepped(self, kit: int, dt: int) -> None: ...
     def _on_restore(self, time: int) -> None: ...
 
 
@@ -148,6 +149,10 @@ class Dispatcher:
                 return model, decode(event.animation), decode(event.name), decode(event.value)
             case lib.AK_EVENT_FINISHED:
                 return self._world._node(event.node), decode(event.animation), None
+            case lib.AK_EVENT_HANDLE_FADED:
+                return self._world._node(event.node), decode(event.name), event.weight
+            case lib.AK_EVENT_HANDLE_RELEASED:
+                return self._world._node(event.node), decode(event.name)
             case lib.AK_EVENT_PRELOAD_STARTED:
                 self._failed_ids = []
                 return (event.total,)

@@ -9,6 +9,7 @@ from animkit._arrays import input_array
 from animkit._native import decode, encode, ffi, lib, number
 from animkit._view import View
 from animkit.errors import ArgumentError
+from animkit.joint import Joint
 
 if TYPE_CHECKING:
     from animkit.world import World
@@ -30,6 +31,9 @@ class CValue:
             c.text = self._memory = ffi.new("char[]", encode(value, what))
         elif isinstance(value, View):
             c.type, c.node = lib.AK_VALUE_NODE, world._node_id(value, what)
+        elif isinstance(value, Joint):
+            c.type, c.node = lib.AK_VALUE_JOINT, world._node_id(value.model, what)
+            c.text = self._memory = ffi.new("char[]", encode(value.name, what))
         else:
             vector = input_array(value, what, np.float64)
             if vector.ndim != 1:
@@ -52,6 +56,8 @@ def from_c(world: "World", value: Any) -> Any:
             return decode(value.text)
         case lib.AK_VALUE_NODE:
             return world._node(value.node)
+        case lib.AK_VALUE_JOINT:
+            return Joint(world._model(value.node.bits), decode(value.text))
     return None
 
 

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from animkit._loader import InjectedLoader, LoadTrack
-from animkit._native import decode, encode, ffi, flag, lib, new_def
+from animkit._native import decode, encode, ffi, flag, flicks, lib, new_def
 from animkit._view import View
 from animkit.config import AnimConfig, make_config, read_def, write_def
 from animkit.errors import AnimKitError, ArgumentError
+from animkit.ik import Job
 from animkit.nodes import Animation, Model
 from animkit.rig import Rig
 
@@ -116,8 +117,21 @@ class Kit(View):
         self._world._rigged_names.add(model.name)
         return Rig._of(self._world, made.bits)
 
+    @property
+    def loop_handle(self) -> Job | None:
+        """The job that steps its IK fades, or None while it has none."""
+        if not self.alive:
+            return None
+        with self._gate as world:
+            bits = lib.ak_kit_loop(world, self._id).bits
+            return Job._of(self._world, bits) if bits else None
+
+    def _step(self, dt: float) -> None:
+        """Advances its IK fades by ``dt`` seconds, and nothing else."""
+        self._world._advance(lib.ak_kit_step_fades, self, flicks(dt, "dt"))
+
     def destroy(self) -> None:
-        """Destroys its rigs and Animation nodes. Doing it twice is harmless."""
+        """Destroys its rigs, with their handles, and its Animation nodes. It may be repeated."""
         if self.alive:
             self._gate.call(lib.ak_kit_destroy, self._id)
 

@@ -10,6 +10,7 @@ from animkit._values import CValue, read_value
 from animkit._view import View
 from animkit.bus import Connection, Handler
 from animkit.errors import StateError, UnknownNameError, did_you_mean
+from animkit.joint import Joint
 from animkit.skeleton import Skeleton
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ T = TypeVar("T")
 
 _CLASSES = {decode(name): code for code in range(256) if (name := lib.ak_class_name(code))}
 _CLASS_NAMES = {code: name for name, code in _CLASSES.items()}
+_NODE_TYPES: dict[int, type["Node"]] = {}
 
 
 def class_code(class_name: str) -> int:
@@ -59,6 +61,9 @@ class Node(View):
     position = Property[tuple[float, float, float]]()
     rotation = Property[tuple[float, float, float, float]]()
     scale = Property[tuple[float, float, float]]()
+
+    def __init_subclass__(cls, *, code: int) -> None:
+        _NODE_TYPES[code] = cls
 
     @classmethod
     def _create(cls, world: "World", bits: int) -> Self:
@@ -155,7 +160,7 @@ class Node(View):
         return f"<{'' if self.alive else 'destroyed '}{self._class_name} {self.name!r}>"
 
 
-class Model(Node):
+class Model(Node, code=lib.AK_CLASS_MODEL):
     """A character: a node that may have a skeleton, and that rigs attach to."""
 
     __slots__ = ()
@@ -167,6 +172,14 @@ class Model(Node):
     def skeleton(self) -> Skeleton | None:
         return self._world._skeletons.get(self._info().skeleton)
 
+    def joint(self, name: str) -> Joint:
+        """One of its joints, to read in world space or to use as an IK target."""
+        skeleton = self.skeleton
+        if skeleton is None:
+            raise StateError(f"{self.name} has no skeleton, so it has no joints")
+        skeleton.index(name)  # raises for an unknown one
+        return Joint(self, name)
+
     def pose(self) -> NDArray[np.float32]:
         """Its joints' matrices in model space, as ``(joints, 4, 4)``."""
         skeleton = self.skeleton
@@ -176,7 +189,19 @@ class Model(Node):
         return pose
 
 
-class Animator(Node):
+class Part(Node, code=lib.AK_CLASS_PART):
+    """A thing in the world, such as an IK target. Only its position and rotation do anything."""
+
+    __slots__ = ()
+
+    size = Property[tuple[float, float, float]]()
+    transparency = Property[float]()
+    anchored = Property[bool]()
+    can_collide = Property[bool]()
+    can_query = Property[bool]()
+
+
+class Animator(Node, code=lib.AK_CLASS_ANIMATOR):
     __slots__ = ()
 
     prefer_lod_enabled = Property[bool]()
@@ -188,7 +213,7 @@ class Animator(Node):
         return self._world._track(made.bits)
 
 
-class Animation(Node):
+class Animation(Node, code=lib.AK_CLASS_ANIMATION):
     __slots__ = ()
 
     animation_id = Property[str]()
@@ -200,10 +225,3 @@ def _new_node(world: "World", bits: int, code: int, name: str) -> Node:
     node._class_name = _CLASS_NAMES.get(code, "Node")
     node._last_name = name
     return node
-
-
-_NODE_TYPES: dict[int, type[Node]] = {
-    lib.AK_CLASS_MODEL: Model,
-    lib.AK_CLASS_ANIMATOR: Animator,
-    lib.AK_CLASS_ANIMATION: Animation,
-}

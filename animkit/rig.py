@@ -1,10 +1,22 @@
 """Rigs: a bank played by name on one model."""
 
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from animkit._native import decode, encode, ffi, flag, flicks, lib, new_def, number
 from animkit._values import CValue
 from animkit._view import View
+from animkit.ik import (
+    DEFAULT_FADE_IN,
+    Handle,
+    IkHandle,
+    ModifierHandle,
+    Target,
+    declare_ik,
+    declare_modifier,
+)
+from animkit.joint import Joint
+from animkit.modifiers.base import Modifier
 from animkit.nodes import Animator, Model
 from animkit.track import DEFAULT_FADE, Track
 
@@ -87,8 +99,41 @@ class Rig(View):
         """False keeps the model at full rate, whatever its ``pose_rate``."""
         self._gate.call(lib.ak_rig_set_lod, self._id, flag(prefer_lod, "prefer_lod"))
 
+    def ik(
+        self,
+        name: str,
+        *,
+        type: str = "LookAt",
+        target: Target | None = None,
+        chain_root: str | Joint | None = None,
+        end_effector: str | Joint | None = None,
+        weight: float | None = 1,
+        fade_in: float | None = DEFAULT_FADE_IN,
+        properties: Mapping[str, object] | None = None,
+    ) -> IkHandle:
+        """Makes an IKControl and fades it in, releasing at once any handle of that name.
+
+        ``type`` is "LookAt", "Reach", "Transform" or "Rotation". ``target`` is a node, a joint or
+        a point in the world. ``properties`` are set on the control after the other options.
+        """
+        return declare_ik(
+            self, name, type, target, chain_root, end_effector, weight, fade_in, properties
+        )
+
+    def modify(
+        self,
+        name: str,
+        modifier: Modifier,
+        *,
+        weight: float | None = 1,
+        fade_in: float | None = DEFAULT_FADE_IN,
+        mask: Iterable[str] | None = None,
+    ) -> ModifierHandle:
+        """As ``ik``, for procedural motion. ``mask`` lists the only joints that it may move."""
+        return declare_modifier(self, name, modifier, weight, fade_in, mask)
+
     def destroy(self) -> None:
-        """Stops and destroys its tracks. Doing it twice is harmless."""
+        """Destroys its tracks and handles at once. Doing it twice is harmless."""
         if self.alive:
             self._gate.call(lib.ak_rig_destroy, self._id)
 
@@ -124,6 +169,20 @@ class Rig(View):
                 else QueuedCall("play", decode(call.name))
                 for call in self._gate.listing(lib.ak_rig_queued, "ak_queued_call", self._id)
             ]
+
+    @property
+    def ik_handles(self) -> dict[str, IkHandle]:
+        """The IK handles by name, those that are fading out after a release included."""
+        return {h.name: h for h in self._handles() if isinstance(h, IkHandle)}
+
+    @property
+    def modifier_handles(self) -> dict[str, ModifierHandle]:
+        return {h.name: h for h in self._handles() if isinstance(h, ModifierHandle)}
+
+    def _handles(self) -> list[Handle]:
+        with self._gate:
+            listed = self._gate.listing(lib.ak_rig_handles, "ak_handle_id", self._id)
+            return [Handle._of(self._world, handle.bits) for handle in listed]
 
     def group_holder(self, group: str) -> str | None:
         """The name that is playing in a group."""

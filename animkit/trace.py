@@ -1,15 +1,18 @@
 """A record of a run: weights over time, and what happened."""
 
 import dataclasses
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from animkit._arrays import pointer
+from animkit._curves import Curves, Key
 from animkit._native import decode, ffi, lib, seconds
-from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
+from animkit.errors import UnknownNameError, did_you_mean
 from animkit.formats.files import StrPath
+from animkit.ik import Handle
 from animkit.nodes import Model
 from animkit.track import Track
 
@@ -18,6 +21,7 @@ if TYPE_CHECKING:
 
     from animkit.world import World
 
+_HANDLE_FIELDS = [name for name, _ in ffi.typeof("ak_handle_sample").fields[1:]]
 _TOPICS_OFF_THE_BUS = {
     lib.AK_EVENT_WARNING: "Warning",
     lib.AK_EVENT_TRACK_STOPPED: "Track.Stopped",
@@ -31,7 +35,8 @@ class Event:
     """Something that happened, at its exact time, which may lie inside a step.
 
     ``topic`` is a topic of the bus, "Track.Stopped", "Track.Ended", "Track.DidLoop" or "Warning".
-    A marker has its ``name`` and ``value``; a warning's ``value`` is its message.
+    A marker has its ``name`` and ``value``, an IK event has its handle's ``name``, and a warning's
+    ``value`` is its message.
     """
 
     time: float
@@ -52,11 +57,10 @@ class Trace:
         self._model_names: dict[int, str] = {}
         self._animation_names = world._animation_names
         self._rigged_names = world._rigged_names
-        self._columns: dict[tuple[int, str], int] = {}  # by model id and track name
-        self._samples: list[tuple[NDArray[np.intp], NDArray[np.float64]]] = []  # columns, weights
-        self._column_of_track: dict[int, int] = {}
-        self._last_tracks = np.empty(0, np.uint64)
-        self._last_columns = np.empty(0, np.intp)
+        self._handle_names = world._handle_names
+        self._tracks = Curves()
+        self._handles = Curves()
+        self._hand_clocks: dict[int, int] = {}  # by kit: the start, plus what `_step` was given
         self._on_step()
         world._dispatcher.observers.append(self)
 
@@ -70,42 +74,47 @@ class Trace:
         """Samples now, in place of a sample at the same time, to show calls made since."""
         self._on_step()
         if self._world is not None and self._times[-2:] == self._times[-1:] * 2:
-            del self._times[-2], self._samples[-2]
+            self._forget(-2)
 
     @property
     def times(self) -> NDArray[np.float64]:
+        """The world's time at each sample, or a kit's where ``_step`` has taken that further."""
         return np.array(self._times, np.int64) / float(lib.AK_SECOND)
 
     @property
     def tracks(self) -> list[tuple[str, str]]:
         """Each (model name, track name) that was loaded, in order of appearance."""
-        return list(dict.fromkeys((self._model_names[m], name) for m, name in self._columns))
+        return list(dict.fromkeys((self._model_names[m], name) for m, name in self._tracks.columns))
+
+    @property
+    def handles(self) -> list[tuple[str, str]]:
+        """Each (model name, handle name) of an IK control or modifier, in order of appearance."""
+        return list(dict.fromkeys((self._model_names[m], n) for m, n in self._handles.columns))
 
     def weight(self, model: str | Model, track: str) -> NDArray[np.float64]:
         """A track's weight at each of ``times``; 0 while it is not loaded.
 
         A name stands for all models that had it in turn, as a respawned character does.
         """
-        wanted = [self._columns.get((bits, track)) for bits in self._models(model)]
-        columns = [column for column in wanted if column is not None]
-        if not columns and track not in self._animation_names:
-            known = self._animation_names | {name for _, name in self._columns}
-            hint = did_you_mean(str(track), sorted(known))
-            raise UnknownNameError(f'no track is called "{track!s:.100}"{hint}')
-        curve = np.zeros(len(self._samples))
-        last_present, rows = None, np.empty(0, np.intp)
-        for index, (present, weights) in enumerate(self._samples):
-            if present is not last_present:
-                last_present, rows = present, np.flatnonzero(np.isin(present, columns))
-            if len(rows) > 1:
-                if len(columns) > 1:
-                    raise ArgumentError(
-                        f'several models are called "{model}"; pass the Model itself'
-                    )
-                raise ArgumentError(f'{model} has several tracks of "{track}" at once')
-            if len(rows):
-                curve[index] = weights[rows[0]]
-        return curve
+        _require("track", track, self._animation_names, self._tracks)
+        return self._tracks.curve(model, self._models(model), track, field=0, absent=0)
+
+    def ik_weight(self, model: str | Model, name: str) -> NDArray[np.float64]:
+        """A control's or modifier's weight at each of ``times``; NaN while it does not exist."""
+        return self._handle_curve(model, name, "weight")
+
+    def ik_enabled(self, model: str | Model, name: str) -> NDArray[np.float64]:
+        """Likewise, 1 while it is enabled and 0 while it is not."""
+        return self._handle_curve(model, name, "enabled")
+
+    def ik_error(self, model: str | Model, name: str) -> NDArray[np.float64]:
+        """Likewise, the distance or angle between the effector and its target."""
+        return self._handle_curve(model, name, "error")
+
+    def _handle_curve(self, model: str | Model, name: str, field: str) -> NDArray[np.float64]:
+        _require("IK handle", name, self._handle_names, self._handles)
+        index = _HANDLE_FIELDS.index(field)
+        return self._handles.curve(model, self._models(model), name, index, absent=np.nan)
 
     def plot(self, path: StrPath | None = None) -> "Figure":
         """Draws the weights and markers, and with a path saves the picture in that format."""
@@ -133,31 +142,39 @@ class Trace:
             return
         with self._world._gate as world:
             count = lib.ak_world_weights(world, ffi.NULL, ffi.NULL, 0)
-            tracks, weights = np.empty(count, np.uint64), np.empty(count)
+            tracks, weights = np.empty(count, np.uint64), np.empty((count, 1))
             lib.ak_world_weights(
                 world, pointer("ak_track_id", tracks), pointer("double", weights), count
             )
-            if not np.array_equal(tracks, self._last_tracks):
-                columns = [self._column(self._world, bits) for bits in tracks.tolist()]
-                self._last_tracks, self._last_columns = tracks, np.array(columns, np.intp)
-            self._times.append(lib.ak_world_time(world))
-        self._samples.append((self._last_columns, weights))
+            self._tracks.add(tracks, weights, partial(self._key_of, Track, self._world))
+
+            rows = np.empty((lib.ak_world_handles(world, ffi.NULL, 0), 1 + len(_HANDLE_FIELDS)))
+            lib.ak_world_handles(world, pointer("ak_handle_sample", rows), len(rows))
+            handles = rows[:, 0].view(np.uint64)
+            self._handles.add(handles, rows[:, 1:], partial(self._key_of, Handle, self._world))
+            self._times.append(self._clock(lib.ak_world_time(world)))
+
+    def _key_of(self, kind: type[Track] | type[Handle], world: "World", bits: int) -> Key:
+        view = kind._of(world, bits)
+        self._model_names.setdefault(view.model._bits, view.model.name)
+        return view.model._bits, view.name
+
+    def _clock(self, world_time: int) -> int:
+        return max([world_time, *self._hand_clocks.values()])
+
+    def _on_fades_stepped(self, kit: int, dt: int) -> None:
+        self._hand_clocks[kit] = self._hand_clocks.get(kit, self._times[0]) + dt
+
+    def _forget(self, index: int) -> None:
+        del self._times[index], self._tracks.samples[index], self._handles.samples[index]
 
     def _on_restore(self, time: int) -> None:
         """Forgets what was rolled back, so that times never run backward."""
         while self._times and self._times[-1] >= time:
-            del self._times[-1], self._samples[-1]
+            self._forget(-1)
+        self._hand_clocks = dict.fromkeys(self._hand_clocks, time)
         self.events[:] = [event for event in self.events if event.time <= seconds(time)]
         self._on_step()
-
-    def _column(self, world: "World", bits: int) -> int:
-        if bits not in self._column_of_track:
-            track = Track._of(world, bits)
-            model = track.model
-            self._model_names.setdefault(model._bits, model.name)
-            key = model._bits, track.name
-            self._column_of_track[bits] = self._columns.setdefault(key, len(self._columns))
-        return self._column_of_track[bits]
 
     def _on_event(self, event: Any) -> None:
         topic = decode(event.topic) if event.topic else _TOPICS_OFF_THE_BUS.get(event.type)
@@ -166,7 +183,14 @@ class Trace:
         model = self._world._node(event.node)
         name = None if model is None else model.name
         texts = (decode(t) if t else None for t in (event.animation, event.name, event.value))
-        self._record(Event(seconds(event.time), topic, name, *texts))
+        self._record(Event(seconds(self._clock(event.time)), topic, name, *texts))
 
     def _record(self, event: Event) -> None:
         self.events.append(event)
+
+
+def _require(what: str, name: str, declared: set[str], curves: Curves) -> None:
+    known = declared | {recorded for _, recorded in curves.columns}
+    if name not in known:
+        hint = did_you_mean(str(name), sorted(known))
+        raise UnknownNameError(f'no {what} is called "{name!s:.100}"{hint}')

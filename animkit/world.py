@@ -85,7 +85,9 @@ class World:
         self._loaders: dict[int, InjectedLoader] = {}  # by kit
         # So that a trace can tell a typo from a track that never played.
         self._animation_names: set[str] = set()
+        self._handle_names: set[str] = set()
         self._rigged_names: set[str] = set()
+        self._callback_owners: list[Any] = []  # a snapshot may bring back what calls them
         self._bus = Bus(self._gate)
         self._assets = Assets(self._gate)
 
@@ -132,7 +134,7 @@ class World:
             return to_seconds(lib.ak_world_time(world))
 
     def step(self, dt: float) -> None:
-        """Advances everything by ``dt`` seconds. How time is split into steps changes nothing."""
+        """Advances everything by ``dt`` seconds. Only springs and handlers notice its size."""
         self._step(flicks(dt, "dt"))
 
     def run(self, seconds: float, rate: float = 60) -> None:
@@ -151,10 +153,11 @@ class World:
             done = until
 
     def _step(self, dt: int) -> None:
-        self._advance(lib.ak_world_step, dt)
+        self._advance(lib.ak_world_step, None, dt)
 
-    def _advance(self, function: Any, *arguments: object) -> None:
-        """Makes a call that moves time, then has traces sample, even if a handler raised."""
+    def _advance(self, function: Any, kit: View | None, dt: int) -> None:
+        """Steps the world or one kit's fades, then has traces sample, even if a handler raised."""
+        arguments = (dt,) if kit is None else (kit._id, dt)
         if not self._dispatcher.observers:
             self._gate.call(function, *arguments)
             return
@@ -162,6 +165,9 @@ class World:
 
         def advance(world: Any) -> Any:
             statuses.append(function(world, *arguments))
+            if kit is not None and statuses == [lib.AK_OK]:
+                for observer in self._dispatcher.observers:
+                    observer._on_fades_stepped(kit._bits, dt)
             return statuses[0]
 
         with self._gate:
@@ -231,6 +237,9 @@ class World:
     def _node_id(self, node: object, what: str) -> tuple[int]:
         return (0,) if node is None else Node._id_in(self, node, what)
 
+    def _model(self, bits: int) -> Model:
+        return Model._of(self, bits)
+
     def _track(self, bits: int) -> Track:
         return Track._of(self, bits)
 
@@ -250,7 +259,7 @@ class World:
         return self._poser.poses(skeleton, models, out, track=True)
 
     def live_counts(self) -> dict[str, int]:
-        """How many of each thing exist. ``connections`` are those of rigs to their models."""
+        """How many of each thing exist. ``connections`` are the kits' own."""
         counts = self._counts()
         return {name: getattr(counts, name) for name in _COUNTED}
 

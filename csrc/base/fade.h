@@ -14,6 +14,14 @@ static inline ak_time aki_fade_end(const aki_fade *fade) {
     return fade->start + fade->duration;
 }
 
+static inline double aki_fade_smooth(const aki_fade *fade, ak_time now) {
+    if (now >= aki_fade_end(fade)) {
+        return fade->to;
+    }
+    double t = (double)(now - fade->start) / (double)fade->duration;
+    return fade->from + (fade->to - fade->from) * (t * t * (3 - 2 * t));
+}
+
 static inline double aki_fade_linear(const aki_fade *fade, ak_time now) {
     if (now >= aki_fade_end(fade)) {
         return fade->to;

@@ -1,6 +1,9 @@
 #include "base/shelf.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
+
+#include <stdio.h>
 
 static aki_shelved *shelved_at(const aki_shelf *shelf, uint32_t slot) {
     return aki_pool_at(&shelf->slots, slot);
@@ -70,6 +73,19 @@ uint32_t aki_shelve_text(aki_shelf *shelf, const char *chars) {
         slot = aki_shelf_add(shelf, AKI_SHELF_TEXT, text->object.hash, text);
         aki_release(text);
     }
+    return slot;
+}
+
+uint32_t aki_shelve_joined(aki_shelf *shelf, const char *prefix, const char *chars) {
+    const ak_allocator *allocator = &shelf->slots.context->allocator;
+    size_t size = strlen(prefix) + strlen(chars) + 1;
+    char *joined = aki_allocate(allocator, size);
+    if (joined == NULL) {
+        return 0;
+    }
+    (void)snprintf(joined, size, "%s%s", prefix, chars);
+    uint32_t slot = aki_shelve_text(shelf, joined);
+    aki_free(allocator, joined, size);
     return slot;
 }
 

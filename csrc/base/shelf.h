@@ -33,6 +33,7 @@ void aki_shelf_visit(aki_shelf *shelf, aki_visitor *visitor);
 
 // These find or add a slot, and return 0 when out of memory. Equal texts share one.
 uint32_t aki_shelve_text(aki_shelf *shelf, const char *chars);
+uint32_t aki_shelve_joined(aki_shelf *shelf, const char *prefix, const char *chars);
 uint32_t aki_shelve(aki_shelf *shelf, const void *object);
 
 // 0 when no record has that text.

@@ -13,6 +13,8 @@ const char *ak_event_topic(ak_event_type type) {
         [AK_EVENT_PRELOAD_STARTED] = "Preload.Started",
         [AK_EVENT_PRELOAD_PROGRESS] = "Preload.Progress",
         [AK_EVENT_PRELOAD_DONE] = "Preload.Done",
+        [AK_EVENT_HANDLE_FADED] = "IK.Faded",
+        [AK_EVENT_HANDLE_RELEASED] = "IK.Released",
     };
     return (size_t)type < AKI_COUNT_OF(topics) ? topics[type] : NULL;
 }

@@ -29,6 +29,13 @@ static const class_property class_properties[] = {
     {AK_CLASS_MODEL, "pose_rate", {.type = AK_VALUE_NUMBER}},
     {AK_CLASS_ANIMATOR, "prefer_lod_enabled", {.type = AK_VALUE_BOOL, .number = 1}},
     {AK_CLASS_ANIMATION, "animation_id", {.type = AK_VALUE_TEXT, .text = ""}},
+    {AK_CLASS_PART,
+     "size",
+     {.type = AK_VALUE_VECTOR, .count = 3, .vector = (const double[]){4, 1, 2}}},
+    {AK_CLASS_PART, "transparency", {.type = AK_VALUE_NUMBER}},
+    {AK_CLASS_PART, "anchored", {.type = AK_VALUE_BOOL}},
+    {AK_CLASS_PART, "can_collide", {.type = AK_VALUE_BOOL, .number = 1}},
+    {AK_CLASS_PART, "can_query", {.type = AK_VALUE_BOOL, .number = 1}},
 };
 
 static const transform_part *find_transform_part(const char *name) {
@@ -153,8 +160,14 @@ ak_status aki_node_assign(aki_host *host, uint32_t node, const char *name, const
         return AKI_FAIL(error, AK_ERROR_ARGUMENT, "%s takes %s, got %s", name,
                         aki_value_type_name(known->initial.type), aki_value_type_name(value->type));
     }
-    if (known != NULL && !aki_check_range(error, name, stored.numbers[0], 0, INFINITY)) {
-        return error->status;
+    if (known != NULL && known->initial.count != stored.count) {
+        return AKI_FAIL(error, AK_ERROR_ARGUMENT, "%s takes %u numbers", name,
+                        known->initial.count);
+    }
+    for (int i = 0; known != NULL && i < AK_MAX_VECTOR; i++) {
+        if (!aki_check_range(error, name, stored.numbers[i], 0, INFINITY)) {
+            return error->status;
+        }
     }
     return aki_properties_set(host, &record->properties, name, &stored);
 }

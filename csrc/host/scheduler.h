@@ -10,6 +10,7 @@
 // Who a timer is for, in the order that they run at one time.
 typedef enum aki_timer_kind {
     AKI_TIMER_ANIMATOR_WAIT,
+    AKI_TIMER_FADE_STEPPER,
     AKI_TIMER_TRACK, // not a job
 } aki_timer_kind;
 

@@ -22,7 +22,8 @@ void aki_connect(aki_host *host, uint32_t node, aki_signal signal, uint32_t list
         return;
     }
     uint32_t slot = aki_pool_add(&host->connections);
-    *aki_connection_at(host, slot) = (aki_connection){.signal = signal, .listener = listener};
+    *aki_connection_at(host, slot) =
+        (aki_connection){.node = node, .signal = signal, .listener = listener};
     aki_list_append(aki_node_connections(host), &aki_node_at(host, node)->connections, slot);
 }
 

@@ -14,6 +14,7 @@ AKI_STATE_BEGIN
 typedef struct aki_connection {
     aki_link on_node;
     aki_link fired; // set while it waits to be handed out
+    uint32_t node;
     aki_signal signal;
     uint32_t listener; // the host does not interpret it
 } aki_connection;

@@ -7,10 +7,16 @@
 
 const char *ak_class_name(ak_class node_class) {
     static const char *const names[] = {
-        [AK_CLASS_WORKSPACE] = "Workspace", [AK_CLASS_FOLDER] = "Folder",
-        [AK_CLASS_MODEL] = "Model",         [AK_CLASS_PART] = "Part",
-        [AK_CLASS_HUMANOID] = "Humanoid",   [AK_CLASS_ANIMATION_CONTROLLER] = "AnimationController",
-        [AK_CLASS_ANIMATOR] = "Animator",   [AK_CLASS_ANIMATION] = "Animation",
+        [AK_CLASS_WORKSPACE] = "Workspace",
+        [AK_CLASS_FOLDER] = "Folder",
+        [AK_CLASS_MODEL] = "Model",
+        [AK_CLASS_PART] = "Part",
+        [AK_CLASS_HUMANOID] = "Humanoid",
+        [AK_CLASS_ANIMATION_CONTROLLER] = "AnimationController",
+        [AK_CLASS_ANIMATOR] = "Animator",
+        [AK_CLASS_ANIMATION] = "Animation",
+        [AK_CLASS_IK_CONTROL] = "IKControl",
+        [AK_CLASS_MODIFIER] = "Modifier",
     };
     return (size_t)node_class < AKI_COUNT_OF(names) ? names[node_class] : NULL;
 }

@@ -23,7 +23,7 @@ typedef struct aki_node {
     aki_list properties;
     aki_list connections;
     uint32_t name;    // 0 when it is the class's name
-    uint32_t payload; // belongs to play/: a Model's record, an Animator's tracks
+    uint32_t payload; // belongs to play/: the node's record there, or an Animator's tracks
     uint32_t serial;
     uint16_t node_class;
     bool is_player;

@@ -8,8 +8,24 @@ const char *aki_value_type_name(ak_value_type type) {
         [AK_VALUE_NONE] = "nothing",    [AK_VALUE_BOOL] = "true or false",
         [AK_VALUE_NUMBER] = "a number", [AK_VALUE_VECTOR] = "a vector",
         [AK_VALUE_TEXT] = "text",       [AK_VALUE_NODE] = "a node",
+        [AK_VALUE_JOINT] = "a joint",
     };
     return names[type];
+}
+
+static ak_status store_text(aki_host *host, const ak_value *value, aki_value *stored) {
+    if (!aki_check_text(&host->context.error, "text", value->text)) {
+        return host->context.error.status;
+    }
+    stored->text = aki_shelve_text(&host->shelf, value->text);
+    return stored->text != 0 ? AK_OK : AKI_HOST_OUT_OF_MEMORY(host);
+}
+
+static ak_status store_node(aki_host *host, const ak_value *value, aki_value *stored) {
+    stored->node = aki_weaken(host, aki_node_find(host, value->node));
+    return stored->node.slot != 0
+               ? AK_OK
+               : AKI_HOST_FAIL(host, AK_ERROR_DESTROYED, "the value is a destroyed node");
 }
 
 ak_status aki_value_store(aki_host *host, const ak_value *value, aki_value *stored) {
@@ -36,16 +52,12 @@ ak_status aki_value_store(aki_host *host, const ak_value *value, aki_value *stor
         memcpy(stored->numbers, value->vector, value->count * sizeof(double));
         return AK_OK;
     case AK_VALUE_TEXT:
-        if (!aki_check_text(error, "text", value->text)) {
-            return error->status;
-        }
-        stored->text = aki_shelve_text(&host->shelf, value->text);
-        return stored->text != 0 ? AK_OK : AKI_OUT_OF_MEMORY(error);
+        return store_text(host, value, stored);
     case AK_VALUE_NODE:
-        stored->node = aki_weaken(host, aki_node_find(host, value->node));
-        return stored->node.slot != 0
-                   ? AK_OK
-                   : AKI_FAIL(error, AK_ERROR_DESTROYED, "the value is a destroyed node");
+        return store_node(host, value, stored);
+    case AK_VALUE_JOINT:
+        return store_node(host, value, stored) == AK_OK ? store_text(host, value, stored)
+                                                        : AK_ERROR_DESTROYED;
     }
     return AKI_FAIL(error, AK_ERROR_ARGUMENT, "%d is no value type", (int)value->type);
 }
@@ -59,7 +71,7 @@ ak_value aki_value_load(const aki_host *host, const aki_value *stored) {
         .text = aki_shelf_chars(&host->shelf, stored->text),
         .node = aki_node_id(host, aki_weak_slot(host, stored->node)),
     };
-    return value.type == AK_VALUE_NODE && value.node.bits == 0 ? (ak_value){0} : value;
+    return stored->node.slot != 0 && value.node.bits == 0 ? (ak_value){0} : value;
 }
 
 bool aki_value_zero_non_finite(aki_value *value) {

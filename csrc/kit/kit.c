@@ -1,6 +1,7 @@
 #include "kit/kit.h"
 
 #include "kit/bank.h"
+#include "kit/handle.h"
 #include "kit/loader.h"
 #include "kit/queue.h"
 #include "kit/rig.h"
@@ -16,6 +17,7 @@ void aki_kits_init(aki_kits *kits, aki_play *play) {
         .rigs = AKI_POOL(context, aki_rig),
         .loaded = AKI_POOL_HASHED_UP_TO(context, aki_loaded, track),
         .queued = AKI_POOL(context, aki_queued),
+        .handles = AKI_POOL(context, aki_handle),
         .native_loader = aki_native_loader(kits),
     };
 }
@@ -27,6 +29,17 @@ void aki_kits_visit(aki_kits *kits, aki_visitor *visitor) {
     aki_visit_pool(visitor, &kits->rigs);
     aki_visit_pool(visitor, &kits->loaded);
     aki_visit_pool(visitor, &kits->queued);
+    aki_visit_pool(visitor, &kits->handles);
+    aki_visit_bytes(visitor, &kits->fade_count, sizeof kits->fade_count);
+}
+
+// Rigs listen to models, and handles to their own nodes.
+void aki_kits_on_signal(aki_kits *kits, const aki_connection *fired) {
+    if (aki_node_at(kits->host, fired->node)->node_class == AK_CLASS_MODEL) {
+        aki_rig_on_signal(kits, fired->listener, fired->signal);
+    } else {
+        aki_handle_destroy(kits, fired->listener);
+    }
 }
 
 ak_status aki_kit_create(aki_kits *kits, const ak_kit_def *def, uint32_t *kit) {
@@ -47,11 +60,14 @@ ak_status aki_kit_create(aki_kits *kits, const ak_kit_def *def, uint32_t *kit) {
 }
 
 size_t aki_kit_teardown_events(const aki_kits *kits, uint32_t kit) {
-    size_t nodes = 0;
+    size_t events = 0;
     AKI_EACH_IN_LIST (registration, aki_bank_chain(kits), aki_kit_at(kits, kit)->bank) {
-        nodes++;
+        events += AKI_EVENTS_PER_DESTROYED_NODE;
     }
-    return nodes * AKI_EVENTS_PER_DESTROYED_NODE;
+    AKI_EACH_IN_LIST (rig, aki_rig_chain(kits), aki_kit_at(kits, kit)->rigs) {
+        events += aki_rig_teardown_events(kits, rig);
+    }
+    return events;
 }
 
 void aki_kit_destroy(aki_kits *kits, uint32_t kit) {

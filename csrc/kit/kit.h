@@ -2,6 +2,7 @@
 #pragma once
 
 #include "animkit/kit.h"
+#include "host/signals.h"
 #include "play/play.h"
 
 // All the kits of a world.
@@ -14,6 +15,8 @@ typedef struct aki_kits {
     aki_pool rigs;
     aki_pool loaded;
     aki_pool queued;
+    aki_pool handles;
+    uint32_t fade_count;
 
     // Not state.
     ak_track_loader native_loader;
@@ -25,7 +28,9 @@ AKI_STATE_BEGIN
 typedef struct aki_kit {
     aki_list bank;
     aki_list rigs;
-    uint32_t loader; // a shelved copy of an injected one, or 0
+    aki_list fading;  // handles
+    uint32_t stepper; // the timer, while any fades
+    uint32_t loader;  // a shelved copy of an injected one, or 0
     bool skip_loop;
     bool is_closing;
     bool unused[2];
@@ -43,6 +48,8 @@ static inline uint32_t aki_kit_find(const aki_kits *kits, ak_kit_id id) {
 
 void aki_kits_init(aki_kits *kits, aki_play *play);
 void aki_kits_visit(aki_kits *kits, aki_visitor *visitor);
+
+void aki_kits_on_signal(aki_kits *kits, const aki_connection *fired);
 
 ak_status aki_kit_create(aki_kits *kits, const ak_kit_def *def, uint32_t *kit);
 

@@ -3,12 +3,9 @@
 #include "host/events.h"
 #include "host/node_properties.h"
 #include "host/scheduler.h"
+#include "kit/handle.h"
 #include "kit/queue.h"
 #include "play/model.h"
-
-static aki_chain rig_chain(const aki_kits *kits) {
-    return AKI_CHAIN(&kits->rigs, aki_rig, link);
-}
 
 static uint32_t find_rig_of(const aki_kits *kits, uint32_t kit, uint32_t model) {
     const aki_host *host = kits->host;
@@ -49,7 +46,7 @@ ak_status aki_rig_attach(aki_kits *kits, uint32_t kit, uint32_t model, uint32_t 
     }
     *rig = aki_pool_add(&kits->rigs);
     *aki_rig_at(kits, *rig) = (aki_rig){.kit = kit, .model = model};
-    aki_list_append(rig_chain(kits), &aki_kit_at(kits, kit)->rigs, *rig);
+    aki_list_append(aki_rig_chain(kits), &aki_kit_at(kits, kit)->rigs, *rig);
     aki_connect(host, model, AKI_SIGNAL_DESTROYING, *rig);
     if (aki_node_at(host, model)->is_player) {
         aki_connect(host, model, AKI_SIGNAL_LEFT_GAME, *rig);
@@ -67,6 +64,14 @@ static void stop_waiting(aki_kits *kits, uint32_t rig) {
     }
 }
 
+size_t aki_rig_teardown_events(const aki_kits *kits, uint32_t rig) {
+    size_t events = 0;
+    AKI_EACH_IN_LIST (handle, aki_handle_chain(kits), aki_rig_at(kits, rig)->handles) {
+        events += aki_handle_events(kits, handle);
+    }
+    return events;
+}
+
 void aki_rig_destroy(aki_kits *kits, uint32_t rig) {
     aki_rig *record = aki_rig_at(kits, rig);
     record->is_closing = true;
@@ -74,9 +79,12 @@ void aki_rig_destroy(aki_kits *kits, uint32_t rig) {
     while (record->queue != 0) {
         aki_queue_remove(kits, rig, record->queue);
     }
+    while (record->handles != 0) {
+        aki_handle_destroy(kits, record->handles);
+    }
     aki_disconnect(kits->host, record->model, AKI_SIGNAL_DESTROYING, rig);
     aki_disconnect(kits->host, record->model, AKI_SIGNAL_LEFT_GAME, rig);
-    aki_list_remove(rig_chain(kits), &aki_kit_at(kits, record->kit)->rigs, rig);
+    aki_list_remove(aki_rig_chain(kits), &aki_kit_at(kits, record->kit)->rigs, rig);
 
     while (aki_rig_at(kits, rig)->loaded != 0) {
         aki_rig_unload(kits, rig, aki_rig_at(kits, rig)->loaded);

@@ -1,4 +1,4 @@
-// A rig: one model's loaded tracks, group claims and queued calls.
+// A rig: one model's loaded tracks, group claims, queued calls and handles.
 //
 // Whatever reaches a track may run the host's code, which may call back in and grow any pool. Slots
 // outlast that, because destroys wait for the outer call; pointers to records do not.
@@ -18,6 +18,7 @@ typedef struct aki_rig {
     uint32_t animator_wait; // the timer, while a client waits
     aki_list loaded;
     aki_list queue;
+    aki_list handles;
     bool is_closing;
     bool has_lod_request; // made during the wait
     bool lod_request;
@@ -37,6 +38,10 @@ AKI_STATE_END
 
 static inline aki_rig *aki_rig_at(const aki_kits *kits, uint32_t rig) {
     return (aki_rig *)kits->rigs.records.items + rig;
+}
+
+static inline aki_chain aki_rig_chain(const aki_kits *kits) {
+    return AKI_CHAIN(&kits->rigs, aki_rig, link);
 }
 
 static inline ak_rig_id aki_rig_id(const aki_kits *kits, uint32_t rig) {
@@ -63,6 +68,7 @@ static inline const aki_config *aki_loaded_config(const aki_kits *kits, uint32_t
 // Its life (rig.c) --------------------------------------------------------------------------------
 
 ak_status aki_rig_attach(aki_kits *kits, uint32_t kit, uint32_t model, uint32_t *rig);
+size_t aki_rig_teardown_events(const aki_kits *kits, uint32_t rig);
 void aki_rig_destroy(aki_kits *kits, uint32_t rig);
 void aki_rig_on_signal(aki_kits *kits, uint32_t rig, aki_signal signal);
 void aki_rig_on_wait_over(aki_kits *kits, uint32_t rig);

@@ -30,7 +30,14 @@ static inline const ak_skeleton *aki_node_skeleton(const aki_play *play, uint32_
                : NULL;
 }
 
-// These make nodes, each Model among them with its record.
+// A joint's index, or -1 once it has written the error.
+int32_t aki_require_joint(const aki_play *play, uint32_t node, const char *name);
+
+// As aki_node_add, and gives a Model its record. `skeleton` is on the shelf, or 0.
+uint32_t aki_add_node(aki_play *play, ak_class node_class, uint32_t name, uint32_t parent,
+                      uint32_t skeleton);
+
+// These make nodes, each with whatever record its class has.
 ak_status aki_create_node(aki_play *play, ak_class node_class, const char *name, uint32_t parent,
                           uint32_t *node);
 ak_status aki_spawn(aki_play *play, const ak_model_def *def, uint32_t *node);

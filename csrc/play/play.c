@@ -1,16 +1,22 @@
 #include "play/play.h"
 
 #include "play/assets.h"
+#include "play/control.h"
 #include "play/model.h"
+#include "play/modifier_use.h"
 #include "play/track.h"
 
-void aki_play_init(aki_play *play, aki_host *host) {
+void aki_play_init(aki_play *play, aki_host *host, const aki_kernels *kernels) {
     *play = (aki_play){
         .host = host,
         .assets = AKI_POOL(&host->context, aki_asset),
         .asset_index = AKI_MAP(&host->context.allocator),
         .models = AKI_POOL(&host->context, aki_model),
         .tracks = AKI_POOL_HASHED_UP_TO(&host->context, aki_track, rig),
+        .controls = AKI_POOL(&host->context, aki_control),
+        .uses = AKI_POOL(&host->context, aki_use),
+        .cells = AKI_POOL(&host->context, aki_cell),
+        .kernels = kernels,
     };
 }
 
@@ -21,6 +27,9 @@ void aki_play_visit(aki_play *play, aki_visitor *visitor) {
     aki_visit_pool(visitor, &play->models);
     aki_visit_bytes(visitor, &play->model_order, sizeof play->model_order);
     aki_visit_pool(visitor, &play->tracks);
+    aki_visit_pool(visitor, &play->controls);
+    aki_visit_pool(visitor, &play->uses);
+    aki_visit_pool(visitor, &play->cells);
 }
 
 static void destroy_tracks(aki_play *play, const aki_list *tracks) {
@@ -36,5 +45,9 @@ void aki_play_forget_node(aki_play *play, uint32_t node) {
     } else if (record->node_class == AK_CLASS_MODEL) {
         destroy_tracks(play, &aki_model_at(play, record->payload)->tracks);
         aki_model_remove(play, record->payload);
+    } else if (record->node_class == AK_CLASS_IK_CONTROL) {
+        aki_control_remove(play, record->payload);
+    } else if (record->node_class == AK_CLASS_MODIFIER) {
+        aki_use_remove(play, record->payload);
     }
 }

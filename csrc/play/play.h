@@ -1,7 +1,9 @@
-// Playback: what animation ids resolve to, the models that are posed, and the tracks on them.
+// Playback: what animation ids resolve to, the models that are posed, and the tracks,
+// modifiers and IK controls on them.
 #pragma once
 
 #include "host/host.h"
+#include "play/workspace.h"
 
 typedef struct aki_play {
     aki_host *host;
@@ -11,11 +13,18 @@ typedef struct aki_play {
     aki_pool models;
     aki_list model_order;
     aki_pool tracks;
+    aki_pool controls;
+    aki_pool uses; // of modifiers
+    aki_pool cells;
 
-    uint32_t most_tracks_on_a_model; // ever; not state, it only sizes scratch memory
+    // Not state. A ground query may ask for a pose in the middle of a step, so each has its memory.
+    const aki_kernels *kernels;
+    aki_needs needs;
+    aki_workspace for_poses;
+    aki_workspace for_steps;
 } aki_play;
 
-void aki_play_init(aki_play *play, aki_host *host);
+void aki_play_init(aki_play *play, aki_host *host, const aki_kernels *kernels);
 void aki_play_visit(aki_play *play, aki_visitor *visitor);
 
 // Lets go of what belongs to a dying node.

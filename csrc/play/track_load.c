@@ -89,9 +89,7 @@ static void note_track_count(aki_play *play, uint32_t model) {
     AKI_EACH_IN_LIST (track, model_chain(play), aki_model_at(play, model)->tracks) {
         count++;
     }
-    if (count > play->most_tracks_on_a_model) {
-        play->most_tracks_on_a_model = count;
-    }
+    aki_raise(&play->needs.entries, count);
 }
 
 #define SHELVED_BY(track)                                                                          \

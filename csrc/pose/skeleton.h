@@ -28,3 +28,9 @@ struct ak_skeleton {
 
 // A joint's index, or -1.
 int32_t aki_skeleton_find(const ak_skeleton *skeleton, const char *name);
+
+// Loading a file twice gives two skeletons, which are as good as one.
+static inline bool aki_same_skeleton(const ak_skeleton *a, const ak_skeleton *b) {
+    return a == b || (a != NULL && b != NULL && a->object.hash == b->object.hash &&
+                      a->joint_count == b->joint_count && a->object.size == b->object.size);
+}

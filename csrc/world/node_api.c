@@ -1,7 +1,7 @@
 #include "world/world.h"
 
 #include "base/sized.h"
-#include "host/node_properties.h"
+#include "play/influence.h"
 #include "play/model.h"
 
 #include <string.h>
@@ -53,6 +53,9 @@ ak_status ak_node_create(ak_world *world, ak_class node_class, const char *name,
     }
     if (node_class == AK_CLASS_WORKSPACE) {
         return AKI_FAIL(aki_error(world), AK_ERROR_ARGUMENT, "a world has only one Workspace");
+    }
+    if (node_class == AK_CLASS_MODIFIER) {
+        return AKI_FAIL(aki_error(world), AK_ERROR_ARGUMENT, "only a rig can make a Modifier");
     }
     aki_enter(world);
     uint32_t made = 0;
@@ -185,13 +188,7 @@ ak_status ak_node_get(ak_world *world, ak_node_id node, const char *property, ak
         !aki_check_pointer(error, "value", value)) {
         return aki_refusal(world);
     }
-    if (aki_node_lookup(&world->host, slot, property, value)) {
-        return AK_OK;
-    }
-    aki_nearest nearest = {.typed = property};
-    aki_offer_property_names(&world->host, slot, &nearest);
-    return AKI_FAIL(error, AK_ERROR_NOT_FOUND, "%.100s has no property \"%.100s\"%s",
-                    aki_node_name(&world->host, slot), property, aki_nearest_hint(&nearest));
+    return aki_property_get(&world->play, slot, property, value);
 }
 
 // Changing ----------------------------------------------------------------------------------------
@@ -203,7 +200,7 @@ ak_status ak_node_set(ak_world *world, ak_node_id node, const char *property,
         return aki_refusal(world);
     }
     aki_enter(world);
-    return aki_leave(world, aki_node_assign(&world->host, slot, property, value));
+    return aki_leave(world, aki_property_set(&world->play, slot, property, value));
 }
 
 ak_status ak_node_set_name(ak_world *world, ak_node_id node, const char *name) {

@@ -30,8 +30,12 @@ static void destroy_rig(ak_world *world, uint64_t id) {
 }
 
 ak_status ak_rig_destroy(ak_world *world, ak_rig_id rig) {
-    return world != NULL ? aki_destroy_when_safe(world, destroy_rig, rig.bits, 0)
-                         : AK_ERROR_ARGUMENT;
+    uint32_t slot = find_rig(world, rig);
+    if (slot == 0) {
+        return world != NULL ? AK_OK : AK_ERROR_ARGUMENT;
+    }
+    return aki_destroy_when_safe(world, destroy_rig, rig.bits,
+                                 aki_rig_teardown_events(&world->kits, slot));
 }
 
 bool ak_rig_is_alive(const ak_world *world, ak_rig_id rig) {

@@ -3,10 +3,16 @@
 #include "host/events.h"
 #include "host/scheduler.h"
 #include "kit/rig.h"
+#include "kit/stepper.h"
+#include "play/evaluate.h"
 #include "play/track.h"
 
 // About a century, which leaves room to add any duration to any time.
 #define LATEST_TIME (1LL << 61)
+
+static bool has_solvers(const ak_world *world) {
+    return world->play.controls.live > 0 || world->play.uses.live > 0;
+}
 
 // A step either runs whole or not at all, so its events are counted before it begins.
 static ak_status make_room(ak_world *world, ak_time until) {
@@ -15,6 +21,8 @@ static ak_status make_room(ak_world *world, ak_time until) {
     for (const aki_appointment *due = NULL; (due = aki_agenda_next_due(host, due, until));) {
         if (aki_rank_kind(due->rank) == AKI_TIMER_TRACK) {
             aki_track_forecast(&world->play, due->owner, until, &forecast);
+        } else if (aki_rank_kind(due->rank) == AKI_TIMER_FADE_STEPPER) {
+            forecast.events += aki_stepper_events(&world->kits, due->owner);
         }
         if (forecast.cues > AK_MAX_CUES_PER_STEP) {
             return AKI_HOST_FAIL(host, AK_ERROR_LIMIT,
@@ -23,7 +31,10 @@ static ak_status make_room(ak_world *world, ak_time until) {
                                  ak_to_seconds(until - host->now), AK_MAX_CUES_PER_STEP);
         }
     }
-    return aki_events_reserve(host, forecast.events) ? AK_OK : AKI_HOST_OUT_OF_MEMORY(host);
+    bool reserved =
+        aki_events_reserve(host, forecast.events) &&
+        (!has_solvers(world) || aki_workspace_reserve(&world->play, &world->play.for_steps));
+    return reserved ? AK_OK : AKI_HOST_OUT_OF_MEMORY(host);
 }
 
 static void run_timers(ak_world *world, ak_time until) {
@@ -33,6 +44,9 @@ static void run_timers(ak_world *world, ak_time until) {
         switch (aki_rank_kind(next->rank)) {
         case AKI_TIMER_ANIMATOR_WAIT:
             aki_rig_on_wait_over(&world->kits, next->owner);
+            break;
+        case AKI_TIMER_FADE_STEPPER:
+            aki_stepper_on_timer(&world->kits, next->owner);
             break;
         case AKI_TIMER_TRACK:
             aki_track_on_timer(&world->play, next->owner);
@@ -56,6 +70,10 @@ ak_status ak_world_step(ak_world *world, ak_time dt) {
     ak_status status = make_room(world, until);
     if (status == AK_OK) {
         run_timers(world, until);
+    }
+    if (status == AK_OK && has_solvers(world)) {
+        aki_step_modifiers(&world->play, dt);
+        aki_step_springs(&world->play, until - dt);
     }
     return aki_leave(world, status);
 }

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/sized.h"
 #include "host/events.h"
-#include "kit/rig.h"
+#include "host/tree.h"
 
 typedef struct postponed_destroy {
     aki_destroyer *destroy;
@@ -26,7 +26,7 @@ static void settle(ak_world *world) {
     for (;;) {
         aki_connection fired;
         if (aki_take_fired(host, &fired)) {
-            aki_rig_on_signal(&world->kits, fired.listener, fired.signal);
+            aki_kits_on_signal(&world->kits, &fired);
         } else if (host->dying_nodes != 0) {
             AKI_EACH_IN_TREE (node, host, host->dying_nodes) {
                 aki_play_forget_node(&world->play, node);
@@ -86,8 +86,8 @@ static void free_world(ak_world *world) {
     aki_events_free(&world->host);
     aki_world_visit(world, &(aki_visitor){.mode = AKI_FREE});
     aki_array_free(&world->postponed);
-    aki_array_free(&world->entries);
-    aki_array_free(&world->pose_memory);
+    aki_array_free(&world->play.for_poses.memory);
+    aki_array_free(&world->play.for_steps.memory);
     aki_release(world->identity);
     ak_allocator allocator = world->host.context.allocator;
     aki_free(&allocator, world, sizeof *world);
@@ -101,13 +101,10 @@ static ak_world *create_world(const ak_allocator *given, ak_role role, const aki
     const ak_allocator *allocator = &world->host.context.allocator;
     *world = (ak_world){
         .host.context.allocator = *given,
-        .kernels = kernels,
         .identity = aki_object_create(given, sizeof(aki_object)),
         .postponed = AKI_ARRAY(postponed_destroy, allocator),
-        .entries = AKI_ARRAY(aki_entry, allocator),
-        .pose_memory = AKI_ARRAY(char, allocator),
     };
-    aki_play_init(&world->play, &world->host);
+    aki_play_init(&world->play, &world->host, kernels);
     aki_kits_init(&world->kits, &world->play);
     if (!aki_host_init(&world->host, role) || world->identity == NULL) {
         free_world(world);
@@ -163,7 +160,7 @@ ak_time ak_world_time(const ak_world *world) {
 }
 
 const char *ak_world_simd(const ak_world *world) {
-    return world != NULL ? world->kernels->name : "";
+    return world != NULL ? world->play.kernels->name : "";
 }
 
 ak_status ak_world_counts(const ak_world *world, ak_counts *counts, size_t size) {
@@ -175,6 +172,7 @@ ak_status ak_world_counts(const ak_world *world, ak_counts *counts, size_t size)
         .nodes = host->nodes.live,
         .tracks = world->play.tracks.live + world->kits.injected_tracks,
         .rigs = world->kits.rigs.live,
+        .fades = world->kits.fade_count,
         .queued = world->kits.queued.live,
         .connections = host->connections.live,
         .jobs = host->job_count,

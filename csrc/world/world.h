@@ -6,7 +6,6 @@
 
 #include "animkit/animkit.h"
 #include "kit/kit.h"
-#include "pose/mixer.h"
 
 struct ak_world {
     aki_host host;
@@ -14,12 +13,9 @@ struct ak_world {
     aki_kits kits;
 
     // Not state.
-    const aki_kernels *kernels;
     aki_object *identity; // shared with its snapshots, so that no later world can be taken for it
     uint32_t depth;       // of public calls under way
     aki_array postponed;  // destroys that callbacks asked for
-    aki_array entries;    // scratch for poses
-    aki_array pose_memory;
 };
 
 void aki_world_visit(ak_world *world, aki_visitor *visitor);

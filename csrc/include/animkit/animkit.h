@@ -13,5 +13,6 @@
 #include "animkit/node.h"
 #include "animkit/track.h"
 #include "animkit/kit.h"
+#include "animkit/ik.h"
 #include "animkit/events.h"
 // clang-format on

@@ -24,6 +24,10 @@ typedef enum ak_event_type {
     AK_EVENT_PRELOAD_STARTED = 9,   // "Preload.Started": total
     AK_EVENT_PRELOAD_PROGRESS = 10, // "Preload.Progress": loaded, total, value (the id), ok
     AK_EVENT_PRELOAD_DONE = 11,     // "Preload.Done": loaded, total
+
+    // These fill node (the model), rig, name (the handle's) and weight.
+    AK_EVENT_HANDLE_FADED = 12,    // "IK.Faded": a fade arrived
+    AK_EVENT_HANDLE_RELEASED = 13, // "IK.Released": its node is gone
 } ak_event_type;
 
 // Later releases may add fields at the end, and more types.
@@ -40,6 +44,7 @@ typedef struct ak_event {
     const char *animation;
     const char *name;
     const char *value;
+    double weight;
     uint32_t loaded; // ids dealt with so far, failures included
     uint32_t total;
     bool ok;

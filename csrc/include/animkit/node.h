@@ -15,6 +15,8 @@ typedef enum ak_class {
     AK_CLASS_ANIMATION_CONTROLLER = 6,
     AK_CLASS_ANIMATOR = 7,
     AK_CLASS_ANIMATION = 8,
+    AK_CLASS_IK_CONTROL = 9,
+    AK_CLASS_MODIFIER = 10, // made only by ak_rig_modify
 } ak_class;
 
 // "Model", "AnimationController" and so on; NULL for AK_CLASS_NONE and past the last class.
@@ -80,6 +82,7 @@ typedef enum ak_value_type {
     AK_VALUE_VECTOR = 3,
     AK_VALUE_TEXT = 4,
     AK_VALUE_NODE = 5,
+    AK_VALUE_JOINT = 6, // `node` is the model, and `text` the joint's name
 } ak_value_type;
 
 #define AK_MAX_VECTOR 8

@@ -51,7 +51,7 @@ AK_API const char *ak_world_simd(const ak_world *world);
 #define AK_MAX_CUES_PER_STEP 1000000
 
 // Advances the clock, running everything that falls due in time order. How a span of time is split
-// into steps changes nothing. Read what happened with ak_world_next_event.
+// into steps changes only springs and ground queries. Read what happened with ak_world_next_event.
 AK_API ak_status ak_world_step(ak_world *world, ak_time dt);
 
 typedef struct ak_counts {
@@ -59,9 +59,9 @@ typedef struct ak_counts {
     uint32_t nodes;
     uint32_t tracks;
     uint32_t rigs;
-    uint32_t fades;       // IK weight fades
+    uint32_t fades;       // of IK controls and modifiers
     uint32_t queued;      // calls that wait for the Workspace or an Animator
-    uint32_t connections; // of rigs to their models' signals
+    uint32_t connections; // of rigs and handles to their nodes' signals
     uint32_t jobs;        // on the scheduler
     uint32_t events;      // not yet read
 } ak_counts;

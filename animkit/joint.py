@@ -1,0 +1,34 @@
+"""A joint of a model, as a place in the world."""
+
+import dataclasses
+from typing import TYPE_CHECKING
+
+from animkit._native import encode, ffi, lib
+
+if TYPE_CHECKING:
+    from animkit.nodes import Model
+
+
+@dataclasses.dataclass(frozen=True)
+class Joint:
+    """What ``model.joint(name)`` returns. As an IK target, it is read before its model's own IK."""
+
+    model: "Model"
+    name: str
+
+    @property
+    def position(self) -> tuple[float, float, float]:
+        """In the world, after IK."""
+        x, y, z = self._read()[:3]
+        return x, y, z
+
+    @property
+    def rotation(self) -> tuple[float, float, float, float]:
+        x, y, z, w = self._read()[3:]
+        return x, y, z, w
+
+    def _read(self) -> list[float]:
+        numbers = ffi.new("double[7]")
+        name = encode(self.name, "name")
+        self.model._gate.call(lib.ak_joint_read, self.model._id, name, numbers, numbers + 3)
+        return list(numbers)

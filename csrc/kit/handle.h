@@ -1,0 +1,46 @@
+// A handle owns an IKControl or a Modifier, and the helper Part that its target may ride on.
+#pragma once
+
+#include "animkit/ik.h"
+#include "base/fade.h"
+#include "host/tree.h"
+#include "kit/kit.h"
+
+AKI_STATE_BEGIN
+typedef struct aki_handle {
+    aki_link on_rig;
+    aki_link fading; // set while it has a fade
+    aki_fade fade;
+    uint32_t rig;
+    uint32_t name;
+    uint32_t node; // the handle goes when this does
+    uint32_t is_releasing;
+    aki_weak_node helper;
+} aki_handle;
+AKI_STATE_END
+
+static inline aki_handle *aki_handle_at(const aki_kits *kits, uint32_t handle) {
+    return (aki_handle *)kits->handles.records.items + handle;
+}
+
+static inline aki_chain aki_handle_chain(const aki_kits *kits) {
+    return AKI_CHAIN(&kits->handles, aki_handle, on_rig);
+}
+
+// Declaring (declare.c) ---------------------------------------------------------------------------
+
+ak_status aki_rig_ik(aki_kits *kits, uint32_t rig, const ak_ik_def *def, uint32_t *handle);
+ak_status aki_rig_modify(aki_kits *kits, uint32_t rig, const ak_modify_def *def, uint32_t *handle);
+ak_status aki_handle_set_target(aki_kits *kits, uint32_t handle, const ak_value *target);
+
+// Weights and cleanup (handle.c) ------------------------------------------------------------------
+
+// The most events that ending its fade and destroying it can emit.
+size_t aki_handle_events(const aki_kits *kits, uint32_t handle);
+
+// These need those events and a timer reserved.
+void aki_handle_set_weight(aki_kits *kits, uint32_t handle, double weight, ak_time fade);
+void aki_handle_destroy(aki_kits *kits, uint32_t handle);
+
+// What follows when its weight has arrived.
+void aki_handle_land(aki_kits *kits, uint32_t handle, bool by_fade);

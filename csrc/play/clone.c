@@ -1,0 +1,99 @@
+#include "play/model.h"
+
+#include "play/control.h"
+#include "play/modifier_use.h"
+
+static bool reserve_copy(aki_play *play, uint32_t root) {
+    aki_host *host = play->host;
+    size_t nodes = 0;
+    size_t models = 0;
+    size_t properties = 0;
+    size_t controls = 0;
+    size_t uses = 0;
+    size_t cells = 0;
+    AKI_EACH_IN_TREE (node, host, root) {
+        nodes++;
+        const aki_node *record = aki_node_at(host, node);
+        models += record->node_class == AK_CLASS_MODEL;
+        controls += record->node_class == AK_CLASS_IK_CONTROL;
+        if (record->node_class == AK_CLASS_MODIFIER) {
+            uses++;
+            cells += aki_cells_for(aki_use_modifier(play, record->payload));
+        }
+        AKI_EACH_IN_LIST (slot, aki_property_chain(host), aki_node_at(host, node)->properties) {
+            properties++;
+        }
+    }
+    return aki_pool_reserve(&host->nodes, nodes) && aki_pool_reserve(&play->models, models) &&
+           aki_pool_reserve(&host->properties, properties) &&
+           aki_pool_reserve(&play->controls, controls) && aki_pool_reserve(&play->uses, uses) &&
+           aki_pool_reserve(&play->cells, cells);
+}
+
+static uint32_t copy_node(aki_play *play, uint32_t original, uint32_t parent) {
+    const aki_node *from = aki_node_at(play->host, original);
+    uint32_t skeleton =
+        from->node_class == AK_CLASS_MODEL ? aki_model_at(play, from->payload)->skeleton : 0;
+    uint32_t copy = aki_add_node(play, from->node_class, from->name, parent, skeleton);
+    aki_node *to = aki_node_at(play->host, copy);
+    to->properties = aki_properties_copy(play->host, from->properties);
+    to->transform = from->transform;
+    if (from->node_class == AK_CLASS_IK_CONTROL) {
+        aki_control_add(play, copy, aki_control_at(play, from->payload));
+    } else if (from->node_class == AK_CLASS_MODIFIER) {
+        aki_use_add(play, copy, aki_use_at(play, from->payload));
+    }
+    return copy;
+}
+
+// What `node` became when the tree under `root` was copied to `clone`; 0 if it lies outside.
+static uint32_t counterpart(const aki_host *host, uint32_t root, uint32_t clone, uint32_t node) {
+    if (!aki_node_is_within(host, node, root)) {
+        return 0;
+    }
+    uint32_t copy = clone;
+    for (uint32_t at = root; at != node; at = aki_tree_next(host, root, at)) {
+        copy = aki_tree_next(host, clone, copy);
+    }
+    return copy;
+}
+
+static void redirect(const aki_host *host, uint32_t root, uint32_t clone, aki_value *value) {
+    uint32_t copy = counterpart(host, root, clone, aki_weak_slot(host, value->node));
+    if (copy != 0) {
+        value->node = aki_weaken(host, copy);
+    }
+}
+
+// A copy of a character must hold its own sword, not the original's.
+static void redirect_references(const aki_play *play, uint32_t root, uint32_t clone) {
+    const aki_host *host = play->host;
+    AKI_EACH_IN_TREE (node, host, clone) {
+        const aki_node *record = aki_node_at(host, node);
+        AKI_EACH_IN_LIST (slot, aki_property_chain(host), record->properties) {
+            redirect(host, root, clone, &aki_property_at(host, slot)->value);
+        }
+        if (record->node_class == AK_CLASS_IK_CONTROL) {
+            redirect(host, root, clone, &aki_control_at(play, record->payload)->target);
+            redirect(host, root, clone, &aki_control_at(play, record->payload)->pole);
+        }
+    }
+}
+
+ak_status aki_clone(aki_play *play, uint32_t root, uint32_t *clone) {
+    const aki_host *host = play->host;
+    if (!reserve_copy(play, root)) {
+        return AKI_HOST_OUT_OF_MEMORY(play->host);
+    }
+    uint32_t original = root;
+    uint32_t copy = *clone = copy_node(play, root, 0);
+    for (uint32_t next; (next = aki_tree_next(host, root, original)) != 0; original = next) {
+        while (original != aki_node_at(host, next)->parent) {
+            original = aki_node_at(host, original)->parent;
+            copy = aki_node_at(host, copy)->parent;
+        }
+        copy = copy_node(play, next, copy);
+    }
+    redirect_references(play, root, *clone);
+    return AK_OK;
+}

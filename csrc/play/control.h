@@ -1,0 +1,76 @@
+// The record behind an IKControl node.
+#pragma once
+
+#include "animkit/solvers.h"
+#include "host/values.h"
+#include "play/influence.h"
+#include "play/spring.h"
+
+AKI_STATE_BEGIN
+typedef struct aki_control {
+    aki_influence influence;
+    ak_ik_type type;
+    uint32_t chain_root; // shelved names
+    uint32_t end_effector;
+    uint32_t limb;     // which of its parent Modifier's limbs it moves, from 1; or 0
+    uint32_t smoothed; // whether the spring has started
+    uint32_t unused;
+    double priority;
+    double smooth_time;
+    aki_value target;
+    aki_value pole;
+    aki_value offset;
+    aki_value end_effector_offset;
+    aki_spring spring;
+} aki_control;
+AKI_STATE_END
+
+static inline aki_control *aki_control_at(const aki_play *play, uint32_t control) {
+    return (aki_control *)play->controls.records.items + control;
+}
+
+// A control changes by way of a draft: a copy that keeps nothing on the shelf, so that any number
+// of properties can be checked before one takes effect.
+aki_control aki_default_control(void);
+
+// Needs reserved room. Gives the node a record made from the draft.
+void aki_control_add(aki_play *play, uint32_t node, const aki_control *draft);
+void aki_control_commit(aki_play *play, uint32_t control, const aki_control *draft);
+void aki_control_remove(aki_play *play, uint32_t control);
+
+// Starts or resets the spring after a change.
+void aki_control_refresh(const aki_play *play, aki_control *control);
+
+// Where a point or a node is in the world. False for anything else, or a node that is gone.
+bool aki_place_of(const aki_host *host, const aki_value *value, aki_placement *placement);
+
+// Properties (control_properties.c) ---------------------------------------------------------------
+
+typedef enum aki_control_property {
+    AKI_CONTROL_WEIGHT,
+    AKI_CONTROL_ENABLED,
+    AKI_CONTROL_TYPE,
+    AKI_CONTROL_TARGET,
+    AKI_CONTROL_POLE,
+    AKI_CONTROL_END_EFFECTOR,
+    AKI_CONTROL_CHAIN_ROOT,
+    AKI_CONTROL_OFFSET,
+    AKI_CONTROL_END_EFFECTOR_OFFSET,
+    AKI_CONTROL_SMOOTH_TIME,
+    AKI_CONTROL_PRIORITY,
+    AKI_CONTROL_ERROR, // these two are measured, not stored
+    AKI_CONTROL_SINGULAR,
+    AKI_CONTROL_PROPERTIES,
+} aki_control_property;
+
+const char *aki_control_property_name(aki_control_property property);
+
+// AKI_CONTROL_PROPERTIES for an unknown name.
+aki_control_property aki_find_control_property(const char *name);
+
+ak_value aki_control_get(const aki_host *host, const aki_control *control,
+                         aki_control_property property);
+
+// Joint names are checked against `skeleton`, unless it is NULL.
+ak_status aki_control_draft(aki_play *play, aki_control *draft, const ak_skeleton *skeleton,
+                            aki_control_property property, const ak_value *value);

@@ -1,0 +1,196 @@
+#include "play/control.h"
+
+#include "host/node_properties.h"
+#include "play/model.h"
+
+#include <string.h>
+
+#define ONE_OF(type) (1U << (type))
+#define A_PLACE                                                                                    \
+    (ONE_OF(AK_VALUE_NONE) | ONE_OF(AK_VALUE_NODE) | ONE_OF(AK_VALUE_JOINT) |                      \
+     ONE_OF(AK_VALUE_VECTOR)),                                                                     \
+        "a node, a joint or three numbers"
+#define A_JOINT                                                                                    \
+    (ONE_OF(AK_VALUE_NONE) | ONE_OF(AK_VALUE_TEXT) | ONE_OF(AK_VALUE_JOINT)), "a joint's name"
+#define AN_OFFSET ONE_OF(AK_VALUE_VECTOR), "three numbers, or those and a quaternion"
+#define A_NUMBER ONE_OF(AK_VALUE_NUMBER), "a number"
+
+static const struct {
+    const char *name;
+    uint32_t types;
+    const char *takes;
+} properties[AKI_CONTROL_PROPERTIES] = {
+    [AKI_CONTROL_WEIGHT] = {"weight", A_NUMBER},
+    [AKI_CONTROL_ENABLED] = {"enabled", ONE_OF(AK_VALUE_BOOL), "true or false"},
+    [AKI_CONTROL_TYPE] = {"type", ONE_OF(AK_VALUE_TEXT), "the name of a type"},
+    [AKI_CONTROL_TARGET] = {"target", A_PLACE},
+    [AKI_CONTROL_POLE] = {"pole", A_PLACE},
+    [AKI_CONTROL_END_EFFECTOR] = {"end_effector", A_JOINT},
+    [AKI_CONTROL_CHAIN_ROOT] = {"chain_root", A_JOINT},
+    [AKI_CONTROL_OFFSET] = {"offset", AN_OFFSET},
+    [AKI_CONTROL_END_EFFECTOR_OFFSET] = {"end_effector_offset", AN_OFFSET},
+    [AKI_CONTROL_SMOOTH_TIME] = {"smooth_time", A_NUMBER},
+    [AKI_CONTROL_PRIORITY] = {"priority", A_NUMBER},
+    [AKI_CONTROL_ERROR] = {"error", 0, "no value: it is measured"},
+    [AKI_CONTROL_SINGULAR] = {"singular", 0, "no value: it is measured"},
+};
+
+const char *aki_control_property_name(aki_control_property property) {
+    return properties[property].name;
+}
+
+aki_control_property aki_find_control_property(const char *name) {
+    aki_control_property property = 0;
+    while (property < AKI_CONTROL_PROPERTIES && strcmp(properties[property].name, name) != 0) {
+        property++;
+    }
+    return property;
+}
+
+// A control calls a Reach what Roblox calls it.
+static const char *type_name(ak_ik_type type) {
+    return type == AK_IK_POSITION ? "Position" : ak_ik_type_name(type);
+}
+
+static ak_value text_or_none(const char *text) {
+    return (ak_value){.type = text != NULL ? AK_VALUE_TEXT : AK_VALUE_NONE, .text = text};
+}
+
+ak_value aki_control_get(const aki_host *host, const aki_control *control,
+                         aki_control_property property) {
+    switch (property) {
+    case AKI_CONTROL_WEIGHT:
+        return (ak_value){.type = AK_VALUE_NUMBER, .number = control->influence.weight};
+    case AKI_CONTROL_ENABLED:
+        return (ak_value){.type = AK_VALUE_BOOL, .number = control->influence.enabled};
+    case AKI_CONTROL_TYPE:
+        return text_or_none(type_name(control->type));
+    case AKI_CONTROL_TARGET:
+        return aki_value_load(host, &control->target);
+    case AKI_CONTROL_POLE:
+        return aki_value_load(host, &control->pole);
+    case AKI_CONTROL_END_EFFECTOR:
+        return text_or_none(aki_shelf_chars(&host->shelf, control->end_effector));
+    case AKI_CONTROL_CHAIN_ROOT:
+        return text_or_none(aki_shelf_chars(&host->shelf, control->chain_root));
+    case AKI_CONTROL_OFFSET:
+        return aki_value_load(host, &control->offset);
+    case AKI_CONTROL_END_EFFECTOR_OFFSET:
+        return aki_value_load(host, &control->end_effector_offset);
+    case AKI_CONTROL_SMOOTH_TIME:
+        return (ak_value){.type = AK_VALUE_NUMBER, .number = control->smooth_time};
+    case AKI_CONTROL_PRIORITY:
+        return (ak_value){.type = AK_VALUE_NUMBER, .number = control->priority};
+    default:
+        return (ak_value){0};
+    }
+}
+
+static bool has_right_shape(aki_control_property property, const aki_value *value) {
+    bool is_offset = property == AKI_CONTROL_OFFSET || property == AKI_CONTROL_END_EFFECTOR_OFFSET;
+    return (properties[property].types & ONE_OF(value->type)) != 0 &&
+           (value->type != AK_VALUE_VECTOR || value->count == 3 ||
+            (is_offset && value->count == 7));
+}
+
+static bool check_value(aki_play *play, aki_control_property property, const aki_value *value) {
+    ak_error *error = &play->host->context.error;
+    const char *name = properties[property].name;
+    if (!has_right_shape(property, value)) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "%s takes %s", name, properties[property].takes);
+        return false;
+    }
+    for (int i = 0; i < AK_MAX_VECTOR; i++) {
+        if (!aki_check_range(error, name, value->numbers[i], -AKI_MAX_COORDINATE,
+                             AKI_MAX_COORDINATE)) {
+            return false;
+        }
+    }
+    aki_quat turn = aki_quat_from(value->numbers + 3);
+    if (value->count == 7 && aki_dot(turn.v, turn.v) + turn.w * turn.w < 1e-24) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "%s has a quaternion of length 0", name);
+        return false;
+    }
+    return value->type != AK_VALUE_JOINT ||
+           aki_require_joint(play, value->node.slot,
+                             aki_shelf_chars(&play->host->shelf, value->text)) >= 0;
+}
+
+static ak_status draft_type(aki_host *host, aki_control *draft, const char *name) {
+    aki_nearest nearest = {.typed = name};
+    for (ak_ik_type type = 0; ak_ik_type_name(type) != NULL; type++) {
+        if (strcmp(name, type_name(type)) == 0 || strcmp(name, ak_ik_type_name(type)) == 0) {
+            draft->type = type;
+            return AK_OK;
+        }
+        aki_nearest_offer(&nearest, type_name(type));
+    }
+    return AKI_HOST_FAIL(host, AK_ERROR_NOT_FOUND, "unknown IK type \"%.100s\"%s", name,
+                         aki_nearest_hint(&nearest));
+}
+
+static ak_status draft_joint(aki_host *host, const ak_skeleton *skeleton, uint32_t name,
+                             uint32_t *field) {
+    ak_error *error = &host->context.error;
+    if (name != 0 && skeleton != NULL &&
+        ak_skeleton_find(skeleton, aki_shelf_chars(&host->shelf, name), error) < 0) {
+        return error->status;
+    }
+    *field = name;
+    return AK_OK;
+}
+
+static ak_status draft_smooth_time(aki_host *host, aki_control *draft, double seconds) {
+    if (!aki_check_range(&host->context.error, "smooth_time", seconds, 0,
+                         ak_to_seconds(AK_MAX_DURATION))) {
+        return AK_ERROR_ARGUMENT;
+    }
+    if (draft->smoothed) {
+        aki_spring_rebase(&draft->spring, draft->smooth_time, host->now);
+    }
+    draft->smooth_time = ak_from_seconds(seconds) > 0 ? seconds : 0;
+    return AK_OK;
+}
+
+ak_status aki_control_draft(aki_play *play, aki_control *draft, const ak_skeleton *skeleton,
+                            aki_control_property property, const ak_value *value) {
+    aki_host *host = play->host;
+    aki_value stored;
+    if (aki_value_store(host, value, &stored) != AK_OK || !check_value(play, property, &stored)) {
+        return host->context.error.status;
+    }
+    switch (property) {
+    case AKI_CONTROL_WEIGHT:
+        draft->influence.weight = aki_clamp_weight(stored.numbers[0]);
+        break;
+    case AKI_CONTROL_ENABLED:
+        draft->influence.enabled = stored.numbers[0] != 0;
+        break;
+    case AKI_CONTROL_TYPE:
+        return draft_type(host, draft, value->text);
+    case AKI_CONTROL_TARGET:
+        draft->target = stored;
+        break;
+    case AKI_CONTROL_POLE:
+        draft->pole = stored;
+        break;
+    case AKI_CONTROL_END_EFFECTOR:
+        return draft_joint(host, skeleton, stored.text, &draft->end_effector);
+    case AKI_CONTROL_CHAIN_ROOT:
+        return draft_joint(host, skeleton, stored.text, &draft->chain_root);
+    case AKI_CONTROL_OFFSET:
+        draft->offset = stored;
+        break;
+    case AKI_CONTROL_END_EFFECTOR_OFFSET:
+        draft->end_effector_offset = stored;
+        break;
+    case AKI_CONTROL_SMOOTH_TIME:
+        return draft_smooth_time(host, draft, stored.numbers[0]);
+    case AKI_CONTROL_PRIORITY:
+        draft->priority = stored.numbers[0];
+        break;
+    default:
+        break;
+    }
+    return AK_OK;
+}

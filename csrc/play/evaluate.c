@@ -1,0 +1,124 @@
+#include "play/evaluate.h"
+
+#include "play/influence.h"
+#include "play/model.h"
+#include "play/track.h"
+
+// The memory comes in cache lines, so that its size is not held to 32 bits.
+enum {
+    LINE = 64
+};
+
+static size_t lines(size_t bytes) {
+    return (bytes + LINE - 1) / LINE;
+}
+
+static void *take(char **cursor, size_t bytes) {
+    void *taken = *cursor;
+    *cursor += lines(bytes) * LINE;
+    return taken;
+}
+
+bool aki_workspace_reserve(const aki_play *play, aki_workspace *workspace) {
+    const aki_needs *needs = &play->needs;
+    size_t entries = needs->entries * sizeof(aki_entry);
+    size_t uses = play->uses.records.capacity * sizeof(uint32_t);
+    size_t controls = play->controls.records.capacity * sizeof(uint32_t);
+    size_t total = (AKI_POSE_BATCH + 2) * lines(needs->pose_size) + lines(entries) + lines(uses) +
+                   lines(controls) + lines(needs->state_size) + lines(needs->scratch_size);
+    workspace->memory.allocator = &play->host->context.allocator;
+    workspace->memory.stride = LINE;
+    if (!aki_array_reserve(&workspace->memory, total + 1)) {
+        return false;
+    }
+    char *cursor = workspace->memory.items;
+    for (size_t i = 0; i < AKI_POSE_BATCH; i++) {
+        workspace->poses[i] = take(&cursor, needs->pose_size);
+    }
+    workspace->other_pose = take(&cursor, needs->pose_size);
+    workspace->saved_pose = take(&cursor, needs->pose_size);
+    workspace->entries = take(&cursor, entries);
+    workspace->uses = take(&cursor, uses);
+    workspace->controls = take(&cursor, controls);
+    workspace->state = take(&cursor, needs->state_size);
+    workspace->scratch = take(&cursor, needs->scratch_size);
+    return true;
+}
+
+aki_frame aki_node_frame(const aki_host *host, uint32_t node) {
+    const aki_node_transform *transform = &aki_node_at(host, node)->transform;
+    return aki_frame_of(aki_vec_from(transform->position), aki_quat_from(transform->rotation),
+                        aki_vec_from(transform->scale));
+}
+
+aki_placement aki_joint_in_world(const aki_host *host, uint32_t model, aki_posture posture,
+                                 uint32_t joint) {
+    aki_frame to_world = aki_node_frame(host, model);
+    aki_frame frame = aki_model_frame(posture, (int32_t)joint);
+    return (aki_placement){aki_point_out(&to_world, frame.position),
+                           aki_normalized(aki_compose(to_world.rotation, frame.rotation))};
+}
+
+aki_posture aki_mix_tracks(const aki_play *play, aki_workspace *workspace, uint32_t model,
+                           aki_local_pose *pose) {
+    const aki_host *host = play->host;
+    const aki_model *record = aki_model_at(play, aki_node_at(host, model)->payload);
+    uint32_t count = 0;
+    AKI_EACH_IN_LIST (slot, aki_active_chain(play), record->active_tracks) {
+        const aki_track *track = aki_track_at(play, slot);
+        if (track->binding != 0) {
+            workspace->entries[count++] = (aki_entry){
+                .binding = aki_shelf_object(&host->shelf, track->binding),
+                .time = aki_playhead_position(&track->head, host->now),
+                .weight = (float)aki_track_weight(play, slot),
+                .priority = track->priority,
+            };
+        }
+    }
+    const ak_skeleton *skeleton = aki_shelf_object(&host->shelf, record->skeleton);
+    aki_mix(play->kernels, skeleton, workspace->entries, count, pose, workspace->scratch);
+    return (aki_posture){skeleton, pose};
+}
+
+static uint32_t list_children(const aki_host *host, uint32_t parent, ak_class node_class,
+                              uint32_t *records) {
+    uint32_t count = 0;
+    AKI_EACH_IN_LIST (child, aki_siblings(host), aki_node_at(host, parent)->children) {
+        if (aki_node_at(host, child)->node_class == node_class) {
+            records[count++] = aki_node_at(host, child)->payload;
+        }
+    }
+    return count;
+}
+
+uint32_t aki_list_influences(const aki_play *play, uint32_t model, ak_class node_class,
+                             uint32_t *records) {
+    const aki_host *host = play->host;
+    uint32_t count = 0;
+    AKI_EACH_IN_LIST (controller, aki_siblings(host), aki_node_at(host, model)->children) {
+        if (!aki_is_live_controller(host, controller)) {
+            continue;
+        }
+        // A modifier's limbs come first, so that a control of the user's own has the last word.
+        AKI_EACH_IN_LIST (child, aki_siblings(host), aki_node_at(host, controller)->children) {
+            if (node_class == AK_CLASS_IK_CONTROL &&
+                aki_node_at(host, child)->node_class == AK_CLASS_MODIFIER) {
+                count += list_children(host, child, node_class, records + count);
+            }
+        }
+        count += list_children(host, controller, node_class, records + count);
+    }
+    return count;
+}
+
+aki_posture aki_evaluate(const aki_play *play, aki_workspace *workspace, uint32_t model,
+                         aki_local_pose *pose) {
+    aki_posture posture = aki_mix_tracks(play, workspace, model, pose);
+    if (play->uses.live > 0) {
+        aki_apply_modifiers(play, workspace, model, posture);
+    }
+    if (play->controls.live > 0) {
+        aki_run_controls(play, workspace, model, posture, 0);
+    }
+    return posture;
+}

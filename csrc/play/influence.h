@@ -1,0 +1,35 @@
+// What IKControl and Modifier nodes have in common: a weight, a switch and a model that they act
+// on.
+#pragma once
+
+#include "base/nearest.h"
+#include "host/tree.h"
+#include "play/play.h"
+
+// The start of both kinds of record.
+AKI_STATE_BEGIN
+typedef struct aki_influence {
+    double weight;
+    uint32_t node;
+    uint32_t enabled;
+} aki_influence;
+AKI_STATE_END
+
+// NULL for a node of another class.
+aki_influence *aki_influence_of(const aki_play *play, uint32_t node);
+
+void aki_influence_enable(aki_play *play, uint32_t node, bool enabled);
+
+static inline double aki_clamp_weight(double weight) {
+    return weight > 1 ? 1 : weight > 0 ? weight : 0;
+}
+
+// Whether influences under this node act on the model above it.
+bool aki_is_live_controller(const aki_host *host, uint32_t node);
+
+// The Model node that it acts on, or 0.
+uint32_t aki_influenced_model(const aki_host *host, uint32_t node);
+
+// Any property of any node: those that playback keeps, and else the host's.
+ak_status aki_property_get(aki_play *play, uint32_t node, const char *name, ak_value *value);
+ak_status aki_property_set(aki_play *play, uint32_t node, const char *name, const ak_value *value);

@@ -1,0 +1,188 @@
+#include "play/evaluate.h"
+
+#include "play/control.h"
+#include "play/model.h"
+#include "play/modifier_use.h"
+#include "solve/ik.h"
+
+// Where a target or pole is in the world. A joint is read before IK, so that controls that aim at
+// each other's joints have an answer.
+static bool locate(const aki_play *play, aki_workspace *workspace, const aki_value *value,
+                   aki_placement *placement) {
+    const aki_host *host = play->host;
+    if (value->type != AK_VALUE_JOINT) {
+        return aki_place_of(host, value, placement);
+    }
+    uint32_t model = aki_weak_slot(host, value->node);
+    if (model == 0) {
+        return false;
+    }
+    aki_posture posture = aki_mix_tracks(play, workspace, model, workspace->other_pose);
+    aki_apply_modifiers(play, workspace, model, posture);
+    int32_t joint = aki_skeleton_find(posture.skeleton, aki_shelf_chars(&host->shelf, value->text));
+    *placement = aki_joint_in_world(host, model, posture, (uint32_t)joint);
+    return isfinite(aki_length(placement->position));
+}
+
+static bool locate_smoothed(const aki_play *play, aki_workspace *workspace,
+                            const aki_control *control, aki_placement *placement) {
+    if (!control->smoothed) {
+        return locate(play, workspace, &control->target, placement);
+    }
+    *placement = aki_spring_value(&control->spring, control->smooth_time, play->host->now);
+    return control->target.type == AK_VALUE_VECTOR ||
+           aki_weak_slot(play->host, control->target.node) != 0;
+}
+
+static aki_quat turn_of(const aki_value *offset) {
+    return offset->count == 7 ? aki_normalized(aki_quat_from(offset->numbers + 3))
+                              : AKI_NO_ROTATION;
+}
+
+static bool find_chain(const aki_shelf *shelf, const ak_skeleton *skeleton,
+                       const aki_control *control, aki_ik_goal *goal) {
+    const char *effector_name = aki_shelf_chars(shelf, control->end_effector);
+    int32_t effector = effector_name != NULL ? aki_skeleton_find(skeleton, effector_name) : -1;
+    if (effector < 0) {
+        return false;
+    }
+    goal->effector = (uint32_t)effector;
+    int32_t root = control->chain_root != 0
+                       ? aki_skeleton_find(skeleton, aki_shelf_chars(shelf, control->chain_root))
+                       : (int32_t)aki_ik_default_root(skeleton, control->type, goal->effector);
+    goal->root = (uint32_t)root;
+    return root >= 0 && aki_joint_is_within(skeleton, goal->effector, goal->root);
+}
+
+// Fills all but the weight and the pole. False when the control has no valid chain.
+static bool make_goal(const aki_shelf *shelf, const ak_skeleton *skeleton,
+                      const aki_control *control, aki_placement target, const aki_frame *to_model,
+                      aki_ik_goal *goal) {
+    aki_vec shift = aki_rotate(target.rotation, aki_vec_from(control->offset.numbers));
+    aki_quat rotation = aki_compose(target.rotation, turn_of(&control->offset));
+    *goal = (aki_ik_goal){
+        .type = control->type,
+        .position = aki_point_out(to_model, aki_add(target.position, shift)),
+        .rotation = aki_compose(to_model->rotation, rotation),
+        .effector_offset = aki_vec_from(control->end_effector_offset.numbers),
+        .effector_turn = turn_of(&control->end_effector_offset),
+    };
+    return find_chain(shelf, skeleton, control, goal);
+}
+
+// A limb's control is also under its modifier's weight, switch and mask.
+static double parent_share(const aki_play *play, const aki_control *control,
+                           const ak_skeleton *skeleton, uint32_t effector) {
+    const aki_host *host = play->host;
+    const aki_node *parent = aki_node_at(host, aki_node_at(host, control->influence.node)->parent);
+    if (parent->node_class != AK_CLASS_MODIFIER) {
+        return 1;
+    }
+    const aki_influence *influence = &aki_use_at(play, parent->payload)->influence;
+    return influence->enabled &&
+                   aki_same_skeleton(aki_use_modifier(play, parent->payload)->skeleton, skeleton) &&
+                   aki_mask_has(aki_use_mask(play, parent->payload), effector)
+               ? influence->weight
+               : 0;
+}
+
+// Returns whether it was singular.
+static bool run_control(const aki_play *play, aki_workspace *workspace, const aki_control *control,
+                        aki_posture posture, const aki_frame *to_model) {
+    aki_placement target;
+    aki_placement pole;
+    aki_ik_goal goal;
+    if (!control->influence.enabled || control->influence.weight == 0 ||
+        !locate_smoothed(play, workspace, control, &target) ||
+        !make_goal(&play->host->shelf, posture.skeleton, control, target, to_model, &goal)) {
+        return false;
+    }
+    goal.weight =
+        control->influence.weight * parent_share(play, control, posture.skeleton, goal.effector);
+    if (locate(play, workspace, &control->pole, &pole)) {
+        goal.has_pole = true;
+        goal.pole = aki_point_out(to_model, pole.position);
+    }
+    return goal.weight > 0 && aki_ik_solve(posture, &goal, workspace->scratch);
+}
+
+// Keeps the order of equals. Models have few controls, and mostly of one priority.
+static void sort_by_priority(const aki_play *play, uint32_t *controls, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++) {
+        uint32_t control = controls[i];
+        double priority = aki_control_at(play, control)->priority;
+        uint32_t place = i;
+        for (; place > 0 && aki_control_at(play, controls[place - 1])->priority > priority;
+             place--) {
+            controls[place] = controls[place - 1];
+        }
+        controls[place] = control;
+    }
+}
+
+static bool world_to_model(const aki_host *host, uint32_t model, aki_frame *to_model) {
+    aki_frame to_world = aki_node_frame(host, model);
+    return aki_frame_invert(&to_world, to_model);
+}
+
+bool aki_run_controls(const aki_play *play, aki_workspace *workspace, uint32_t model,
+                      aki_posture posture, uint32_t watched) {
+    uint32_t *controls = workspace->controls;
+    uint32_t count = aki_list_influences(play, model, AK_CLASS_IK_CONTROL, controls);
+    aki_frame to_model;
+    if (count == 0 || !world_to_model(play->host, model, &to_model)) {
+        return false;
+    }
+    sort_by_priority(play, controls, count);
+    bool watched_is_singular = false;
+    for (uint32_t i = 0; i < count; i++) {
+        bool singular =
+            run_control(play, workspace, aki_control_at(play, controls[i]), posture, &to_model);
+        watched_is_singular = controls[i] == watched ? singular : watched_is_singular;
+    }
+    return watched_is_singular;
+}
+
+aki_control_outcome aki_measure_control(const aki_play *play, aki_workspace *workspace,
+                                        uint32_t control) {
+    const aki_host *host = play->host;
+    const aki_control *record = aki_control_at(play, control);
+    uint32_t model = aki_influenced_model(host, record->influence.node);
+    const ak_skeleton *skeleton = aki_node_skeleton(play, model);
+    aki_placement target;
+    aki_frame to_model;
+    aki_ik_goal goal;
+    if (skeleton == NULL || !world_to_model(host, model, &to_model) ||
+        !locate(play, workspace, &record->target, &target) ||
+        !make_goal(&host->shelf, skeleton, record, target, &to_model, &goal)) {
+        return (aki_control_outcome){0};
+    }
+    aki_posture posture = aki_mix_tracks(play, workspace, model, workspace->poses[0]);
+    aki_apply_modifiers(play, workspace, model, posture);
+    bool singular = aki_run_controls(play, workspace, model, posture, control);
+    aki_frame to_world = aki_node_frame(host, model);
+    return (aki_control_outcome){aki_ik_error(posture, &goal, &to_world), singular};
+}
+
+void aki_step_springs(aki_play *play, ak_time step_start) {
+    if (!aki_workspace_reserve(play, &play->for_steps)) {
+        return; // only if a ground query has made the world larger
+    }
+    AKI_EACH_SLOT (slot, &play->controls) {
+        aki_control *control = aki_control_at(play, slot);
+        aki_placement target;
+        if (!control->influence.enabled || control->smooth_time == 0) {
+            continue;
+        }
+        if (!locate(play, &play->for_steps, &control->target, &target)) {
+            control->smoothed = false;
+            control->spring = (aki_spring){0};
+        } else if (control->smoothed) {
+            ak_time from = step_start > control->spring.since ? step_start : control->spring.since;
+            aki_spring_aim(&control->spring, control->smooth_time, from, target);
+        } else {
+            control->smoothed = true;
+            control->spring = aki_spring_at(target, step_start);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+#include "play/spring.h"
+
+#include "base/maths.h"
+
+static void flatten(aki_placement placement, double numbers[AKI_SPRING_WIDTH]) {
+    aki_vec_to(placement.position, numbers);
+    aki_quat_to(placement.rotation, numbers + 3);
+}
+
+aki_spring aki_spring_at(aki_placement goal, ak_time now) {
+    aki_spring spring = {.since = now};
+    flatten(goal, spring.goal);
+    return spring;
+}
+
+void aki_spring_rebase(aki_spring *spring, double lag, ak_time now) {
+    const double log2_e = 1.4426950408889634;
+    double rate = 2 / lag;
+    double t = ak_to_seconds(now - spring->since);
+    double decay = rate * t < 100 ? aki_exp2(-rate * t * log2_e) : 0;
+    for (int i = 0; i < AKI_SPRING_WIDTH; i++) {
+        double drift = (spring->velocity[i] + rate * spring->away[i]) * t;
+        spring->away[i] = (spring->away[i] + drift) * decay;
+        spring->velocity[i] = (spring->velocity[i] - rate * drift) * decay;
+    }
+    spring->since = now;
+}
+
+aki_placement aki_spring_value(const aki_spring *spring, double lag, ak_time now) {
+    aki_spring current = *spring;
+    aki_spring_rebase(&current, lag, now);
+    for (int i = 0; i < AKI_SPRING_WIDTH; i++) {
+        current.goal[i] += current.away[i];
+    }
+    return (aki_placement){aki_vec_from(current.goal),
+                           aki_normalized(aki_quat_from(current.goal + 3))};
+}
+
+void aki_spring_aim(aki_spring *spring, double lag, ak_time now, aki_placement goal) {
+    // Of q and -q, the one that is the short way from the last goal.
+    aki_quat last = aki_quat_from(spring->goal + 3);
+    if (aki_dot(last.v, goal.rotation.v) + last.w * goal.rotation.w < 0) {
+        goal.rotation = (aki_quat){aki_times(goal.rotation.v, -1), -goal.rotation.w};
+    }
+    double wanted[AKI_SPRING_WIDTH];
+    flatten(goal, wanted);
+    bool moved = false;
+    for (int i = 0; i < AKI_SPRING_WIDTH; i++) {
+        moved = moved || wanted[i] != spring->goal[i];
+    }
+    if (!moved) {
+        return;
+    }
+    aki_spring_rebase(spring, lag, now);
+    for (int i = 0; i < AKI_SPRING_WIDTH; i++) {
+        spring->away[i] += spring->goal[i] - wanted[i];
+        spring->goal[i] = wanted[i];
+    }
+}

@@ -1,0 +1,34 @@
+// A critically damped spring that a position and a rotation follow their goal on. It is a function
+// of the clock, so while the goal stands still the size of a step cannot matter.
+#pragma once
+
+#include "animkit/base.h"
+#include "solve/geometry.h"
+
+enum {
+    AKI_SPRING_WIDTH = 7 // a position, then a quaternion
+};
+
+typedef struct aki_placement {
+    aki_vec position;
+    aki_quat rotation;
+} aki_placement;
+
+typedef struct aki_spring {
+    ak_time since;
+    double goal[AKI_SPRING_WIDTH];
+    double away[AKI_SPRING_WIDTH]; // from the goal, at `since`
+    double velocity[AKI_SPRING_WIDTH];
+} aki_spring;
+
+// At rest on the goal.
+aki_spring aki_spring_at(aki_placement goal, ak_time now);
+
+// `lag` is in seconds, and above 0: how far it trails a goal that moves steadily.
+aki_placement aki_spring_value(const aki_spring *spring, double lag, ak_time now);
+
+// Measures from `now`, as it must before `lag` changes.
+void aki_spring_rebase(aki_spring *spring, double lag, ak_time now);
+
+// Heads for `goal` from `now` on.
+void aki_spring_aim(aki_spring *spring, double lag, ak_time now, aki_placement goal);

@@ -1,0 +1,31 @@
+// Memory that poses are evaluated in. None of it is state.
+#pragma once
+
+#include "base/array.h"
+#include "pose/mixer.h"
+
+// The most that anything in the world has ever needed.
+typedef struct aki_needs {
+    size_t entries;
+    size_t pose_size;
+    size_t scratch_size;
+    size_t state_size;
+} aki_needs;
+
+static inline void aki_raise(size_t *most, size_t needed) {
+    *most = needed > *most ? needed : *most;
+}
+
+typedef struct aki_workspace {
+    aki_array memory;
+
+    // These lead into `memory`.
+    aki_local_pose *poses[AKI_POSE_BATCH];
+    aki_local_pose *other_pose; // of a model whose joint is a target
+    aki_local_pose *saved_pose; // before a modifier
+    aki_entry *entries;
+    uint32_t *uses;
+    uint32_t *controls;
+    double *state;
+    void *scratch;
+} aki_workspace;
