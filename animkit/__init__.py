@@ -25,7 +25,11 @@ from animkit.kit import Kit, Preload
 from animkit.mannequin import builtin
 from animkit.modifiers.base import Modifier
 from animkit.modifiers.bone_rotation import BoneRotation
+from animkit.modifiers.foot_planter import FootPlanter
+from animkit.modifiers.ground import HeightField
+from animkit.modifiers.legs import Leg
 from animkit.modifiers.path import FollowPath
+from animkit.modifiers.spider_legs import SpiderLeg, SpiderLegs
 from animkit.modifiers.tail import Tail
 from animkit.nodes import Animation, Animator, Model, Node, Part
 from animkit.rig import QueuedCall, Rig
@@ -55,7 +59,9 @@ __all__ = [
     "Event",
     "ExpectationError",
     "FollowPath",
+    "FootPlanter",
     "FormatError",
+    "HeightField",
     "IKSolution",
     "IkControl",
     "IkHandle",
@@ -63,6 +69,7 @@ __all__ = [
     "Joint",
     "Keys",
     "Kit",
+    "Leg",
     "LimitError",
     "Marker",
     "MissingFileError",
@@ -80,6 +87,8 @@ __all__ = [
     "ScenarioError",
     "Skeleton",
     "Snapshot",
+    "SpiderLeg",
+    "SpiderLegs",
     "Spline",
     "StateError",
     "Tail",

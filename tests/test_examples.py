@@ -41,6 +41,12 @@ PRINTS = {
         "waiting: play, set_parameter",
         "Wave is at 0.5 s with Energy 0.8",
     ],
+    "stairs.py": [
+        "0.25 s: LeftFoot stands at 0.00",
+        "0.75 s: RightFoot stands at 0.60",
+        "1.25 s: LeftFoot stands at 0.90",
+        "1.75 s: RightFoot stands at 1.50",
+    ],
 }
 
 

@@ -9,6 +9,7 @@
 #include "animkit/solvers.h"
 #include "animkit/spline.h"
 #include "animkit/modifiers.h"
+#include "animkit/legs.h"
 #include "animkit/world.h"
 #include "animkit/node.h"
 #include "animkit/track.h"

@@ -1,0 +1,90 @@
+#include "solve/legs.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+#include "solve/ik.h"
+
+bool aki_check_leg_count(ak_error *error, const char *what, const void *legs, uint32_t count) {
+    if (count == 0) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "%s is empty", what);
+        return false;
+    }
+    if (count > AK_MAX_LEGS) {
+        aki_describe(error, AK_ERROR_LIMIT, "there are %u %s; the limit is %d", count, what,
+                     AK_MAX_LEGS);
+        return false;
+    }
+    return aki_check_pointer(error, what, legs);
+}
+
+static bool find_limb(ak_error *error, const ak_skeleton *skeleton, ak_leg leg, aki_limb *limb) {
+    if (!aki_find_joint(error, skeleton, "a foot", leg.foot, &limb->effector)) {
+        return false;
+    }
+    if (leg.root != NULL) {
+        aki_joint_span span = {0};
+        bool found = aki_find_span(error, skeleton, leg.root, leg.foot, &span);
+        limb->root = span.root;
+        return found;
+    }
+    limb->root = aki_ik_default_root(skeleton, AK_IK_POSITION, limb->effector);
+    if (limb->root == limb->effector) {
+        aki_describe(error, AK_ERROR_ARGUMENT,
+                     "foot \"%.100s\" has no leg above it; name the leg's root", leg.foot);
+    }
+    return limb->root != limb->effector;
+}
+
+bool aki_find_leg(ak_error *error, const ak_skeleton *skeleton, ak_leg leg, aki_limb *limbs,
+                  uint32_t index) {
+    if (!find_limb(error, skeleton, leg, &limbs[index])) {
+        return false;
+    }
+    aki_limb limb = limbs[index];
+    for (const aki_limb *other = limbs; other < limbs + index; other++) {
+        if (aki_joint_is_within(skeleton, limb.effector, other->root) ||
+            aki_joint_is_within(skeleton, other->effector, limb.root)) {
+            const char **names = skeleton->names;
+            aki_describe(error, AK_ERROR_ARGUMENT,
+                         "the legs from \"%.100s\" to \"%.100s\" and from \"%.100s\" to \"%.100s\" "
+                         "would move each other",
+                         names[other->root], names[other->effector], names[limb.root], leg.foot);
+            return false;
+        }
+    }
+    return true;
+}
+
+static aki_vec world_position(const aki_modifier_input *input, uint32_t joint) {
+    return aki_point_out(&input->model, aki_model_frame(input->posture, (int32_t)joint).position);
+}
+
+aki_leg_shape aki_measure_leg(const aki_modifier_input *input, aki_limb limb) {
+    aki_vec foot = world_position(input, limb.effector);
+    aki_leg_shape shape = {.root = foot, .foot = foot};
+    for (uint32_t joint = limb.effector; joint != limb.root;) {
+        joint = (uint32_t)input->posture.skeleton->parents[joint];
+        aki_vec above = world_position(input, joint);
+        shape.length += aki_length(aki_sub(above, shape.root));
+        shape.root = above;
+    }
+    return shape;
+}
+
+void aki_bend_leg(aki_posture posture, aki_limb limb, aki_vec foot, double weight, void *scratch) {
+    aki_ik_goal goal = {
+        .type = AK_IK_POSITION,
+        .root = limb.root,
+        .effector = limb.effector,
+        .weight = weight,
+        .position = foot,
+        .rotation = AKI_NO_ROTATION,
+        .effector_turn = AKI_NO_ROTATION,
+    };
+    (void)aki_ik_solve(posture, &goal, scratch);
+}
+
+double aki_gap_left(double time_constants) {
+    const double log2_of_e = 1.4426950408889634;
+    return time_constants < 40 ? aki_exp2(-time_constants * log2_of_e) : 0;
+}
