@@ -44,9 +44,13 @@ def random_clip(rng, name, length):
 
 
 class Stage:
-    """A world of characters that share a bank with every kind of playback."""
+    """A world of characters that share a bank with every kind of playback.
 
-    def __init__(self, seed):
+    Without `per_step` it has no tails or smoothed joint targets, which notice the size of a step.
+    """
+
+    def __init__(self, seed, per_step=True):
+        self.per_step = per_step
         rng = np.random.default_rng(seed)
         self.skeleton = random_skeleton(rng)
         self.world = ak.World(role="client" if seed % 2 else "server")
@@ -67,6 +71,10 @@ class Stage:
         for index in range(MODELS):
             self.spawn(index)
 
+    def models(self):
+        nodes = self.world.workspace.children + self.world.storage.children
+        return [node for node in nodes if isinstance(node, ak.Model)]
+
     def spawn(self, index):
         model = self.world.spawn(
             f"M{index}", self.skeleton, animator=index != 1, player=index == 2, in_workspace=False
@@ -83,7 +91,7 @@ class Stage:
             self.spawn(index)
             return
         rig = self.kit.attach_rig(model)
-        track = rig.track(name)
+        track, handles = rig.track(name), list(rig.ik_handles.values())
         try:
             match action:
                 case "play":
@@ -102,14 +110,42 @@ class Stage:
                     model.parent = world.storage if model.in_workspace else world.workspace
                 case "animator":
                     world.create("Animator", parent=model.find("Humanoid"))
+                case "ik":
+                    self.declare_ik(rig, name, fade, speed, weight)
+                case "ik_weight" if handles:
+                    handles[0].set_weight(weight, fade)
+                case "ik_target" if handles:
+                    handles[-1].set_target((speed, weight, fade))
+                case "release" if handles:
+                    handles[0].release(fade)
+                case "turn":
+                    rig.modify("Turn", ak.BoneRotation("j3", (speed, 0, 0, 1)), fade_in=fade)
+                case "tail" if self.per_step:
+                    rig.modify("Tail", ak.Tail("j0", "j10"), weight=weight, fade_in=fade)
+                case "walk":
+                    model.position = (speed, 0, weight)
                 case "destroy":
                     (rig if weight == 1 else track or model).destroy()
         except ak.StateError as error:
             if "has no Animator" not in str(error):
                 raise
 
+    def declare_ik(self, rig, name, fade, speed, weight):
+        kind = NAMES.index(name)
+        on_joint = kind >= 4
+        other = self.world.workspace.find("M0") or rig.model
+        rig.ik(
+            f"ik{kind % 3}",
+            type=["LookAt", "Reach", "Transform", "Rotation"][kind % 4],
+            end_effector=JOINTS[-1 - kind],
+            target=other.joint("j5") if on_joint else (speed, 1, weight),
+            weight=weight,
+            fade_in=fade,
+            properties={"smooth_time": 0 if on_joint and not self.per_step else 0.2},
+        )
+
     def observe(self):
-        models = self.world.workspace.children + self.world.storage.children
+        models = self.models()
         tracks = [
             (model.name, name, track.weight_current, track.time_position, track.is_playing)
             for model in models
@@ -135,6 +171,7 @@ def random_script(seed, steps=25):
     rng = random.Random(seed)
     actions = ["play"] * 10 + ["stop", "speed", "seek"] * 2
     actions += ["stop_all", "parameter", "move", "animator", "destroy"]
+    actions += ["ik", "ik", "ik", "ik_weight", "ik_target", "release", "turn", "tail", "walk"]
 
     def call():
         return (
@@ -148,6 +185,6 @@ def random_script(seed, steps=25):
 
     spans = [0, 1, SECOND // 60, SECOND // 4, SECOND]
     return [
-        ([call() for _ in range(8)], rng.choice([*spans, rng.randrange(2 * SECOND)]))
+        ([call() for _ in range(11)], rng.choice([*spans, rng.randrange(2 * SECOND)]))
         for _ in range(steps)
     ]

@@ -24,9 +24,10 @@ def test_splitting_steps_changes_no_event_weight_or_bit_of_pose(seed):
         return np.diff([0, *cuts, flicks]).tolist()
 
     script = random_script(seed)
-    whole = Stage(seed).run(script)
-    assert {"Anim.Marker", "Anim.Finished", "Track.DidLoop"} <= {e.topic for e in whole[1]}
-    assert Stage(seed).run(script, split) == whole
+    whole = Stage(seed, per_step=False).run(script)
+    topics = {event.topic for event in whole[1]}
+    assert {"Anim.Marker", "Anim.Finished", "Track.DidLoop", "IK.Faded"} <= topics
+    assert Stage(seed, per_step=False).run(script, split) == whole
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -76,7 +77,7 @@ def test_each_instruction_set_gives_the_bits_of_scalar(seed, simd, monkeypatch):
 def test_a_pose_is_the_same_alone_and_in_any_batch(seed):
     stage = Stage(seed)
     stage.run(random_script(seed, steps=8))
-    models = stage.world.workspace.children[::-1]
+    models = stage.models()[::-1]
     together = stage.world.poses(stage.skeleton, models=models)
     assert np.isfinite(together).all()
     assert together.tobytes() == b"".join(model.pose().tobytes() for model in models)
