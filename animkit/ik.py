@@ -245,5 +245,6 @@ def declare_modifier(
         joints = [ffi.new("char[]", encode(joint, "a joint's name")) for joint in mask]
         definition.mask = _mask = ffi.new("char *[]", [*joints, ffi.NULL])
         definition.mask_count = len(joints)
-    rig._world._callback_owners.append(created)
+    if modifier._calls_python:
+        rig._world._callback_owners.append(created)
     return ModifierHandle._declare(rig, lib.ak_rig_modify, definition)

@@ -2,7 +2,7 @@
 
 import abc
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -18,6 +18,8 @@ class Modifier(abc.ABC):
     """The settings of some procedural motion. It is immutable, so any number of rigs may use it."""
 
     __slots__ = ()
+
+    _calls_python: ClassVar[bool] = False  # if so, a world keeps what `_create` returns alive
 
     @abc.abstractmethod
     def _create(self, skeleton: Skeleton, report: Report) -> Any:

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from animkit._native import ffi, flag, flicks, lib, new_def, number
 from animkit.errors import ArgumentError
@@ -49,6 +49,8 @@ class FootPlanter(Modifier):
             ) from None
         except ValueError:
             pass  # a compiled function need not have a signature
+
+    _calls_python: ClassVar[bool] = True
 
     def _create(self, skeleton: Skeleton, report: Report) -> Any:
         definition = new_def("ak_foot_planter_def")
