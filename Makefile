@@ -15,8 +15,9 @@ demo: build
 
 build: $(VENV)/.built
 
+# glibc overwrites freed memory, so that a CFFI object which was dropped too early shows.
 test: $(VENV)/.extra-test
-	$(VENV)/bin/python -m pytest $(ARGS)
+	MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 $(VENV)/bin/python -m pytest $(ARGS)
 
 bench: build
 	$(VENV)/bin/cmake -S benchmarks -B build/bench >/dev/null

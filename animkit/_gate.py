@@ -3,12 +3,30 @@
 import threading
 import weakref
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from animkit._native import error_for, ffi, lib
 from animkit.errors import DestroyedError
 
 Faults = list[BaseException]
+
+
+class Id(NamedTuple):
+    bits: int
+
+
+class Info:
+    """A struct's fields by value. CFFI's view of a nested id would outlive the struct's memory."""
+
+    __slots__ = ("_struct",)
+
+    def __init__(self, struct: Any) -> None:
+        self._struct = struct
+
+    def __getattr__(self, name: str) -> Any:
+        field = getattr(self._struct, name)
+        is_id = isinstance(field, ffi.CData) and ffi.typeof(field).kind == "struct"
+        return Id(field.bits) if is_id else field
 
 
 class Gate:
@@ -52,7 +70,7 @@ class Gate:
             status = function(world, *arguments, result, ffi.sizeof(struct))
             if status:
                 raise error_for(status, lib.ak_world_error(world))
-        return result
+        return Info(result)
 
     def listing(self, function: Any, item_type: str, *arguments: object) -> Any:
         """All that a C listing function has. Its strings need ``with gate``."""
