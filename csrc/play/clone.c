@@ -95,5 +95,10 @@ ak_status aki_clone(aki_play *play, uint32_t root, uint32_t *clone) {
         copy = copy_node(play, next, copy);
     }
     redirect_references(play, root, *clone);
+    AKI_EACH_IN_TREE (node, host, *clone) {
+        if (aki_node_at(host, node)->node_class == AK_CLASS_MODIFIER) {
+            aki_use_reset(play, aki_node_at(host, node)->payload); // lets go of the original's feet
+        }
+    }
     return AK_OK;
 }

@@ -348,3 +348,15 @@ def test_a_height_function_in_place_of_a_ray_query_is_pointed_to_the_height_fiel
 def test_bad_settings_are_refused_by_name(mannequin, settings, error, message):
     with pytest.raises(error, match=message):
         Walker(mannequin, ak.HeightField(lambda x, z: 0), **settings)
+
+
+def test_a_clone_does_not_reach_back_for_the_originals_footholds():
+    world = ak.World()
+    skeleton = ak.builtin().skeleton
+    hero = world.spawn("Hero", skeleton)
+    planter = ak.FootPlanter(["LeftFoot", "RightFoot"], ak.HeightField(lambda x, z: 0.3))
+    ak.Kit(world).attach_rig(hero).modify("Feet", planter, fade_in=0)
+    world.step(1)
+    copy = hero.clone()
+    copy.position = (50, 0, 0)
+    np.testing.assert_allclose(copy.pose(), world.spawn("Rest", skeleton).pose(), atol=1e-5)
