@@ -110,7 +110,7 @@ class Handle(View):
 
     @property
     def weight_target(self) -> float:
-        return float(self._info().weight_target)
+        return float(self._info().weight_target) if self.alive else 0.0
 
     @property
     def is_fading(self) -> bool:

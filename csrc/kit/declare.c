@@ -53,7 +53,7 @@ ak_status aki_handle_set_target(aki_kits *kits, uint32_t handle, const ak_value 
     }
     uint32_t control = aki_node_at(host, record->node)->payload;
     aki_control draft = *aki_control_at(kits->play, control);
-    ak_status status = aki_control_draft(kits->play, &draft, NULL, AKI_CONTROL_TARGET, target);
+    ak_status status = aki_control_draft(kits->play, &draft, 0, AKI_CONTROL_TARGET, target);
     if (status != AK_OK) {
         return status;
     }
@@ -68,7 +68,8 @@ ak_status aki_handle_set_target(aki_kits *kits, uint32_t handle, const ak_value 
         record->helper = aki_weaken(host, helper);
         ride_helper(host, helper, &draft);
     } else if (helper != 0 && helper != draft.target.node.slot) {
-        if (!aki_events_reserve(host, AKI_EVENTS_PER_DESTROYED_NODE)) {
+        if (!aki_events_reserve(host,
+                                aki_tree_size(host, helper) * AKI_EVENTS_PER_DESTROYED_NODE)) {
             return AKI_HOST_OUT_OF_MEMORY(host);
         }
         aki_tree_condemn(host, helper);
@@ -153,7 +154,7 @@ static ak_value name_or_none(const char *name) {
     return (ak_value){.type = name != NULL ? AK_VALUE_TEXT : AK_VALUE_NONE, .text = name};
 }
 
-static ak_status draft_property(aki_play *play, aki_control *draft, const ak_skeleton *skeleton,
+static ak_status draft_property(aki_play *play, aki_control *draft, uint32_t model,
                                 const ak_property *given) {
     ak_error *error = &play->host->context.error;
     if (!aki_check_name(error, "a property's name", given->name)) {
@@ -161,7 +162,7 @@ static ak_status draft_property(aki_play *play, aki_control *draft, const ak_ske
     }
     aki_control_property property = aki_find_control_property(given->name);
     if (property != AKI_CONTROL_PROPERTIES) {
-        return aki_control_draft(play, draft, skeleton, property, &given->value);
+        return aki_control_draft(play, draft, model, property, &given->value);
     }
     aki_nearest nearest = {.typed = given->name};
     for (property = 0; property < AKI_CONTROL_ERROR; property++) {
@@ -171,7 +172,7 @@ static ak_status draft_property(aki_play *play, aki_control *draft, const ak_ske
                     given->name, aki_nearest_hint(&nearest));
 }
 
-static ak_status draft_control(aki_play *play, const ak_skeleton *skeleton, const ak_ik_def *def,
+static ak_status draft_control(aki_play *play, uint32_t model, const ak_ik_def *def,
                                aki_control *draft) {
     *draft = aki_default_control();
     draft->type = def->type;
@@ -183,10 +184,10 @@ static ak_status draft_control(aki_play *play, const ak_skeleton *skeleton, cons
     };
     ak_status status = AK_OK;
     for (size_t i = 0; status == AK_OK && i < AKI_COUNT_OF(options); i++) {
-        status = draft_property(play, draft, skeleton, &options[i]);
+        status = draft_property(play, draft, model, &options[i]);
     }
     for (uint32_t i = 0; status == AK_OK && i < def->property_count; i++) {
-        status = draft_property(play, draft, skeleton, &def->properties[i]);
+        status = draft_property(play, draft, model, &def->properties[i]);
     }
     return status;
 }
@@ -195,9 +196,8 @@ ak_status aki_rig_ik(aki_kits *kits, uint32_t rig, const ak_ik_def *def, uint32_
     aki_host *host = kits->host;
     declaration plan;
     aki_control draft;
-    const ak_skeleton *skeleton = aki_node_skeleton(kits->play, aki_rig_at(kits, rig)->model);
     if (prepare(kits, rig, "CKIK_", def->name, &plan) != AK_OK ||
-        draft_control(kits->play, skeleton, def, &draft) != AK_OK) {
+        draft_control(kits->play, aki_rig_at(kits, rig)->model, def, &draft) != AK_OK) {
         return host->context.error.status;
     }
     bool needs_helper = draft.target.type == AK_VALUE_VECTOR;

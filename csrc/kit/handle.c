@@ -19,7 +19,10 @@ static void emit(aki_kits *kits, uint32_t handle, ak_event_type type) {
 }
 
 size_t aki_handle_events(const aki_kits *kits, uint32_t handle) {
-    size_t nodes = aki_tree_size(kits->host, aki_handle_at(kits, handle)->node) + 1;
+    const aki_handle *record = aki_handle_at(kits, handle);
+    uint32_t helper = aki_weak_slot(kits->host, record->helper);
+    size_t nodes = aki_tree_size(kits->host, record->node) +
+                   (helper != 0 ? aki_tree_size(kits->host, helper) : 0);
     return nodes * AKI_EVENTS_PER_DESTROYED_NODE + 2;
 }
 

@@ -50,16 +50,3 @@ bool aki_place_of(const aki_host *host, const aki_value *value, aki_placement *p
     }
     return node != 0;
 }
-
-void aki_control_refresh(const aki_play *play, aki_control *control) {
-    aki_placement target;
-    if (!control->influence.enabled || control->smooth_time == 0 ||
-        control->target.type == AK_VALUE_NONE) {
-        control->smoothed = false;
-        control->spring = (aki_spring){0};
-    } else if (!control->smoothed && aki_place_of(play->host, &control->target, &target)) {
-        // A joint takes a pose to find, so its spring starts with the next step instead.
-        control->smoothed = true;
-        control->spring = aki_spring_at(target, play->host->now);
-    }
-}

@@ -38,8 +38,19 @@ void aki_control_add(aki_play *play, uint32_t node, const aki_control *draft);
 void aki_control_commit(aki_play *play, uint32_t control, const aki_control *draft);
 void aki_control_remove(aki_play *play, uint32_t control);
 
-// Starts or resets the spring after a change.
-void aki_control_refresh(const aki_play *play, aki_control *control);
+// Starts or resets the spring after a change (run_controls.c).
+void aki_control_refresh(aki_play *play, aki_control *control);
+
+static inline void aki_control_drop_spring(aki_control *control) {
+    control->smoothed = false;
+    control->spring = (aki_spring){0};
+}
+
+// False once the node or model that it aimed at is gone.
+static inline bool aki_control_has_target(const aki_host *host, const aki_control *control) {
+    return control->target.type == AK_VALUE_VECTOR ||
+           aki_weak_slot(host, control->target.node) != 0;
+}
 
 // Where a point or a node is in the world. False for anything else, or a node that is gone.
 bool aki_place_of(const aki_host *host, const aki_value *value, aki_placement *placement);
@@ -71,6 +82,6 @@ aki_control_property aki_find_control_property(const char *name);
 ak_value aki_control_get(const aki_host *host, const aki_control *control,
                          aki_control_property property);
 
-// Joint names are checked against `skeleton`, unless it is NULL.
-ak_status aki_control_draft(aki_play *play, aki_control *draft, const ak_skeleton *skeleton,
+// Joint names are checked against `model`, unless it is 0.
+ak_status aki_control_draft(aki_play *play, aki_control *draft, uint32_t model,
                             aki_control_property property, const ak_value *value);

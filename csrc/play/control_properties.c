@@ -129,14 +129,22 @@ static ak_status draft_type(aki_host *host, aki_control *draft, const char *name
                          aki_nearest_hint(&nearest));
 }
 
-static ak_status draft_joint(aki_host *host, const ak_skeleton *skeleton, uint32_t name,
-                             uint32_t *field) {
-    ak_error *error = &host->context.error;
-    if (name != 0 && skeleton != NULL &&
-        ak_skeleton_find(skeleton, aki_shelf_chars(&host->shelf, name), error) < 0) {
-        return error->status;
+static ak_status draft_joint(aki_play *play, uint32_t model, aki_control_property property,
+                             const aki_value *joint, uint32_t *field) {
+    aki_host *host = play->host;
+    const char *name = aki_shelf_chars(&host->shelf, joint->text);
+    if (joint->type == AK_VALUE_JOINT && model != 0 && joint->node.slot != model) {
+        return AKI_HOST_FAIL(host, AK_ERROR_ARGUMENT,
+                             "%s must be a joint of %.100s, got %.100s of %.100s",
+                             properties[property].name, aki_node_name(host, model), name,
+                             aki_node_name(host, joint->node.slot));
     }
-    *field = name;
+    const ak_skeleton *skeleton = aki_node_skeleton(play, model);
+    if (name != NULL && skeleton != NULL &&
+        ak_skeleton_find(skeleton, name, &host->context.error) < 0) {
+        return host->context.error.status;
+    }
+    *field = joint->text;
     return AK_OK;
 }
 
@@ -152,7 +160,7 @@ static ak_status draft_smooth_time(aki_host *host, aki_control *draft, double se
     return AK_OK;
 }
 
-ak_status aki_control_draft(aki_play *play, aki_control *draft, const ak_skeleton *skeleton,
+ak_status aki_control_draft(aki_play *play, aki_control *draft, uint32_t model,
                             aki_control_property property, const ak_value *value) {
     aki_host *host = play->host;
     aki_value stored;
@@ -169,15 +177,18 @@ ak_status aki_control_draft(aki_play *play, aki_control *draft, const ak_skeleto
     case AKI_CONTROL_TYPE:
         return draft_type(host, draft, value->text);
     case AKI_CONTROL_TARGET:
+        if (!aki_control_has_target(host, draft)) {
+            aki_control_drop_spring(draft); // the limb has already left the old target
+        }
         draft->target = stored;
         break;
     case AKI_CONTROL_POLE:
         draft->pole = stored;
         break;
     case AKI_CONTROL_END_EFFECTOR:
-        return draft_joint(host, skeleton, stored.text, &draft->end_effector);
+        return draft_joint(play, model, property, &stored, &draft->end_effector);
     case AKI_CONTROL_CHAIN_ROOT:
-        return draft_joint(host, skeleton, stored.text, &draft->chain_root);
+        return draft_joint(play, model, property, &stored, &draft->chain_root);
     case AKI_CONTROL_OFFSET:
         draft->offset = stored;
         break;

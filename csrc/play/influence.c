@@ -108,8 +108,8 @@ ak_status aki_property_set(aki_play *play, uint32_t node, const char *name, cons
     uint32_t payload = aki_node_at(host, node)->payload;
     aki_control draft = is_control ? *aki_control_at(play, payload)
                                    : (aki_control){.influence = *aki_influence_of(play, node)};
-    const ak_skeleton *skeleton = aki_node_skeleton(play, aki_influenced_model(host, node));
-    ak_status status = aki_control_draft(play, &draft, skeleton, property, value);
+    uint32_t model = aki_influenced_model(host, node);
+    ak_status status = aki_control_draft(play, &draft, model, property, value);
     if (status == AK_OK && is_control) {
         aki_control_commit(play, payload, &draft);
     } else if (status == AK_OK) {

@@ -30,8 +30,7 @@ static bool locate_smoothed(const aki_play *play, aki_workspace *workspace,
         return locate(play, workspace, &control->target, placement);
     }
     *placement = aki_spring_value(&control->spring, control->smooth_time, play->host->now);
-    return control->target.type == AK_VALUE_VECTOR ||
-           aki_weak_slot(play->host, control->target.node) != 0;
+    return aki_control_has_target(play->host, control);
 }
 
 static aki_quat turn_of(const aki_value *offset) {
@@ -164,6 +163,24 @@ aki_control_outcome aki_measure_control(const aki_play *play, aki_workspace *wor
     return (aki_control_outcome){aki_ik_error(posture, &goal, &to_world), singular};
 }
 
+void aki_control_refresh(aki_play *play, aki_control *control) {
+    if (!control->influence.enabled || control->smooth_time == 0 ||
+        control->target.type == AK_VALUE_NONE) {
+        aki_control_drop_spring(control);
+        return;
+    }
+    if (control->smoothed) {
+        return;
+    }
+    // A joint takes a pose to find. With no memory for one, its spring starts with the next step.
+    aki_placement target;
+    if ((control->target.type != AK_VALUE_JOINT || aki_workspace_reserve(play, &play->for_poses)) &&
+        locate(play, &play->for_poses, &control->target, &target)) {
+        control->smoothed = true;
+        control->spring = aki_spring_at(target, play->host->now);
+    }
+}
+
 void aki_step_springs(aki_play *play, ak_time step_start) {
     if (!aki_workspace_reserve(play, &play->for_steps)) {
         return; // only if a ground query has made the world larger
@@ -175,8 +192,7 @@ void aki_step_springs(aki_play *play, ak_time step_start) {
             continue;
         }
         if (!locate(play, &play->for_steps, &control->target, &target)) {
-            control->smoothed = false;
-            control->spring = (aki_spring){0};
+            aki_control_drop_spring(control);
         } else if (control->smoothed) {
             ak_time from = step_start > control->spring.since ? step_start : control->spring.since;
             aki_spring_aim(&control->spring, control->smooth_time, from, target);
