@@ -1,4 +1,4 @@
-"""Every Python example, and every sample in the kit's manual, prints what it should."""
+"""Every Python example, and every sample in the kit's manuals, prints what it should."""
 
 import re
 import runpy
@@ -13,6 +13,14 @@ PRINTS = {
     "boss.py": [
         "the boss's Speed is 12.0",
         "poses in one second: boss 60, minion 10",
+    ],
+    "ik.py": [
+        "before: the gaze is about 60 degrees off, and the hand 1.3 away",
+        "faded in: the gaze is about 0 degrees off, and the hand 0.0 away",
+        "glancing and reaching up: the gaze is about 30 degrees off, and the hand 0.0 away",
+        "Aim is enabled: False",
+        "handles: Aim, Lean",
+        "Grab's helper: None",
     ],
     "markers.py": [
         "0.20 s: Hero's blade trails sparks",
@@ -57,10 +65,11 @@ def test_an_example_prints_what_its_numbers_imply(name, capsys, tmp_path, monkey
     assert capsys.readouterr().out.splitlines() == PRINTS[name]
 
 
-def test_the_kit_manuals_samples_print_what_their_comments_say(capsys):
-    page = (ROOT / "docs/kit.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("name", ["kit.md", "ik.md"])
+def test_a_manuals_samples_print_what_their_comments_say(name, capsys):
+    page = (ROOT / "docs" / name).read_text(encoding="utf-8")
     program = "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
     promised = re.findall(r"# prints (.*)", program)
-    exec(compile(program, "kit.md", "exec"), {})
+    exec(compile(program, name, "exec"), {})
     assert promised
     assert capsys.readouterr().out.splitlines() == promised

@@ -1,0 +1,33 @@
+import pytest
+from ik.stage import SKELETON
+
+import animkit as ak
+
+
+@pytest.fixture
+def world():
+    with ak.World() as world:
+        yield world
+
+
+@pytest.fixture
+def kit(world):
+    return ak.Kit(world)
+
+
+@pytest.fixture
+def hero(world):
+    return world.spawn("Hero", SKELETON)
+
+
+@pytest.fixture
+def rig(kit, hero):
+    return kit.attach_rig(hero)
+
+
+@pytest.fixture
+def heard(world):
+    """Gains ``(topic, *payload)`` at each IK event."""
+    messages = []
+    world.bus.subscribe("IK.*", lambda *message: messages.append(message))
+    return messages
