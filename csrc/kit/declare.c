@@ -200,6 +200,14 @@ ak_status aki_rig_ik(aki_kits *kits, uint32_t rig, const ak_ik_def *def, uint32_
         draft_control(kits->play, aki_rig_at(kits, rig)->model, def, &draft) != AK_OK) {
         return host->context.error.status;
     }
+    // The namesake's helper is about to go, so a target that rides on it gets one of its own.
+    uint32_t old_helper =
+        plan.namesake != 0 ? aki_weak_slot(host, aki_handle_at(kits, plan.namesake)->helper) : 0;
+    if (old_helper != 0 && old_helper == draft.target.node.slot) {
+        draft.target = (aki_value){.type = AK_VALUE_VECTOR, .count = 3};
+        aki_vec_to(aki_vec_from(aki_node_at(host, old_helper)->transform.position),
+                   draft.target.numbers);
+    }
     bool needs_helper = draft.target.type == AK_VALUE_VECTOR;
     uint32_t helper_name = needs_helper ? prepare_helper(host, def->name) : 0;
     if ((needs_helper && helper_name == 0) || !aki_pool_reserve(&kits->play->controls, 1)) {

@@ -17,7 +17,7 @@ aki_placement aki_joint_in_world(const aki_host *host, uint32_t model, aki_postu
                                  uint32_t joint);
 
 typedef struct aki_control_outcome {
-    double error; // in the finished pose, from the target before smoothing; 0 if it has none
+    double error; // in the finished pose, from the target before smoothing; NaN if it cannot act
     bool singular;
 } aki_control_outcome;
 

@@ -154,7 +154,7 @@ aki_control_outcome aki_measure_control(const aki_play *play, aki_workspace *wor
     if (skeleton == NULL || !world_to_model(host, model, &to_model) ||
         !locate(play, workspace, &record->target, &target) ||
         !make_goal(&host->shelf, skeleton, record, target, &to_model, &goal)) {
-        return (aki_control_outcome){0};
+        return (aki_control_outcome){.error = NAN};
     }
     aki_posture posture = aki_mix_tracks(play, workspace, model, workspace->poses[0]);
     aki_apply_modifiers(play, workspace, model, posture);

@@ -1,5 +1,7 @@
 """What ``rig.ik`` builds, and the helper part that a point rides on."""
 
+import math
+
 import numpy as np
 import pytest
 from ik.stage import POINT, REST_HAND, SKELETON, bits, census, grab, hand, part, yaw
@@ -90,7 +92,8 @@ def test_an_incomplete_control_is_valid_and_moves_nothing(world, rig, hero, opti
     rest = bits(hero)
     handle = grab(rig, **options)
     world.step(0.5)
-    assert (handle.alive, handle.control.error, bits(hero)) == (True, 0, rest)
+    assert (handle.alive, bits(hero)) == (True, rest)
+    assert math.isnan(handle.control.error)
 
 
 def test_a_target_may_follow_later(rig, hero):
@@ -101,7 +104,8 @@ def test_a_target_may_follow_later(rig, hero):
 def test_a_model_without_a_skeleton_still_has_handles_that_fade(world, kit):
     handle = grab(kit.attach_rig(world.spawn("Ghost")), fade_in=0.2)
     world.step(0.1)
-    assert (handle.control.weight, handle.control.error) == (0.5, 0)
+    assert handle.control.weight == 0.5
+    assert math.isnan(handle.control.error)
 
 
 # Raw properties
@@ -239,3 +243,10 @@ def test_an_old_handle_still_says_what_it_was(rig):
     assert (old.name, old.control.name, old.helper) == ("Grab", "CKIK_Grab", None)
     assert (old.is_fading, old.is_releasing, old.weight_target) == (False, False, 0)
     assert repr(old) == "<IkHandle 'Grab', released>"
+
+
+def test_a_name_declared_again_at_its_own_helper_keeps_the_target(rig):
+    old = rig.ik("Grab", type="Reach", end_effector="RightHand", target=(1, 3.5, -1))
+    new = rig.ik("Grab", type="Reach", end_effector="RightHand", target=old.control.target)
+    assert new.control.target is new.helper
+    assert new.helper.position == (1, 3.5, -1)

@@ -111,7 +111,7 @@ typedef struct ak_handle_sample {
     ak_handle_id handle;
     double weight;
     double enabled;
-    double error; // 0 for a modifier, and NaN if there was no memory to measure it
+    double error; // 0 for a modifier; NaN when there is nothing to measure
 } ak_handle_sample;
 
 // Every handle of the world, for recording a run with one call a step.
