@@ -83,7 +83,7 @@ def run(
     as_json: AsJson = False,
     plot: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="Draw the weights and markers to a .png, .svg or .pdf."),
+        typer.Option(metavar="FILE", help="Draw weights, markers and IK to a .png, .svg or .pdf."),
     ] = None,
 ) -> None:
     """Run a scenario, check its expectations and show its timeline."""

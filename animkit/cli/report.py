@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from rich.text import Text
@@ -24,9 +24,19 @@ _EVENT_WORDS = {
     "Track.Stopped": "stopped",
     "Track.Ended": "ended",
     "Track.DidLoop": "looped",
+    "IK.Faded": "faded",
+    "IK.Released": "released",
 }
+_DISABLED = "x"
 
-Curves = dict[str, dict[str, Any]]  # weights by model, then track
+
+class _Curve(NamedTuple):
+    name: str
+    weights: Any
+    enabled: Any = None  # only a handle has it
+
+
+Curves = dict[str, list[_Curve]]  # by model
 
 
 def as_text(trace: ScenarioTrace) -> list[Text]:
@@ -64,11 +74,21 @@ def as_json(trace: ScenarioTrace) -> dict[str, Any]:
             "check": result.expectation.name,
             "claim": result.claim,
             "expected": _finite(result.expectation.expected),
-            "actual": result.actual,
+            "actual": _finite(result.actual),
             "passed": result.passed,
         }
         for result in trace.checks
     ]
+    weights: dict[str, dict[str, Any]] = {}
+    for model, track in trace.tracks:
+        weights.setdefault(model, {})[track] = trace.weight(model, track).tolist()
+    ik: dict[str, dict[str, Any]] = {}
+    for model, name in trace.handles:
+        ik.setdefault(model, {})[name] = {
+            "weight": _with_nulls(trace.ik_weight(model, name), float),
+            "enabled": _with_nulls(trace.ik_enabled(model, name), bool),
+            "error": _with_nulls(trace.ik_error(model, name), float),
+        }
     return {
         "scenario": trace.scenario.source.name,
         "passed": not trace.failures,
@@ -77,11 +97,13 @@ def as_json(trace: ScenarioTrace) -> dict[str, Any]:
         "events": [asdict(event) for event in trace.events],
         "expectations": expectations,
         "times": trace.times.tolist(),
-        "weights": {
-            model: {track: weights.tolist() for track, weights in tracks.items()}
-            for model, tracks in _curves(trace).items()
-        },
+        "weights": weights,
+        "ik": ik,
     }
+
+
+def _with_nulls(curve: Any, kind: type) -> list[object]:
+    return [kind(value) if math.isfinite(value) else None for value in curve.tolist()]
 
 
 def _finite(value: object) -> object:
@@ -91,7 +113,10 @@ def _finite(value: object) -> object:
 def _curves(trace: ScenarioTrace) -> Curves:
     curves: Curves = {}
     for model, track in trace.tracks:
-        curves.setdefault(model, {})[track] = trace.weight(model, track)
+        curves.setdefault(model, []).append(_Curve(track, trace.weight(model, track)))
+    for model, name in trace.handles:
+        curve = _Curve(f"ik {name}", trace.ik_weight(model, name), trace.ik_enabled(model, name))
+        curves.setdefault(model, []).append(curve)
     return curves
 
 
@@ -111,7 +136,7 @@ def _timeline(trace: ScenarioTrace, curves: Curves) -> list[Text]:
         kind, style, text = _describe(entry)
         weights = ""
         if last_rows[entry.time, entry.model] is entry:
-            weights = _weights_at(entry.time, times, curves.get(entry.model or "", {}))
+            weights = _weights_at(entry.time, times, curves.get(entry.model or "", []))
         rows.append(
             [
                 Text(f"{entry.time:.3f}"),
@@ -143,15 +168,19 @@ def _describe(entry: Entry) -> tuple[str, str, str]:
     if entry.topic == "Anim.Marker":
         value = f" {spell(entry.value)}" if entry.value else ""
         return "marker", "magenta", f"{entry.track} {entry.name}{value}"
-    return "event", "dim", f"{entry.track} {_EVENT_WORDS.get(entry.topic, entry.topic)}"
+    return (
+        "event",
+        "dim",
+        f"{entry.track or entry.name} {_EVENT_WORDS.get(entry.topic, entry.topic)}",
+    )
 
 
-def _weights_at(time: float, times: Any, tracks: dict[str, Any]) -> str:
+def _weights_at(time: float, times: Any, curves: list[_Curve]) -> str:
     sample = int(np.searchsorted(times, time))
     if sample == len(times) or times[sample] != time:  # an event between two samples
         return ""
     return "  ".join(
-        f"{track} {weights[sample]:.2f}" for track, weights in tracks.items() if weights[sample]
+        f"{name} {weights[sample]:.2f}" for name, weights, _ in curves if weights[sample] > 0
     )
 
 
@@ -162,21 +191,33 @@ def _chart(trace: ScenarioTrace, curves: Curves) -> list[Text]:
     bars = _BARS if can_show(_BARS) else _ASCII_BARS
     times, edges = trace.times, np.linspace(0, duration, _CHART_WIDTH + 1)
     rows = []
-    for model, tracks in curves.items():
-        for index, (track, weights) in enumerate(tracks.items()):
-            # The highest weight of each cell, so that a short play is not missed.
-            peaks = np.interp((edges[:-1] + edges[1:]) / 2, times, weights)
-            np.maximum.at(peaks, np.searchsorted(edges[1:-1], times, side="right"), weights)
-            levels = np.ceil(np.minimum(peaks, 1) * (len(bars) - 1)).astype(int)
+    for model, of_model in curves.items():
+        for index, curve in enumerate(of_model):
             rows.append(
                 [
                     plain("" if index else model, limit=_NAME_LENGTH),
-                    plain(track, limit=_NAME_LENGTH),
-                    Text("".join(bars[level] for level in levels), "blue"),
+                    plain(curve.name, limit=_NAME_LENGTH),
+                    Text(_sparkline(curve, times, edges, bars), "blue"),
                 ]
             )
     axis = "0" + f"{duration:g} s".rjust(_CHART_WIDTH - 1)
+    if any(_DISABLED in sparkline.plain for *_, sparkline in rows):
+        axis = f"0{f'{_DISABLED} = disabled':^{_CHART_WIDTH - 16}}{axis[-15:]}"
     return columns([*rows, [Text(), Text(), Text(axis, "dim")]])
+
+
+def _sparkline(curve: _Curve, times: Any, edges: Any, bars: str) -> str:
+    """The highest weight of each cell, so that a short play is not missed."""
+    middles = (edges[:-1] + edges[1:]) / 2
+    if curve.enabled is None:
+        weights = curve.weights
+        peaks = np.interp(middles, times, weights)
+    else:  # a handle's weight holds between samples, and is NaN while it does not exist
+        weights = np.where(curve.enabled == 0, -1, curve.weights)
+        peaks = weights[np.searchsorted(times, middles, side="right") - 1]
+    np.fmax.at(peaks, np.searchsorted(edges[1:-1], times, side="right"), weights)
+    levels = np.ceil(np.minimum(np.nan_to_num(peaks), 1) * (len(bars) - 1)).astype(int)
+    return "".join(_DISABLED if level < 0 else bars[level] for level in levels)
 
 
 def _verdict(trace: ScenarioTrace) -> list[Text]:

@@ -2,10 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from animkit.errors import StateError
+from animkit.ik import Handle, IkHandle
+from animkit.scenario import controls
 from animkit.scenario import fields as f
 from animkit.scenario.fields import Field, Fields, required
+from animkit.scenario.modifiers import MODIFIER, build_modifier
 from animkit.scenario.stage import Stage, Values, place
 
 
@@ -13,6 +17,10 @@ from animkit.scenario.stage import Stage, Values, place
 class CallKind:
     make: Callable[[Stage, Values], object]  # returns QUEUED if the call has to wait
     fields: Fields
+    dependent: Callable[[Values], Fields] = lambda _: {}  # keys whose kind another key decides
+
+    def keys(self, table: Values) -> Fields:
+        return {**self.fields, **self.dependent(table)}
 
 
 QUEUED = object()
@@ -21,6 +29,8 @@ PLACEMENT = {"position": f.VECTOR, "rotation": f.QUATERNION, "scale": f.VECTOR}
 
 ON_MODEL = {"model": required(f.MODEL)}
 ON_TRACK = ON_MODEL | {"track": required(f.ANIMATION)}
+_ON_PART = {"part": required(f.PART)}
+_ON_HANDLE = {**controls.handle_keys("name")}
 
 _NAMED = {"name": required(f.ANIMATION)}
 _FADE = {"fade": f.SECONDS}
@@ -28,6 +38,22 @@ _PLAY = _FADE | {"speed": f.SPEED, "weight": f.WEIGHT}
 _SPEED = {"speed": required(f.SPEED)}
 _PARAMETER = {"key": required(f.NAME), "value": required(f.PARAMETER)}
 _PARENT = {"parent": required(f.one_of("parent", "workspace", "storage", "none"))}
+_WEIGHT = {"weight": required(f.WEIGHT)}
+_PROPERTY = {"property": required(f.NAME), "value": required(f.PROPERTY)}
+_DECLARATION = ON_MODEL | {
+    "name": replace(f.NAME, required=True, declares="handle"),
+    "label": replace(f.NAME, declares="label"),
+    "weight": f.WEIGHT,
+    "fade_in": f.SECONDS,
+}
+_IK = {
+    "type": controls.IK_TYPE,
+    "target": controls.TARGET,
+    "chain_root": f.JOINT,
+    "end_effector": f.JOINT,
+    "properties": controls.PROPERTIES,
+}
+_MODIFY = {"modifier": required(MODIFIER), "mask": f.each(f.JOINT, "a list of joint names")}
 
 
 def _method(find: Callable[[Stage, Values], object], name: str, fields: Fields) -> CallKind:
@@ -89,6 +115,62 @@ def _attach_rig(stage: Stage, values: Values) -> None:
     stage.rigs[values["model"]] = stage.kit.attach_rig(stage.model(values))
 
 
+def _argument(stage: Stage, names: Values, key: str, written: Any) -> Any:
+    """The object that a key of a control or a declaration stands for."""
+    if key == "properties":
+        return {name: _argument(stage, names, name, value) for name, value in written.items()}
+    if key == "modifier":
+        return build_modifier(written)
+    is_target = controls.CONTROL_PROPERTIES.get(key) is controls.TARGET
+    return stage.target(written, names) if is_target else written
+
+
+def _declaration(method: str, fields: Fields) -> CallKind:
+    def make(stage: Stage, values: Values) -> None:
+        arguments = {
+            key: _argument(stage, values, key, value)
+            for key, value in values.items()
+            if key not in ("model", "label")
+        }
+        handle: Handle = getattr(stage.rig(values), method)(**arguments)
+        stage.named[values["model"], values["name"]] = handle
+        if "label" in values:
+            stage.labelled[values["model"], values["label"]] = handle
+
+    return CallKind(make, {**_DECLARATION, **fields})
+
+
+def _ik_handle(stage: Stage, values: Values) -> IkHandle:
+    handle = stage.handle(values)
+    if not isinstance(handle, IkHandle):
+        raise StateError(f'"{handle.name}" is a modifier, and has no target')
+    return handle
+
+
+def _set_weight(stage: Stage, values: Values) -> None:
+    stage.handle(values).set_weight(values["weight"], values.get("fade"))
+
+
+def _set_target(stage: Stage, values: Values) -> None:
+    _ik_handle(stage, values).set_target(stage.target(values["target"], values))
+
+
+def _release(stage: Stage, values: Values) -> None:
+    stage.handle(values).release(values.get("fade"))
+
+
+def _set_on_control(stage: Stage, values: Values) -> None:
+    name = values["property"]
+    stage.handle(values)._node.set(name, _argument(stage, values, name, values["value"]))
+
+
+def _destroy_helper(stage: Stage, values: Values) -> None:
+    handle = _ik_handle(stage, values)
+    if handle.helper is None:
+        raise StateError(f'"{handle.name}" has no helper part')
+    handle.helper.destroy()
+
+
 CALLS: dict[str, CallKind] = {
     "rig.play": _may_wait(_rig_method("play", _NAMED | _PLAY)),
     "rig.stop": _rig_method("stop", _NAMED | _FADE),
@@ -96,17 +178,23 @@ CALLS: dict[str, CallKind] = {
     "rig.set_speed": _rig_method("set_speed", _NAMED | _SPEED),
     "rig.set_parameter": _may_wait(_rig_method("set_parameter", _NAMED | _PARAMETER)),
     "rig.set_lod": _rig_method("set_lod", {"prefer_lod": required(f.FLAG)}),
+    "rig.ik": _declaration("ik", _IK),
+    "rig.modify": _declaration("modify", _MODIFY),
     "rig.destroy": _rig_method("destroy", {}),
     "track.play": _track_method("play", _PLAY),
     "track.stop": _track_method("stop", _FADE),
     "track.adjust_speed": _track_method("adjust_speed", _SPEED),
-    "track.adjust_weight": _track_method("adjust_weight", _FADE | {"weight": required(f.WEIGHT)}),
+    "track.adjust_weight": _track_method("adjust_weight", _FADE | _WEIGHT),
     "track.set_parameter": _track_method("set_parameter", _PARAMETER),
     "track.seek": _track_setter("time_position", f.SECONDS),
     "track.set_priority": _track_setter("priority", f.PRIORITY),
     "track.set_looped": _track_setter("looped", f.FLAG),
     "track.set_loop": _track_setter("loop", f.LOOP),
     "track.destroy": _track_method("destroy", {}),
+    "handle.set_weight": CallKind(_set_weight, _ON_HANDLE | _WEIGHT | _FADE),
+    "handle.set_target": CallKind(_set_target, _ON_HANDLE | {"target": required(controls.TARGET)}),
+    "handle.release": CallKind(_release, _ON_HANDLE | _FADE),
+    "model.set": _method(Stage.model, "set", ON_MODEL | _PROPERTY),
     "model.set_parent": CallKind(_set_parent, ON_MODEL | _PARENT),
     "model.move": CallKind(lambda stage, to: place(stage.model(to), to), ON_MODEL | PLACEMENT),
     "model.add_animator": CallKind(_add_animator, ON_MODEL),
@@ -114,6 +202,16 @@ CALLS: dict[str, CallKind] = {
         _clone, ON_MODEL | {"name": replace(f.NAME, required=True, declares="model")}
     ),
     "model.destroy": _method(Stage.model, "destroy", ON_MODEL),
+    "control.set": CallKind(
+        _set_on_control,
+        _ON_HANDLE | {"property": required(f.one_of("property", *controls.CONTROL_PROPERTIES))},
+        controls.value_of_property,
+    ),
+    "control.destroy": CallKind(lambda stage, of: stage.handle(of)._node.destroy(), _ON_HANDLE),
+    "helper.destroy": CallKind(_destroy_helper, _ON_HANDLE),
+    "part.move": CallKind(lambda stage, to: place(stage.part(to), to), _ON_PART | PLACEMENT),
+    "part.destroy": CallKind(lambda stage, of: stage.part(of).destroy(), _ON_PART),
+    "kit._step": _method(lambda stage, _: stage.kit, "_step", {"dt": required(f.SECONDS)}),
     "kit.attach_rig": CallKind(_attach_rig, ON_MODEL),
     "kit.destroy": _method(lambda stage, _: stage.kit, "destroy", {}),
 }

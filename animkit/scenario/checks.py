@@ -8,15 +8,20 @@ import numpy as np
 
 from animkit._native import seconds
 from animkit.errors import AnimKitError, StateError
+from animkit.ik import Handle, IkHandle
+from animkit.joint import Joint
+from animkit.nodes import Node
 from animkit.scenario import fields as f
 from animkit.scenario.calls import ON_MODEL, ON_TRACK
+from animkit.scenario.controls import handle_keys
 from animkit.scenario.events import EVENT_FILTER, TOPIC, matches
 from animkit.scenario.fields import Field, Fields, required, spell
 from animkit.scenario.model import Expectation
 from animkit.scenario.results import CheckResult
-from animkit.scenario.stage import Stage, Values
+from animkit.scenario.stage import Stage, Values, handle_name
 
 _HOW_OFTEN = {None: "at least once", 0: "never", 1: "once"}
+_ON_HANDLE = handle_keys("ik")
 
 
 @dataclass(frozen=True)
@@ -26,16 +31,21 @@ class StateCheck:
     expected: Field
     subject: Fields
     read: Callable[[Stage, Values], Any]
+    at_most: bool = False
 
     def evaluate(self, stage: Stage, expectation: Expectation) -> CheckResult:
         time, subject = seconds(expectation.time), expectation.subject
         about = [value for key, value in subject.items() if key != "model"]
-        claim = " ".join([*about, expectation.name, "=", spell(expectation.expected)])
+        relation = "<=" if self.at_most else "="
+        claim = " ".join([*about, key_of(expectation.name), relation, spell(expectation.expected)])
         try:
             actual = self.read(stage, subject)
         except AnimKitError as error:
             return CheckResult(time, expectation, claim, None, False, f"but {error}")
-        passed = _agree(actual, expectation.expected, expectation.tolerance)
+        if self.at_most:
+            passed = actual <= expectation.expected
+        else:
+            passed = _agree(actual, expectation.expected, expectation.tolerance)
         return CheckResult(time, expectation, claim, actual, passed)
 
 
@@ -53,7 +63,7 @@ class CountCheck:
         what = f"{expectation.name} {spell(expectation.expected)}"
         words = [
             expectation.expected if self.expected is TOPIC else what,
-            *(subject[key] for key in ("track", "marker") if key in subject),
+            *(subject[key] for key in ("track", "marker", "ik") if key in subject),
         ]
         if "value" in subject:
             words.append(spell(subject["value"]))
@@ -64,7 +74,26 @@ class CountCheck:
         return CheckResult(seconds(expectation.time), expectation, " ".join(words), actual, passed)
 
 
+def key_of(check: str) -> str:
+    """The key that a check is written as."""
+    return check.rpartition(".")[2]
+
+
+def checks_in(table: Values) -> list[str]:
+    """The checks that a table makes. Beside `ik` or `label`, `weight` means "ik.weight"."""
+    on_handle = "ik" in table or "label" in table
+    found = {key_of(name): name for name in CHECKS if name.startswith("ik.")}
+    found |= {
+        name: name for name in CHECKS if "." not in name and not (on_handle and name in found)
+    }
+    if "property" in table:
+        found["value"] = "property.value"
+    return [found[key] for key in table if key in found]
+
+
 def _agree(actual: Any, expected: Any, tolerance: float) -> bool:
+    if np.shape(actual) != np.shape(expected):
+        return False
     if isinstance(expected, float | tuple) and isinstance(actual, float | tuple):
         return bool(np.linalg.norm(np.subtract(actual, expected)) <= tolerance)
     return type(actual) is type(expected) and bool(actual == expected)
@@ -77,6 +106,42 @@ def _of_track(attribute: str, expected: Field, unloaded: object = None) -> State
         return getattr(stage.track(subject), attribute)
 
     return StateCheck(expected, ON_TRACK, read)
+
+
+def _of_handle(
+    read: Callable[[Handle], object], expected: Field, absent: object = None, at_most: bool = False
+) -> StateCheck:
+    def read_if_alive(stage: Stage, subject: Values) -> object:
+        handle = stage.declared_handle(subject)
+        if handle and handle.alive:
+            return read(handle)
+        if absent is None:
+            raise StateError(f'"{handle_name(subject)}" does not exist on {subject["model"]}')
+        return absent
+
+    return StateCheck(expected, _ON_HANDLE, read_if_alive, at_most)
+
+
+def _ik_error(handle: Handle) -> float:
+    if not isinstance(handle, IkHandle):
+        raise StateError(f'"{handle.name}" is a modifier, and has no error')
+    return handle.control.error
+
+
+def _has_helper(handle: Handle) -> bool:
+    return isinstance(handle, IkHandle) and handle.helper is not None
+
+
+def _property(stage: Stage, subject: Values) -> object:
+    on_handle = "ik" in subject or "label" in subject
+    node = stage.handle(subject)._node if on_handle else stage.model(subject)
+    value = node.get(subject["property"])
+    return value.name if isinstance(value, Node | Joint) else value
+
+
+def _world_position(stage: Stage, subject: Values) -> tuple[float, ...]:
+    model = stage.model(subject)
+    return (model.joint(subject["joint"]) if "joint" in subject else model).position
 
 
 def _position(stage: Stage, subject: Values) -> tuple[float, ...]:
@@ -160,6 +225,19 @@ CHECKS: dict[str, StateCheck | CountCheck] = {
     "attached": StateCheck(f.FLAG, ON_MODEL, _is_attached),
     "prefer_lod": StateCheck(f.FLAG, ON_MODEL, _prefers_lod),
     "position": StateCheck(f.VECTOR, ON_MODEL | {"joint": f.JOINT}, _position),
+    "world_position": StateCheck(f.VECTOR, ON_MODEL | {"joint": f.JOINT}, _world_position),
+    "property.value": StateCheck(
+        f.PROPERTY,
+        ON_MODEL | {"ik": f.HANDLE, "label": f.LABEL, "property": required(f.NAME)},
+        _property,
+    ),
+    "ik.weight": _of_handle(lambda handle: handle._node.get("weight"), f.AMOUNT, absent=0.0),
+    "ik.weight_target": _of_handle(lambda handle: handle.weight_target, f.AMOUNT, absent=0.0),
+    "ik.enabled": _of_handle(lambda handle: handle._node.get("enabled"), f.FLAG, absent=False),
+    "ik.exists": _of_handle(lambda _: True, f.FLAG, absent=False),
+    "ik.helper": _of_handle(_has_helper, f.FLAG, absent=False),
+    "ik.error": _of_handle(_ik_error, f.AMOUNT, at_most=True),
+    "jobs": StateCheck(f.COUNT, {}, lambda stage, _: stage.world.scheduler.job_count),
     "live": StateCheck(
         f.COUNT, {"kind": required(_LIVE)}, lambda stage, of: stage.world.live_counts()[of["kind"]]
     ),

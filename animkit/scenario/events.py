@@ -7,10 +7,19 @@ from animkit.scenario import fields as f
 from animkit.trace import Event
 
 TOPIC = f.one_of(
-    "event", "Anim.Marker", "Anim.Finished", "Track.Stopped", "Track.Ended", "Track.DidLoop"
+    "event",
+    *("Anim.Marker", "Anim.Finished"),
+    *("Track.Stopped", "Track.Ended", "Track.DidLoop"),
+    *("IK.Faded", "IK.Released"),
 )
 
-EVENT_FILTER = {"model": f.MODEL, "track": f.ANIMATION, "marker": f.MARKER, "value": f.TEXT}
+EVENT_FILTER = {
+    "model": f.MODEL,
+    "track": f.ANIMATION,
+    "marker": f.MARKER,
+    "ik": f.HANDLE,
+    "value": f.TEXT,
+}
 TRIGGER_FIELDS = {"event": f.required(TOPIC), **EVENT_FILTER}
 
 _ATTRIBUTES = {
@@ -18,6 +27,7 @@ _ATTRIBUTES = {
     "model": "model",
     "track": "track",
     "marker": "name",
+    "ik": "name",
     "value": "value",
 }
 

@@ -20,6 +20,9 @@ class Field:
     required: bool = False
     refers_to: str | None = None  # the kind of name that it must be one of: "model", "joint", ...
     declares: str | None = None  # the kind of name that it adds
+    rival: str | None = None  # a key that may stand in its place, but not beside it
+    keys: "Callable[[Mapping[str, Any]], Fields] | None" = None  # of the value, if it is a table
+    item: "Field | None" = None  # for a list whose items are read one by one
 
 
 Fields = Mapping[str, Field]
@@ -41,14 +44,26 @@ def read_table(table: object, fields: Fields, where: KeyPath, mistakes: Mistakes
             mistakes.add((*where, key), f"unknown key{did_you_mean(key, unused or fields)}")
             continue
         try:
-            values[key] = fields[key].convert(value)
+            values[key] = _read_value(value, fields[key], (*where, key), mistakes)
         except AnimKitError as error:
             mistakes.add((*where, key), error)
+        if (rival := fields[key].rival) in table:
+            mistakes.add((*where, key), f"give either {key} or {rival}, not both")
     if table.keys() <= fields.keys():  # otherwise the missing key is probably the misspelt one
         for key, field in fields.items():
-            if field.required and key not in table:
+            if field.required and key not in table and field.rival not in table:
                 mistakes.add(where, f'"{key}" is missing')
     return values
+
+
+def _read_value(value: object, field: Field, where: KeyPath, mistakes: Mistakes) -> Any:
+    converted = field.convert(value)
+    if field.keys and isinstance(converted, dict):
+        return read_table(converted, field.keys(converted), where, mistakes)
+    if field.item:
+        items = enumerate(converted)
+        return tuple(_read_value(item, field.item, (*where, i), mistakes) for i, item in items)
+    return converted
 
 
 def spell(value: object) -> str:
@@ -128,6 +143,26 @@ def list_of(item: Field, wanted: str, length: int | None = None) -> Field:
     return Field(convert)
 
 
+def each(item: Field, wanted: str) -> Field:
+    """A list, maybe empty, whose items may be names or tables."""
+    return replace(of_type(list, wanted), item=item)
+
+
+def typed_table(what: str, types: Mapping[str, Fields]) -> Field:
+    """A table whose ``type`` decides its other keys."""
+    kind = required(one_of(what, *types))
+
+    def keys(table: Mapping[str, Any]) -> Fields:
+        try:
+            others = types[kind.convert(table.get("type"))]
+        except ArgumentError:  # reported for `type`, and the other keys would only add noise
+            others = dict.fromkeys(table, ANYTHING)
+        return {**others, "type": kind}
+
+    example = f'a table such as {{ type = "{next(iter(types))}", ... }}'
+    return replace(of_type(dict, example), keys=keys)
+
+
 def _text(value: object) -> str:
     if not isinstance(value, str):
         raise wrong("text in quotes", value)
@@ -156,10 +191,16 @@ def _parameter(value: object) -> object:
     return number("a number, true, false or text", lambda _: True).convert(value)
 
 
+def _property(value: object) -> object:
+    return NUMBERS.convert(value) if isinstance(value, list) else _parameter(value)
+
+
+ANYTHING = Field(lambda value: value)
 TEXT = Field(_text)
 NAME = Field(_name)
 COUNT = Field(_count)
 PARAMETER = Field(_parameter)
+PROPERTY = Field(_property)
 FLAG = of_type(bool, "true or false")
 TABLE = of_type(dict, "a table")
 NUMBER = number("a number", lambda _: True)
@@ -168,12 +209,16 @@ SPEED = between(-lib.AK_MAX_SPEED, lib.AK_MAX_SPEED)
 WEIGHT = between(0, lib.AK_MAX_WEIGHT)
 SECONDS = between(0, lib.AK_MAX_DURATION // SECOND, "a number of seconds")
 TIME = Field(lambda value: flicks(SECONDS.convert(value), "a time"))
+NUMBERS = list_of(NUMBER, "a list of numbers")
 VECTOR = list_of(NUMBER, "three numbers, [x, y, z]", 3)
 QUATERNION = list_of(NUMBER, "a quaternion, [x, y, z, w]", 4)
 LOOP = one_of("loop mode", *LOOP_NAMES.values())
 PRIORITY = Field(lambda value: Priority.parse(value).name.title())
 
 MODEL = Field(_name, refers_to="model")
+PART = Field(_name, refers_to="part")
+HANDLE = Field(_name, refers_to="handle")
+LABEL = Field(_name, refers_to="label")
 ANIMATION = Field(_name, refers_to="animation")
 GROUP = Field(_name, refers_to="group")
 JOINT = Field(_name, refers_to="joint")

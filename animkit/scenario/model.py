@@ -1,6 +1,7 @@
 """A scenario as plain data: what the parser makes and the runner takes.
 
-Times on the timeline are whole flicks. Arguments and options are as Python's API takes them.
+Times on the timeline are whole flicks. Arguments and options are as Python's API takes them,
+except that an object, such as a target or a modifier, stays the name or table that the file has.
 """
 
 from dataclasses import dataclass, field
@@ -39,8 +40,10 @@ class Scenario:
     rate: float = DEFAULT_RATE
     steps: tuple[int, ...] = ()  # step lengths to repeat, in place of the rate
     role: Literal["server", "client"] = "server"
+    skip_loop: bool = False
     assets: dict[str, str] = field(default_factory=dict)
     models: dict[str, dict[str, Any]] = field(default_factory=dict)
+    parts: dict[str, dict[str, Any]] = field(default_factory=dict)
     bank: dict[str, dict[str, Any]] = field(default_factory=dict)
     calls: tuple[Call, ...] = ()
     expectations: tuple[Expectation, ...] = ()

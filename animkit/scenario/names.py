@@ -9,19 +9,25 @@ from typing import Any
 from animkit.errors import did_you_mean
 from animkit.scenario.assets import Assets
 from animkit.scenario.calls import CALLS
-from animkit.scenario.checks import CHECKS
+from animkit.scenario.checks import CHECKS, key_of
+from animkit.scenario.controls import NOTHING
 from animkit.scenario.events import TRIGGER_FIELDS
-from animkit.scenario.fields import Fields
+from animkit.scenario.fields import Field, Fields
 from animkit.scenario.lines import KeyPath
 from animkit.scenario.model import Scenario
 from animkit.scenario.source import Mistakes
 
 _WHERE_DECLARED = {
     "model": "add a [models.NAME] table",
+    "part": "add a [parts.NAME] table",
+    "handle": "declare it on this model with an `ik` or `modify` call",
+    "label": "give an `ik` or `modify` call on this model a label",
     "animation": "add a [bank.NAME] table",
     "group": "give a bank entry a group",
     "marker": "only the markers that the bank entry lists are published",
 }
+
+_OF_ONE_MODEL = ("handle", "label")
 
 _log = logging.getLogger("animkit")
 
@@ -29,12 +35,13 @@ _log = logging.getLogger("animkit")
 def check_names(scenario: Scenario, assets: Assets, mistakes: Mistakes) -> None:
     known = _KnownNames(scenario, assets)
     for values, fields, where in _tables(scenario):
-        for key, name in values.items():
-            kind = fields[key].refers_to
-            names = known.of(kind, values) if kind and name else None
-            if kind and names is not None and name not in names:
-                advice = did_you_mean(name, names) or f"; {_WHERE_DECLARED.get(kind, 'none exist')}"
-                mistakes.add((*where, key), f'unknown {kind} "{name}"{advice}')
+        for key, value in values.items():
+            for name, kind, scope, place in _references(value, fields[key], values, (*where, key)):
+                names = known.of(kind, scope)
+                if names is not None and name not in names:
+                    remedy = _WHERE_DECLARED.get(kind, "none exist")
+                    advice = did_you_mean(name, names) or f"; {remedy}"
+                    mistakes.add(place, f'unknown {kind} "{name}"{advice}')
     _check_bank_markers(scenario, assets, mistakes)
 
 
@@ -51,13 +58,29 @@ def warn_of_alike_groups(scenario: Scenario) -> None:
 
 def _tables(scenario: Scenario) -> Iterator[tuple[Mapping[str, Any], Fields, KeyPath]]:
     for call in scenario.calls:
-        yield call.arguments, CALLS[call.name].fields, call.where
+        yield call.arguments, CALLS[call.name].keys(call.arguments), call.where
         if call.on:
             yield call.on, TRIGGER_FIELDS, (*call.where, "on")
     for expectation in scenario.expectations:
         check, table = CHECKS[expectation.name], expectation.where[:-1]
         yield expectation.subject, check.subject, table
-        yield {expectation.name: expectation.expected}, {expectation.name: check.expected}, table
+        key = key_of(expectation.name)
+        yield {key: expectation.expected}, {key: check.expected}, table
+
+
+def _references(
+    value: Any, field: Field, scope: Mapping[str, Any], where: KeyPath
+) -> Iterator[tuple[str, str, Mapping[str, Any], KeyPath]]:
+    """Each name within a value, with its kind, the keys around it and its place."""
+    if field.refers_to and isinstance(value, str) and value:
+        yield value, field.refers_to, scope, where
+    elif field.keys and isinstance(value, dict):
+        keys = field.keys(value)
+        for key, inner in value.items():
+            yield from _references(inner, keys[key], {**scope, **value}, (*where, key))
+    elif field.item:
+        for index, item in enumerate(value):
+            yield from _references(item, field.item, scope, (*where, index))
 
 
 class _KnownNames:
@@ -66,19 +89,26 @@ class _KnownNames:
         self._skeletons = assets.skeletons
         self._by_kind = {
             "model": set(scenario.models),
+            "part": set(scenario.parts),
             "animation": set(scenario.bank),
             "group": {config["group"] for config in scenario.bank.values() if "group" in config},
         }
+        self._by_model: dict[tuple[str, str], set[str]] = {}
         for call in scenario.calls:
-            for key, name in call.arguments.items():
-                if kind := CALLS[call.name].fields[key].declares:
-                    self._by_kind.setdefault(kind, set()).add(name)
+            for key, field in CALLS[call.name].fields.items():
+                if field.declares and key in call.arguments:
+                    name, model = call.arguments[key], call.arguments["model"]
+                    self._by_kind.setdefault(field.declares, set()).add(name)
+                    self._by_model.setdefault((field.declares, model), set()).add(name)
+        self._by_kind["target"] = {*self._by_kind["model"], *scenario.parts, NOTHING}
 
     def of(self, kind: str, table: Mapping[str, Any]) -> Collection[str] | None:
         """The names of a kind that a table may use, or None if only running can tell."""
         if kind == "joint":
             skeleton = self._skeletons.get(table["model"])
             return None if skeleton is None else skeleton.names
+        if kind in _OF_ONE_MODEL and table.get("model") in self._by_kind["model"]:
+            return self._by_model.get((kind, table["model"]), ())
         if kind == "marker":
             listing = [self._bank[table["track"]]] if table.get("track") in self._bank else None
             return {

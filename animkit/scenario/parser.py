@@ -12,7 +12,7 @@ from animkit.formats.files import StrPath
 from animkit.formats.text import read_text
 from animkit.scenario import fields as f
 from animkit.scenario.calls import CALL_NAME, CALLS, PLACEMENT
-from animkit.scenario.checks import CHECKS
+from animkit.scenario.checks import CHECKS, checks_in, key_of
 from animkit.scenario.events import TRIGGER_FIELDS
 from animkit.scenario.fields import Field, Fields, read_table, required, wrong
 from animkit.scenario.lines import KeyPath, key_lines
@@ -53,9 +53,11 @@ TOP_FIELDS = {
     "rate": f.number("a number of steps a second, above 0", lambda rate: 0 < rate <= SECOND),
     "steps": f.list_of(Field(_step), "a list of step lengths in seconds"),
     "role": f.one_of("role", "server", "client"),
+    "skip_loop": f.FLAG,
     "tolerance": f.AMOUNT,
     "assets": f.TABLE,
     "models": f.TABLE,
+    "parts": f.TABLE,
     "bank": f.TABLE,
     "at": _list_of_tables("at"),
     "expect": _list_of_tables("expect"),
@@ -93,6 +95,7 @@ CALL_FIELDS = {
     "once": f.FLAG,
 }
 EXPECT_FIELDS = {"time": f.TIME, "tolerance": f.AMOUNT}
+_CHECK_KEYS = list(dict.fromkeys(map(key_of, CHECKS)))
 
 
 def read_scenario(path: StrPath) -> Scenario:
@@ -137,14 +140,18 @@ def _syntax_mistake(name: str, text: str, message: str) -> str:
     return cause + (f" in `{line}`" if line else "") + (f"; {hint}" if hint else "")
 
 
-def _expect_fields(table: Table) -> Fields:
+def _expect_fields(table: Table, checks: list[str]) -> Fields:
     """The keys that an expectation takes, given the checks that it has."""
-    fields = {name: check.expected for name, check in CHECKS.items()} | EXPECT_FIELDS
-    for name in table.keys() & CHECKS.keys():
+    fields = {key: f.ANYTHING for key in _CHECK_KEYS if key not in table} | EXPECT_FIELDS
+    fields |= {key_of(name): CHECKS[name].expected for name in checks}
+    for name in checks:
         subject = CHECKS[name].subject
         fields |= {key: new for key, new in subject.items() if new.required or key not in fields}
     for key in table.keys() - fields.keys():
-        if owners := [name for name, check in CHECKS.items() if key in check.subject]:
+        owners = [key_of(name) for name, check in CHECKS.items() if key in check.subject]
+        if key == "track" and any(name.startswith("ik.") for name in checks):
+            fields[key] = f.refused("a track and a handle each need an [[expect]] of their own")
+        elif owners:
             fields[key] = f.refused(f"goes with {' or '.join(owners)}, which this table lacks")
     return fields
 
@@ -166,6 +173,9 @@ class _Parser:
             self._mistakes.add(("steps",), "give either rate or steps, not both")
         assets = top.get("assets", {})
         assets = self._read(assets, dict.fromkeys(assets, f.NAME), ("assets",))
+        parts = self._named_tables("parts", PLACEMENT)
+        for name in parts.keys() & self._models.keys():
+            self._mistakes.add(("parts", name), "a model already has this name")
         bank = self._named_tables("bank", BANK_FIELDS)
         for name, config in bank.items():
             if "markers" in config:
@@ -178,9 +188,10 @@ class _Parser:
         duration = top.get("duration", max([*times, sum(top.get("steps", ()))]))
         return Scenario(
             duration=duration,
-            **{key: top[key] for key in ("rate", "steps", "role") if key in top},
+            **{key: top[key] for key in ("rate", "steps", "role", "skip_loop") if key in top},
             assets=assets,
             models=self._models,
+            parts=parts,
             bank=bank,
             calls=calls,
             expectations=tuple(
@@ -220,7 +231,9 @@ class _Parser:
         name = self._read(named, {"call": required(CALL_NAME)}, where).get("call")
         if name is None:
             return
-        fields = {**CALL_FIELDS, **CALLS[name].fields}
+        fields = {**CALL_FIELDS, **CALLS[name].keys(table)}
+        if "ik" in table and "label" in fields:
+            fields["ik"] = f.refused("a call gives its handle as `name`")
         if "on" not in table:
             fields["time"] = required(f.TIME)
             fields["once"] = f.refused("goes with `on`, which this call lacks")
@@ -231,21 +244,21 @@ class _Parser:
 
     def _expect(self, table: Table, where: KeyPath) -> Iterator[tuple[int | None, Table]]:
         """The time, if it has one, and the other fields of each expectation in the table."""
-        checks = {name: CHECKS[name] for name in table if name in CHECKS}
+        checks = checks_in(table)
         if not checks:
             self._report_no_check(table, where)
             return
-        values = self._read_entry(table, _expect_fields(table), where)
+        values = self._read_entry(table, _expect_fields(table, checks), where)
         tolerance = values.get("tolerance", self._top.get("tolerance", DEFAULT_TOLERANCE))
-        for name, check in checks.items():
+        for name in checks:
             yield (
                 values.get("time"),
                 {
                     "name": name,
-                    "expected": values.get(name),
-                    "subject": {key: values[key] for key in check.subject if key in values},
+                    "expected": values.get(key_of(name)),
+                    "subject": {key: values[key] for key in CHECKS[name].subject if key in values},
                     "tolerance": tolerance,
-                    "where": (*where, name),
+                    "where": (*where, key_of(name)),
                 },
             )
 
@@ -253,6 +266,7 @@ class _Parser:
         known = {key for check in CHECKS.values() for key in check.subject} | EXPECT_FIELDS.keys()
         unknown = [key for key in table if key not in known]
         for key in unknown:
-            self._mistakes.add((*where, key), f"unknown key{did_you_mean(key, [*CHECKS, *known])}")
+            advice = did_you_mean(key, [*_CHECK_KEYS, *sorted(known)])
+            self._mistakes.add((*where, key), f"unknown key{advice}")
         if not unknown:
-            self._mistakes.add(where, f"nothing is checked; add one of {', '.join(CHECKS)}")
+            self._mistakes.add(where, f"nothing is checked; add one of {', '.join(_CHECK_KEYS)}")

@@ -28,9 +28,9 @@ class CallResult:
         return self.error is None or self.error_expected
 
     def __str__(self) -> str:
-        words = [self.call.name.removeprefix("rig.")]
+        words = [self.call.name.removeprefix("rig.").removeprefix("handle.")]
         for key, value in self.call.arguments.items():
-            if key in ("name", "track"):
+            if key in ("name", "track", "part"):
                 words.insert(1, value)
             elif key != "model":
                 words.append(f"{key}={spell(value)}")
@@ -75,6 +75,14 @@ class ScenarioTrace(Trace):
     def stop(self) -> None:
         super().stop()
         self._handler = None
+
+    def _on_fades_stepped(self, kit: int, dt: int) -> None:
+        """Keeps to the scenario's clock, on which a call to `_step` takes no time."""
+
+    def _on_step(self) -> None:
+        super()._on_step()
+        if self._times[-2:] == self._times[-1:] * 2:
+            self._forget(-2)
 
     def _record(self, event: Event) -> None:
         super()._record(event)

@@ -11,6 +11,7 @@ from animkit.scenario.checks import CHECKS
 from animkit.scenario.events import matches
 from animkit.scenario.lines import KeyPath
 from animkit.scenario.model import Call, Expectation, Scenario
+from animkit.scenario.modifiers import check_modifiers
 from animkit.scenario.names import check_names, warn_of_alike_groups
 from animkit.scenario.results import CallResult, ScenarioTrace
 from animkit.scenario.source import Mistakes, ScenarioError
@@ -31,6 +32,8 @@ def run_scenario(scenario: Scenario) -> ScenarioTrace:
     assets = load_assets(scenario, mistakes)
     check_names(scenario, assets, mistakes)
     check_times(scenario, mistakes)
+    mistakes.raise_any()
+    check_modifiers(scenario, assets, mistakes)
     mistakes.raise_any()
     warn_of_alike_groups(scenario)
     with World(role=scenario.role) as world:

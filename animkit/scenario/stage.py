@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from animkit.errors import AnimKitError, StateError
+from animkit.ik import Handle, Target
 from animkit.kit import Kit
-from animkit.nodes import Model
+from animkit.nodes import Model, Node
 from animkit.rig import Rig
 from animkit.scenario.assets import Assets
+from animkit.scenario.controls import NOTHING
 from animkit.scenario.model import Scenario
 from animkit.scenario.results import ScenarioTrace
 from animkit.scenario.source import Mistakes
@@ -25,10 +27,13 @@ class Stage:
 
     def __init__(self, world: World, scenario: Scenario, assets: Assets) -> None:
         self.world = world
-        self.kit = Kit(world)
+        self.kit = Kit(world, skip_loop=scenario.skip_loop)
         self.trace = ScenarioTrace(world, scenario)
         self.models: dict[str, Model] = {}
         self.rigs: dict[str, Rig] = {}  # the newest of each model, even once destroyed
+        self.parts: dict[str, Node] = {}
+        self.named: dict[tuple[str, str], Handle] = {}  # by model and name, even once released
+        self.labelled: dict[tuple[str, str], Handle] = {}
 
         mistakes = Mistakes(scenario.source)
         for asset_id, clip in assets.clips.items():
@@ -47,12 +52,21 @@ class Stage:
                     self.rigs[name] = self.kit.attach_rig(self.models[name])
             except AnimKitError as error:
                 mistakes.add(("models", name), error)
+        for name, options in scenario.parts.items():
+            try:
+                self.parts[name] = world.create("Part", name, world.workspace)
+                place(self.parts[name], options)
+            except AnimKitError as error:
+                mistakes.add(("parts", name), error)
         mistakes.raise_any()
 
     def model(self, names: Values) -> Model:
         if names["model"] not in self.models:
             raise StateError(f"{names['model']} has not been cloned yet")
         return self.models[names["model"]]
+
+    def part(self, names: Values) -> Node:
+        return self.parts[names["part"]]
 
     def rig(self, names: Values) -> Rig:
         if names["model"] not in self.rigs:
@@ -69,8 +83,39 @@ class Stage:
             raise StateError(f'"{names["track"]}" is not loaded on {names["model"]}')
         return track
 
+    def declared_handle(self, names: Values) -> Handle | None:
+        model, name = names["model"], handle_name(names)
+        if "label" in names:
+            return self.labelled.get((model, name))
+        # The rig is asked first, because a call made on an event may run inside the declaration.
+        rig = self.rigs.get(model)
+        live = {**rig.ik_handles, **rig.modifier_handles} if rig and rig.alive else {}
+        return live.get(name) or self.named.get((model, name))
 
-def place(model: Model, values: Values) -> None:
+    def handle(self, names: Values) -> Handle:
+        handle = self.declared_handle(names)
+        if handle is None:
+            raise StateError(f'"{handle_name(names)}" is not declared on {names["model"]} yet')
+        return handle
+
+    def target(self, written: Any, names: Values) -> Target | None:
+        if isinstance(written, dict):
+            return self.model({**names, **written}).joint(written["joint"])
+        if not isinstance(written, str):
+            return tuple(written)
+        if written in self.parts:
+            return self.parts[written]
+        if written == NOTHING and written not in self.models:
+            return None
+        return self.model({"model": written})
+
+
+def handle_name(names: Values) -> str:
+    """Its label or its name, which calls give as ``name`` and expectations as ``ik``."""
+    return str(names.get("label") or names.get("ik") or names["name"])
+
+
+def place(node: Node, values: Values) -> None:
     for key in _PLACEMENT:
         if key in values:
-            setattr(model, key, values[key])
+            setattr(node, key, values[key])

@@ -1,48 +1,66 @@
-"""The weight plot: a panel of curves for each model, over a row for each of its markers."""
+"""The weight plot: each model's track weights, markers, IK weights and IK errors."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from animkit.printable import printable
 from animkit.trace import Trace
 
 MAX_MODELS = 8
 MAX_TRACKS = 24  # of a model
+MAX_HANDLES = 12  # of a model
 MAX_MARKER_ROWS = 12  # of a model
 
 _NAME_LENGTH = 32
 _ROW_INCHES = 0.24
 _CURVES_INCHES = 2.4
+_IK_INCHES = 1.5
+_ERROR_INCHES = 0.9
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#6a3d9a", "#555555")
 _DASHES = ("-", "--", ":")
 # Names are never formulas.
 _STYLE: Any = {"text.parse_math": False, "text.usetex": False, "font.size": 10}
+_DISABLED: dict[str, Any] = {"color": "black", "lw": 7, "alpha": 0.2, "solid_capstyle": "butt"}
 
 
 @dataclass
 class _Panel:
     tracks: list[str] = field(default_factory=list)
     markers: dict[tuple[str, str], list[float]] = field(default_factory=dict)  # by track and name
+    handles: list[str] = field(default_factory=list)
+    errors: dict[str, Any] = field(default_factory=dict)  # by handle, while it has an effect
 
     @property
-    def heights(self) -> list[float]:
-        """Of the curves and, if there are any, the markers, in inches."""
-        curves = max(_CURVES_INCHES, _ROW_INCHES * (min(len(self.tracks), MAX_TRACKS) + 1))
-        rows = min(len(self.markers), MAX_MARKER_ROWS)
-        return [curves, _ROW_INCHES * (rows + 0.4)] if rows else [curves]
+    def heights(self) -> dict[str, float]:
+        """Of each row of axes that it needs, in inches."""
+        heights = {}
+        if self.tracks or self.markers or not self.handles:
+            legend = min(len(self.tracks), MAX_TRACKS) + 1
+            heights["tracks"] = max(_CURVES_INCHES, _ROW_INCHES * legend)
+        if self.markers:
+            heights["markers"] = _ROW_INCHES * (min(len(self.markers), MAX_MARKER_ROWS) + 0.4)
+        if self.handles:
+            legend = min(len(self.handles), MAX_HANDLES) + 2
+            heights["handles"] = max(_IK_INCHES, _ROW_INCHES * legend)
+        if self.errors:
+            heights["errors"] = _ERROR_INCHES
+        return heights
 
 
 def plot_weights(trace: Trace) -> Figure:
-    """The weight of each track over time, and the markers that fired."""
+    """The weight of each track and handle over time, the markers that fired, and IK errors."""
     everything = _panels(trace) or {"Nothing was played": _Panel()}
     panels = dict(list(everything.items())[:MAX_MODELS])
-    heights = [height for panel in panels.values() for height in panel.heights]
+    heights = [height for panel in panels.values() for height in panel.heights.values()]
     styles = _styles(panels)
     with matplotlib.rc_context(_STYLE):
         size = (11, sum(heights) + 0.5 * len(panels) + 0.6)
@@ -50,10 +68,16 @@ def plot_weights(trace: Trace) -> Figure:
         grid = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)
         rows = iter(grid[:, 0])
         for model, panel in panels.items():
-            curves = next(rows)
-            _draw_curves(curves, trace, model, panel, styles)
-            if panel.markers:
-                _draw_markers(next(rows), curves, panel, styles)
+            axes = {row: next(rows) for row in panel.heights}
+            next(iter(axes.values())).set_title(_title(model, panel), loc="left", fontweight="bold")
+            if "tracks" in axes:
+                _draw_curves(axes["tracks"], trace, model, panel, styles)
+            if "markers" in axes:
+                _draw_markers(axes["markers"], axes["tracks"], panel, styles)
+            if "handles" in axes:
+                _draw_handles(axes["handles"], trace, model, panel, styles)
+            if "errors" in axes:
+                _draw_errors(axes["errors"], trace, panel, styles)
         grid[-1, 0].set_xlabel("time (s)")
         if len(panels) < len(everything):
             figure.suptitle(f"The first {len(panels)} of {len(everything)} models")
@@ -64,6 +88,15 @@ def _panels(trace: Trace) -> dict[str, _Panel]:
     panels: dict[str, _Panel] = defaultdict(_Panel)
     for model, track in trace.tracks:
         panels[model].tracks.append(track)
+    for model, name in trace.handles:
+        panel = panels[model]
+        panel.handles.append(name)
+        if len(panel.handles) <= MAX_HANDLES:
+            errors = np.where(
+                trace.ik_enabled(model, name) == 1, trace.ik_error(model, name), np.nan
+            )
+            if (errors > 0).any():  # a modifier has none
+                panel.errors[name] = errors
     for event in trace.events:
         if event.topic == "Anim.Marker":
             row = (event.track or "", event.name or "")
@@ -72,8 +105,10 @@ def _panels(trace: Trace) -> dict[str, _Panel]:
 
 
 def _styles(panels: dict[str, _Panel]) -> dict[str, dict[str, Any]]:
-    """A track looks the same in every panel."""
-    names = dict.fromkeys(name for panel in panels.values() for name in panel.tracks[:MAX_TRACKS])
+    """A track or a handle looks the same in every panel."""
+    tracks = [name for panel in panels.values() for name in panel.tracks[:MAX_TRACKS]]
+    handles = [name for panel in panels.values() for name in panel.handles[:MAX_HANDLES]]
+    names = dict.fromkeys(tracks + handles)
     return {
         name: {
             "color": _COLOURS[index % len(_COLOURS)],
@@ -94,18 +129,66 @@ def _draw_curves(
         dot = "o" if len(weights) == 1 else ""
         lines += axes.plot(trace.times, _without_rests(weights), marker=dot, **styles[track])
         axes.fill_between(trace.times, weights, color=styles[track]["color"], alpha=0.1, lw=0)
+    _add_legend(axes, lines, tracks)
+    _dress(axes, "weight", top)
+
+
+def _draw_handles(
+    axes: Axes, trace: Trace, model: str, panel: _Panel, styles: dict[str, dict[str, Any]]
+) -> None:
+    """A handle's weight holds from one tick to the next, so it is drawn as steps."""
+    names, lines, any_disabled = panel.handles[:MAX_HANDLES], [], False
+    for name in names:
+        weights, colour = trace.ik_weight(model, name), styles[name]["color"]
+        lines += _steps(axes, trace, weights, **styles[name])
+        disabled = trace.ik_enabled(model, name) == 0
+        in_effect = np.where(disabled, 0, np.nan_to_num(weights))
+        axes.fill_between(trace.times, in_effect, step="post", color=colour, alpha=0.1, lw=0)
+        if disabled.any():
+            _steps(axes, trace, np.where(disabled, weights, np.nan), **_DISABLED)
+            any_disabled = True
+    if any_disabled:
+        lines.append(Line2D([], [], **_DISABLED))
+        names.append("disabled")
+    _add_legend(axes, lines, names)
+    _dress(axes, "IK weight", 1.0)
+
+
+def _draw_errors(
+    axes: Axes, trace: Trace, panel: _Panel, styles: dict[str, dict[str, Any]]
+) -> None:
+    for name, errors in panel.errors.items():
+        _steps(axes, trace, errors, **styles[name])
+    # Rounding noise would otherwise fill the axes.
+    _dress(axes, "IK error", max(0.01, *(np.nanmax(errors) for errors in panel.errors.values())))
+
+
+def _steps(axes: Axes, trace: Trace, values: Any, **style: Any) -> list[Line2D]:
+    dot = "o" if np.isfinite(values).sum() == 1 else ""
+    return axes.plot(trace.times, values, drawstyle="steps-post", marker=dot, **style)
+
+
+def _add_legend(axes: Axes, lines: Sequence[Artist], names: list[str]) -> None:
     if lines:
         # Given apart from the lines, or a leading underscore would hide the name.
-        labels = [printable(track, _NAME_LENGTH) for track in tracks]
+        labels = [printable(name, _NAME_LENGTH) for name in names]
         axes.legend(lines, labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
 
+
+def _title(model: str, panel: _Panel) -> str:
     title = printable(model, _NAME_LENGTH)
-    if len(tracks) < len(panel.tracks):
-        title += f", first {len(tracks)} of {len(panel.tracks)} tracks"
-    if len(panel.markers) > MAX_MARKER_ROWS:
-        title += f", first {MAX_MARKER_ROWS} of {len(panel.markers)} markers"
-    axes.set_title(title, loc="left", fontweight="bold")
-    axes.set_ylabel("weight")
+    for what, count, most in (
+        ("tracks", len(panel.tracks), MAX_TRACKS),
+        ("markers", len(panel.markers), MAX_MARKER_ROWS),
+        ("handles", len(panel.handles), MAX_HANDLES),
+    ):
+        if count > most:
+            title += f", first {most} of {count} {what}"
+    return title
+
+
+def _dress(axes: Axes, label: str, top: float) -> None:
+    axes.set_ylabel(label)
     axes.set_ylim(-0.04 * top, 1.06 * top)
     axes.margins(x=0.01)
     axes.grid(axis="y", alpha=0.25)

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,17 @@ models.Hero = {}
 bank.Walk = { id = "builtin#Walk", markers = [{ name = "Step", time = 0.3, value = "left" }] }
 at = [{ time = 0, call = "play", name = "Walk", fade = 0.5 }]
 expect = [{ time = 0.25, track = "Walk", weight = 0.5 }]
+"""
+AIM = """\
+format = 1
+duration = 0.6
+rate = 10
+models.Hero = {}
+at = [
+{ time = 0, call = "ik", name = "Aim", target = [0, 9, -9], end_effector = "Head", fade_in = 0 },
+{ time = 0.2, call = "set_weight", name = "Aim", weight = 0, fade = 0.1 },
+{ time = 0.4, call = "release", name = "Aim" },
+]
 """
 KNIGHT = """\
 format = 1
@@ -52,7 +64,31 @@ def test_run_without_a_file_runs_the_built_in_scenario(animkit):
     result = animkit("run")
     assert result.exit_code == 0
     assert "Swing Impact" in result.stdout
-    assert "Passed: 4 of 4 expectations met" in result.stdout
+    assert "Passed: 5 of 5 expectations met" in result.stdout
+    assert "Look released" in result.stdout
+
+
+def test_run_shows_ik_calls_events_weights_and_a_sparkline(animkit):
+    lines = rows(animkit("run", saved(AIM)))
+    assert lines[3:9] == [
+        '0.000 call ik Aim target=[0, 9, -9] end_effector="Head" fade_in=0 ik Aim 1.00',
+        "0.200 call set_weight Aim weight=0 fade=0.1 ik Aim 1.00",
+        "0.300 event Aim faded",
+        "0.400 call release Aim",
+        "0.400 event Aim released",
+        "",
+    ]
+    assert re.fullmatch("Hero ik Aim █{30,31}x{9,10}", lines[9])
+    assert "x = disabled" in lines[10]
+
+
+def test_run_json_has_null_while_a_control_does_not_exist(animkit):
+    report = json.loads(animkit("run", saved(AIM), "--json").stdout, parse_constant=pytest.fail)
+    aim = report["ik"]["Hero"]["Aim"]
+    assert aim["weight"] == [1, 1, 1, 0, None, None, None]
+    assert aim["enabled"] == [True, True, True, False, None, None, None]
+    assert aim["error"][0] < 1e-4 < aim["error"][3]
+    assert aim["error"][4:] == [None] * 3
 
 
 def test_run_prints_calls_expectations_weights_and_events_in_time_order(animkit):

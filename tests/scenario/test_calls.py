@@ -37,10 +37,35 @@ EFFECTS = {
     "rig.set_lod": ("prefer_lod = false", "prefer_lod = false"),
     "track.destroy": (TRACK, f"{TRACK}, loaded = false"),
     "model.move": ("position = [1, 2, 3]", "position = [1, 2, 3]"),
+    "model.set": ('property = "Mood", value = [1, 2]', 'property = "Mood", value = [1, 2]'),
+    "rig.ik": ('name = "Aim", fade_in = 0.2', 'event = "IK.Faded", count = 0, jobs = 1'),
     "model.destroy": ("", 'kind = "rigs", live = 0'),
     "kit.destroy": ("", 'kind = "tracks", live = 0'),
 }
+# Likewise, on a model whose hand has reached a ball, beside a control that has a helper part.
+BALL = "parts.Ball.position = [1, 3.5, -1]\nduration = 0.2"
+REACHING = [
+    'time = 0, call = "ik", name = "Grab", type = "Reach", target = "Ball", fade_in = 0, '
+    'end_effector = "RightHand", properties = { smooth_time = 0 }',
+    'time = 0, call = "ik", name = "Aim", target = [0, 5, -9], fade_in = 0',
+]
+HAND = 'joint = "RightHand", world_position'
+IK_EFFECTS = {
+    "handle.set_weight": ('name = "Aim", weight = 0.5, fade = 0.2', 'ik = "Aim", weight = 0.75'),
+    "handle.set_target": ('name = "Grab", target = [1, 4, -1]', f"{HAND} = [1, 4, -1]"),
+    "handle.release": ('name = "Aim", fade = 0.1', 'ik = "Aim", exists = false'),
+    "control.set": (
+        'name = "Aim", property = "pole", value = "Ball"',
+        'ik = "Aim", property = "pole", value = "Ball"',
+    ),
+    "control.destroy": ('name = "Aim"', 'event = "IK.Released", ik = "Aim"'),
+    "helper.destroy": ('name = "Aim"', 'ik = "Aim", helper = false, exists = true'),
+    "part.move": ('part = "Ball", position = [1, 4, -1]', f"{HAND} = [1, 4, -1]"),
+    "part.destroy": ('part = "Ball"', f"{HAND} = RESTING"),
+}
 WITH_A_TEST_OF_THEIR_OWN = {
+    "rig.modify",
+    "kit._step",
     "model.set_parent",
     "model.add_animator",
     "model.clone",
@@ -49,7 +74,7 @@ WITH_A_TEST_OF_THEIR_OWN = {
 
 
 def test_every_call_is_tested():
-    assert EFFECTS.keys() | WITH_A_TEST_OF_THEIR_OWN == CALLS.keys()
+    assert EFFECTS.keys() | IK_EFFECTS.keys() | WITH_A_TEST_OF_THEIR_OWN == CALLS.keys()
 
 
 @pytest.mark.parametrize("name", EFFECTS)
@@ -58,6 +83,16 @@ def test_a_call_has_its_effect_and_without_it_the_expectation_fails(play, name):
     call = f'time = 0.1, call = "{name}", {arguments}'.rstrip(", ")
     assert play([WALK, call], [effect], top="duration = 0.2", check=False).failures == []
     assert len(play([WALK], [effect], top="duration = 0.2", check=False).failures) == 1
+
+
+@pytest.mark.parametrize("name", IK_EFFECTS)
+def test_an_ik_call_has_its_effect_and_without_it_the_expectation_fails(play, name):
+    arguments, effect = IK_EFFECTS[name]
+    resting = ak.World().spawn("Hero", ak.builtin().skeleton).joint("RightHand").position
+    effect = effect.replace("RESTING", str(list(resting)))
+    call = f'time = 0.1, call = "{name}", {arguments}'
+    assert play([*REACHING, call], [effect], top=BALL, check=False).failures == []
+    assert len(play(REACHING, [effect], top=BALL, check=False).failures) == 1
 
 
 def test_a_play_waits_until_the_model_is_parented_to_the_workspace(play):

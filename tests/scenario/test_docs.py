@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from animkit.scenario.calls import CALLS
-from animkit.scenario.checks import CHECKS
+from animkit.scenario.checks import CHECKS, key_of
+from animkit.scenario.modifiers import MODIFIERS
 from animkit.scenario.parser import BANK_FIELDS, MODEL_FIELDS
 
 PAGE = (Path(__file__).parents[2] / "docs/scenarios.md").read_text(encoding="utf-8")
@@ -18,5 +19,5 @@ def test_the_sample_scenarios_meet_their_expectations(run_text, index):
 
 
 def test_the_page_names_every_call_check_and_option():
-    names = [*CALLS, *CHECKS, *BANK_FIELDS, *MODEL_FIELDS]
+    names = [*CALLS, *map(key_of, CHECKS), *MODIFIERS, *BANK_FIELDS, *MODEL_FIELDS]
     assert [name for name in names if f"`{name}`" not in PAGE] == []

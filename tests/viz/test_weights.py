@@ -35,6 +35,27 @@ def test_the_plot_has_a_curve_for_a_track_and_a_row_for_its_marker():
     assert [label.get_text() for label in markers.get_yticklabels()] == ["Step (Walk)"]
 
 
+def test_an_ik_weight_is_drawn_as_steps_with_its_disabled_span_and_its_error():
+    with ak.World() as world:
+        rig = ak.Kit(world).attach_rig(world.spawn("Hero", ak.builtin().skeleton))
+        aim = rig.ik("_Aim", target=(9, 5, 0), end_effector="Head", fade_in=0)
+        trace = world.record()
+        aim.set_weight(0, fade=0.2)
+        world.run(0.3, rate=10)
+        aim.release()
+        world.step(0.1)
+    weights, errors = trace.plot().axes
+    weight, disabled = weights.lines
+    assert weight.get_drawstyle() == "steps-post"
+    np.testing.assert_allclose(weight.get_ydata(), [1, 0.5, 0, 0, np.nan])
+    np.testing.assert_allclose(disabled.get_ydata(), [np.nan, np.nan, 0, 0, np.nan])
+    assert [text.get_text() for text in weights.get_legend().texts] == ["_Aim", "disabled"]
+    assert weights.get_title("left") == "Hero"
+    np.testing.assert_allclose(  # half of a right angle remains at half the weight
+        errors.lines[0].get_ydata(), [0, np.pi / 4, np.nan, np.nan, np.nan], atol=0.01
+    )
+
+
 def test_a_trace_in_which_nothing_played_says_so():
     assert record([]).plot().axes[0].get_title("left") == "Nothing was played"
 
