@@ -246,7 +246,7 @@ def test_an_old_handle_still_says_what_it_was(rig):
 
 
 def test_a_name_declared_again_at_its_own_helper_keeps_the_target(rig):
-    old = rig.ik("Grab", type="Reach", end_effector="RightHand", target=(1, 3.5, -1))
-    new = rig.ik("Grab", type="Reach", end_effector="RightHand", target=old.control.target)
+    old = rig.ik("Grab", type="Reach", end_effector="Hand", target=(1, 3.5, -1))
+    new = rig.ik("Grab", type="Reach", end_effector="Hand", target=old.control.target)
     assert new.control.target is new.helper
     assert new.helper.position == (1, 3.5, -1)

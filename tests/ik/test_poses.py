@@ -223,7 +223,8 @@ def test_looks_rotations_and_poles_are_in_the_world_too(world, rig, hero):
 def test_a_model_of_no_size_keeps_a_finite_pose(rig, hero):
     control = grab(rig).control
     hero.scale = (0, 0, 0)
-    assert np.isfinite([*hero.pose().flat, control.error]).all()
+    assert np.isfinite(hero.pose()).all()
+    assert np.isnan(control.error)  # it cannot act
 
 
 # Targets that move
