@@ -55,6 +55,11 @@ class Gate:
     def closed(self) -> bool:
         return self._world is None
 
+    @property
+    def in_call(self) -> bool:
+        """Whether the code that asks is a handler or a callback."""
+        return self._depth > 0
+
     def call(self, function: Any, *arguments: object) -> None:
         """Calls a C function that returns a status, and raises what went wrong."""
         self._run(function, arguments, returns_status=True)

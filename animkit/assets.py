@@ -2,21 +2,26 @@
 
 from collections.abc import Iterable, Iterator, MutableMapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from animkit._dispatch import logger
-from animkit._gate import Gate
 from animkit._native import encode, ffi, lib
 from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import ArgumentError, FormatError, UnknownNameError, did_you_mean
 from animkit.formats.ids import MissingFileError, load_asset_id
+from animkit.journal import journaled
+
+if TYPE_CHECKING:
+    from animkit.world import World
 
 
 class Assets(MutableMapping[str, Clip]):
     """``world.assets``: a dict of id to clip. Tracks keep the clip that they were loaded with."""
 
-    def __init__(self, gate: Gate) -> None:
-        self._gate = gate
+    def __init__(self, world: "World") -> None:
+        self._world = world
+        self._gate = world._gate
         self._clips: dict[str, Clip] = {}  # the Python side of what C holds
         self._files: dict[Path, Bundle] = {}
 
@@ -26,12 +31,14 @@ class Assets(MutableMapping[str, Clip]):
             raise UnknownNameError(f'no asset has the id "{id!s:.200}"{hint}')
         return self._clips[id]
 
+    @journaled("set")
     def __setitem__(self, id: str, clip: Clip) -> None:
         if not isinstance(clip, Clip):
             raise ArgumentError(f"an asset must be a Clip, got {clip!r:.100}")
         self._gate.call(lib.ak_world_set_asset, encode(id, "id"), clip._c)
         self._clips[id] = clip
 
+    @journaled("remove")
     def __delitem__(self, id: str) -> None:
         self[id]  # raises for an unknown id
         self._gate.call(lib.ak_world_set_asset, id.encode(), ffi.NULL)

@@ -8,6 +8,7 @@ from animkit._values import CValue
 from animkit._view import View
 from animkit.errors import ArgumentError, StateError
 from animkit.joint import Joint
+from animkit.journal import journaled
 from animkit.modifiers.base import Modifier
 from animkit.nodes import Model, Node, Property
 from animkit.solvers import ik_type
@@ -120,6 +121,7 @@ class Handle(View):
     def is_releasing(self) -> bool:
         return self.alive and bool(self._info().is_releasing)
 
+    @journaled()
     def set_weight(self, weight: float, fade: float | None = None) -> None:
         """Fades from the current weight, or snaps. It is enabled for a raise and disabled at 0.
 
@@ -128,6 +130,7 @@ class Handle(View):
         """
         self._gate.call(lib.ak_handle_set_weight, self._id, number(weight, "weight"), _fade(fade))
 
+    @journaled()
     def release(self, fade: float | None = None) -> None:
         """Fades to 0, or snaps, and then destroys its node and any helper part."""
         if not self._gate.closed:
@@ -154,6 +157,7 @@ class IkHandle(Handle):
         """The Part that a target of three numbers rides on."""
         return self._world._node(self._info().helper) if self.alive else None
 
+    @journaled()
     def set_target(self, target: Target | None) -> None:
         """Three numbers move the helper part. Anything else takes its place."""
         given = CValue(self._world, target, "target")

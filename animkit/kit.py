@@ -9,6 +9,7 @@ from animkit._view import View
 from animkit.config import AnimConfig, make_config, read_def, write_def
 from animkit.errors import AnimKitError, ArgumentError
 from animkit.ik import Job
+from animkit.journal import journaled
 from animkit.nodes import Animation, Model
 from animkit.rig import Rig
 
@@ -34,7 +35,7 @@ class Kit(View):
     ``skip_loop``, IK fades move only when you call ``_step``.
     """
 
-    __slots__ = ()
+    __slots__ = ("_skip_loop",)
 
     _is_alive = lib.ak_kit_is_alive
 
@@ -51,6 +52,8 @@ class Kit(View):
         made = ffi.new("ak_kit_id *")
         world._gate.call(lib.ak_kit_create, definition, made)
         self._bind(world, made.bits)
+        self._skip_loop = skip_loop
+        world._kits.append(self)
         if loader is not None:
             world._loaders[made.bits] = loader
 
@@ -64,6 +67,7 @@ class Kit(View):
             raise ArgumentError(f"a bank must be a dict of name to config, got {bank!r:.100}")
         self._register([(name, config, {}) for name, config in bank.items()])
 
+    @journaled("register")
     def _register(self, entries: list[tuple[str, Config | None, dict[str, Any]]]) -> None:
         definitions = ffi.new("ak_anim_def[]", len(entries))
         memory: list[Any] = []
@@ -88,6 +92,13 @@ class Kit(View):
             definitions = self._gate.listing(lib.ak_kit_bank, "ak_anim_def *", self._id)
             return {decode(d.name): read_def(d) for d in definitions}
 
+    @property
+    def rigs(self) -> list[Rig]:
+        """The live rigs, in the order they were attached."""
+        with self._gate:
+            listed = self._gate.listing(lib.ak_kit_rigs, "ak_rig_id", self._id)
+            return [Rig._of(self._world, rig.bits) for rig in listed]
+
     def animation(self, name: str) -> Animation | None:
         """The Animation node that all rigs share for a name; None if you destroyed it."""
         found = ffi.new("ak_node_id *")
@@ -108,6 +119,7 @@ class Kit(View):
         self._gate.call(lib.ak_kit_preload, self._id, ffi.NULL)
         return Preload(len(ids), len(ids), failed)
 
+    @journaled()
     def attach_rig(self, model: Model) -> Rig:
         """The model's rig, made if it has none. A client's may wait 5 s for its Animator."""
         made = ffi.new("ak_rig_id *")
@@ -126,10 +138,12 @@ class Kit(View):
             bits = lib.ak_kit_loop(world, self._id).bits
             return Job._of(self._world, bits) if bits else None
 
+    @journaled()
     def _step(self, dt: float) -> None:
         """Advances its IK fades by ``dt`` seconds, and nothing else."""
         self._world._advance(lib.ak_kit_step_fades, self, flicks(dt, "dt"))
 
+    @journaled()
     def destroy(self) -> None:
         """Destroys its rigs, with their handles, and its Animation nodes. It may be repeated."""
         if self.alive:

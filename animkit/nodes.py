@@ -11,6 +11,7 @@ from animkit._view import View
 from animkit.bus import Connection, Handler
 from animkit.errors import StateError, UnknownNameError, did_you_mean
 from animkit.joint import Joint
+from animkit.journal import journaled
 from animkit.skeleton import Skeleton
 
 if TYPE_CHECKING:
@@ -91,6 +92,7 @@ class Node(View):
         return self._last_name
 
     @name.setter
+    @journaled()
     def name(self, name: str) -> None:
         self._gate.call(lib.ak_node_set_name, self._id, encode(name, "name"))
         self._last_name = name
@@ -105,6 +107,7 @@ class Node(View):
         return self._world._node(self._info().parent) if self.alive else None
 
     @parent.setter
+    @journaled()
     def parent(self, parent: "Node | None") -> None:
         parent_id = self._world._node_id(parent, "parent")
         with self._gate:
@@ -130,18 +133,21 @@ class Node(View):
         """A bool, a float, a tuple of floats, a string or a node."""
         return read_value(self, lib.ak_node_get, property, "property")
 
+    @journaled()
     def set(self, property: str, value: object) -> None:
         """Sets a property, adding it if the node has none of that name. None removes one."""
         name = encode(property, "property")
         given = CValue(self._world, value, property)
         self._gate.call(lib.ak_node_set, self._id, name, given.pointer)
 
+    @journaled()
     def clone(self) -> Self:
         """A copy of it and its descendants, with no parent and nothing playing."""
         made = ffi.new("ak_node_id *")
         self._gate.call(lib.ak_node_clone, self._id, made)
         return self._of(self._world, made.bits)
 
+    @journaled()
     def destroy(self) -> None:
         """Destroys it, its descendants and their rigs. Doing it twice is harmless."""
         if self.alive:
@@ -206,6 +212,7 @@ class Animator(Node, code=lib.AK_CLASS_ANIMATOR):
 
     prefer_lod_enabled = Property[bool]()
 
+    @journaled()
     def load_animation(self, id: str) -> "Track":
         """A new track for an asset id, outside any kit. It lives until it is destroyed."""
         made = ffi.new("ak_track_id *")

@@ -16,6 +16,7 @@ from animkit.ik import (
     declare_modifier,
 )
 from animkit.joint import Joint
+from animkit.journal import journaled
 from animkit.modifiers.base import Modifier
 from animkit.nodes import Animator, Model
 from animkit.track import DEFAULT_FADE, Track
@@ -52,6 +53,7 @@ class Rig(View):
         rig._model = Model._of(world, info.model.bits)
         return rig
 
+    @journaled()
     def play(
         self,
         name: str,
@@ -76,29 +78,35 @@ class Rig(View):
         self._gate.call(lib.ak_rig_play, self._id, encode(name, "name"), options, played)
         return self._track(played.bits)
 
+    @journaled()
     def stop(self, name: str, fade: float | None = DEFAULT_FADE) -> None:
         """Fades the track out, frees its group and drops its queued play."""
         self._gate.call(lib.ak_rig_stop, self._id, encode(name, "name"), _stop_fade(fade))
 
+    @journaled()
     def stop_all(self, fade: float | None = DEFAULT_FADE) -> None:
         self._gate.call(lib.ak_rig_stop_all, self._id, _stop_fade(fade))
 
+    @journaled()
     def set_speed(self, name: str, speed: float) -> None:
         """Does nothing if the track was never loaded."""
         self._gate.call(
             lib.ak_rig_set_speed, self._id, encode(name, "name"), number(speed, "speed")
         )
 
+    @journaled()
     def set_parameter(self, name: str, key: str, value: object) -> None:
         """Sets a parameter of the track, loading it or queueing as ``play`` does."""
         names = encode(name, "name"), encode(key, "key")
         given = CValue(self._world, value, key)
         self._gate.call(lib.ak_rig_set_parameter, self._id, *names, given.pointer)
 
+    @journaled()
     def set_lod(self, prefer_lod: bool) -> None:
         """False keeps the model at full rate, whatever its ``pose_rate``."""
         self._gate.call(lib.ak_rig_set_lod, self._id, flag(prefer_lod, "prefer_lod"))
 
+    @journaled()
     def ik(
         self,
         name: str,
@@ -120,6 +128,7 @@ class Rig(View):
             self, name, type, target, chain_root, end_effector, weight, fade_in, properties
         )
 
+    @journaled()
     def modify(
         self,
         name: str,
@@ -132,6 +141,7 @@ class Rig(View):
         """As ``ik``, for procedural motion. ``mask`` lists the only joints that it may move."""
         return declare_modifier(self, name, modifier, weight, fade_in, mask)
 
+    @journaled()
     def destroy(self) -> None:
         """Destroys its tracks and handles at once. Doing it twice is harmless."""
         if self.alive:

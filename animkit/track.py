@@ -8,6 +8,7 @@ from animkit._view import View
 from animkit.bus import Connection, Handler
 from animkit.clip import Priority
 from animkit.errors import UnknownNameError, did_you_mean
+from animkit.journal import journaled
 from animkit.nodes import Model, Node
 
 Loop = Literal["once", "loop", "pingpong"]
@@ -35,24 +36,29 @@ class Track(View):
 
     _is_alive = lib.ak_track_is_alive
 
+    @journaled()
     def play(self, fade: float = DEFAULT_FADE, weight: float = 1, speed: float = 1) -> None:
         """Starts at the beginning, or at the end in reverse, fading from the current weight."""
         arguments = flicks(fade, "fade"), number(weight, "weight"), number(speed, "speed")
         self._gate.call(lib.ak_track_play, self._id, *arguments)
 
+    @journaled()
     def stop(self, fade: float = DEFAULT_FADE) -> None:
         """Ends playback and markers now, and fades out."""
         self._gate.call(lib.ak_track_stop, self._id, flicks(fade, "fade"))
 
+    @journaled()
     def adjust_speed(self, speed: float = 1) -> None:
         """0 pauses, and a negative speed plays backward."""
         self._gate.call(lib.ak_track_adjust_speed, self._id, number(speed, "speed"))
 
+    @journaled()
     def adjust_weight(self, weight: float = 1, fade: float = DEFAULT_FADE) -> None:
         """Fades to a weight. A fade that already heads there goes on, unless ``fade`` is 0."""
         arguments = number(weight, "weight"), flicks(fade, "fade")
         self._gate.call(lib.ak_track_adjust_weight, self._id, *arguments)
 
+    @journaled()
     def set_parameter(self, key: str, value: object) -> None:
         encoded = encode(key, "key")
         given = CValue(self._world, value, key)
@@ -62,6 +68,7 @@ class Track(View):
         """None if it was never set."""
         return read_value(self, lib.ak_track_get_parameter, key, "key")
 
+    @journaled()
     def destroy(self) -> None:
         """Doing it twice is harmless. A rig loads a new track when it next needs one."""
         if self.alive:
@@ -128,6 +135,7 @@ class Track(View):
         return seconds(self._info().position)
 
     @time_position.setter
+    @journaled()
     def time_position(self, position: float) -> None:
         self._gate.call(lib.ak_track_seek, self._id, flicks(position, "time_position"))
 
@@ -136,6 +144,7 @@ class Track(View):
         return Priority(self._info().priority)
 
     @priority.setter
+    @journaled()
     def priority(self, priority: Priority | int | str) -> None:
         self._gate.call(lib.ak_track_set_priority, self._id, Priority.parse(priority))
 
@@ -144,6 +153,7 @@ class Track(View):
         return LOOP_NAMES[self._info().loop]
 
     @loop.setter
+    @journaled()
     def loop(self, loop: Loop) -> None:
         self._gate.call(lib.ak_track_set_loop, self._id, loop_code(loop))
 

@@ -19,6 +19,7 @@ from animkit.assets import Assets
 from animkit.bus import Bus
 from animkit.clip import Clip
 from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
+from animkit.journal import Listener, journaled
 from animkit.nodes import Model, Node, class_code
 from animkit.skeleton import Skeleton
 from animkit.trace import Trace
@@ -26,6 +27,7 @@ from animkit.track import Track
 
 if TYPE_CHECKING:
     from animkit._loader import InjectedLoader
+    from animkit.kit import Kit
 
 _ROLES = {"server": lib.AK_ROLE_SERVER, "client": lib.AK_ROLE_CLIENT}
 _COUNTED = ("nodes", "tracks", "rigs", "fades", "queued", "connections")
@@ -77,6 +79,8 @@ class World:
         check(lib.ak_world_create(definition, made, error), error)
 
         self._role = role
+        self._kits: list[Kit] = []  # destroyed ones too, since a restore may bring them back
+        self._listeners: list[Listener] = []
         self._dispatcher = Dispatcher(self)
         self._gate = Gate(made[0], self._dispatcher.drain)
         self._poser = Poser(self)
@@ -89,7 +93,7 @@ class World:
         self._rigged_names: set[str] = set()
         self._callback_owners: list[Any] = []  # a snapshot may bring back what calls them
         self._bus = Bus(self._gate)
-        self._assets = Assets(self._gate)
+        self._assets = Assets(self)
 
     def close(self) -> None:
         """Destroys all that is in it. Doing it twice is harmless."""
@@ -103,6 +107,10 @@ class World:
 
     def __repr__(self) -> str:
         return "<closed World>" if self._gate.closed else f"<World, {self.role} at {self.time:g} s>"
+
+    @property
+    def _world(self) -> Self:
+        return self
 
     @property
     def role(self) -> str:
@@ -152,8 +160,9 @@ class World:
             self._step(until - done)
             done = until
 
-    def _step(self, dt: int) -> None:
-        self._advance(lib.ak_world_step, None, dt)
+    @journaled("step")
+    def _step(self, flicks: int) -> None:
+        self._advance(lib.ak_world_step, None, flicks)
 
     def _advance(self, function: Any, kit: View | None, dt: int) -> None:
         """Steps the world or one kit's fades, then has traces sample, even if a handler raised."""
@@ -191,6 +200,7 @@ class World:
         with self._gate as world:
             return Node._of(self, lib.ak_world_storage(world).bits)
 
+    @journaled()
     def spawn(
         self,
         name: str,
@@ -220,6 +230,7 @@ class World:
             self._skeletons[skeleton._c] = skeleton
         return Model._of(self, made.bits)
 
+    @journaled()
     def create(self, class_name: str, name: str | None = None, parent: Node | None = None) -> Node:
         """A node of any class. Its name defaults to the class's."""
         arguments = (
@@ -258,6 +269,11 @@ class World:
         """
         return self._poser.poses(skeleton, models, out, track=True)
 
+    @property
+    def kits(self) -> list["Kit"]:
+        """The live kits, oldest first."""
+        return [kit for kit in self._kits if kit.alive]
+
     def live_counts(self) -> dict[str, int]:
         """How many of each thing exist. ``connections`` are the kits' own."""
         counts = self._counts()
@@ -272,6 +288,7 @@ class World:
 
     # Rollback
 
+    @journaled()
     def snapshot(self, out: Snapshot | None = None) -> Snapshot:
         """A copy of all state, kits included. ``out`` is an earlier one, to overwrite."""
         snapshot = Snapshot() if out is None else _checked(out, "out")
@@ -281,6 +298,7 @@ class World:
             snapshot._departed = self._dispatcher.hold_departed()
         return snapshot
 
+    @journaled()
     def restore(self, snapshot: Snapshot) -> None:
         """Goes back to a snapshot. What was made since is gone, and subscriptions stay."""
         with self._gate:

@@ -22,6 +22,18 @@ ak_status ak_kit_attach_rig(ak_world *world, ak_kit_id kit, ak_node_id model, ak
     return aki_leave(world, status);
 }
 
+uint32_t ak_kit_rigs(const ak_world *world, ak_kit_id kit, ak_rig_id *rigs, uint32_t capacity) {
+    uint32_t slot = world != NULL ? aki_kit_find(&world->kits, kit) : 0;
+    uint32_t count = 0;
+    if (slot == 0) {
+        return 0;
+    }
+    AKI_EACH_IN_LIST (rig, aki_rig_chain(&world->kits), aki_kit_at(&world->kits, slot)->rigs) {
+        AKI_LIST_ITEM(rigs, capacity, count, aki_rig_id(&world->kits, rig));
+    }
+    return count;
+}
+
 static void destroy_rig(ak_world *world, uint64_t id) {
     uint32_t rig = find_rig(world, (ak_rig_id){id});
     if (rig != 0) {

@@ -105,6 +105,10 @@ AK_API ak_status ak_kit_preload(ak_world *world, ak_kit_id kit, uint32_t *failed
 AK_API ak_status ak_kit_attach_rig(ak_world *world, ak_kit_id kit, ak_node_id model,
                                    ak_rig_id *rig);
 
+// The live rigs, in the order they were attached.
+AK_API uint32_t ak_kit_rigs(const ak_world *world, ak_kit_id kit, ak_rig_id *rigs,
+                            uint32_t capacity);
+
 // Stops and destroys its tracks. Destroying twice is no error.
 AK_API ak_status ak_rig_destroy(ak_world *world, ak_rig_id rig);
 AK_API bool ak_rig_is_alive(const ak_world *world, ak_rig_id rig);
