@@ -45,6 +45,7 @@ class Scenario:
     models: dict[str, dict[str, Any]] = field(default_factory=dict)
     parts: dict[str, dict[str, Any]] = field(default_factory=dict)
     bank: dict[str, dict[str, Any]] = field(default_factory=dict)
+    invariants: dict[str, Any] = field(default_factory=dict)
     calls: tuple[Call, ...] = ()
     expectations: tuple[Expectation, ...] = ()
     source: Source = field(default_factory=Source, compare=False)
