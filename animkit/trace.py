@@ -70,6 +70,10 @@ class Trace:
             self._world._dispatcher.observers.remove(self)
             self._world = None
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle has what was recorded so far, and no world."""
+        return self.__dict__ | {"_world": None}
+
     def sample(self) -> None:
         """Samples now, in place of a sample at the same time, to show calls made since."""
         self._on_step()

@@ -1,6 +1,8 @@
 """Opens users' files, and turns whatever the system refuses into a FormatError."""
 
+import contextlib
 import os
+import secrets
 import stat
 from pathlib import Path
 from typing import Self
@@ -55,6 +57,34 @@ class InputFile:
         if len(data) != length:
             raise self.error(f"byte {offset}: the file ends within the next {length} bytes")
         return data
+
+
+def check_writable(path: StrPath) -> None:
+    path = Path(path)
+    try:
+        if not path.parent.is_dir():
+            raise ArgumentError(f"{path}: there is no folder {path.parent}")
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise ArgumentError(f"{path}: cannot be written: it is a folder, a pipe or a device")
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        raise ArgumentError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def write_file(path: StrPath, contents: bytes) -> None:
+    """Writes it whole or not at all."""
+    check_writable(path)
+    target = Path(path).resolve()  # so that a link is written through, not replaced
+    temporary = target.with_name(f".animkit-{secrets.token_hex(8)}.tmp")
+    try:
+        temporary.write_bytes(contents)
+        temporary.replace(target)
+    except OSError as error:
+        raise ArgumentError(f"{path}: cannot be written: {error.strerror}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            temporary.unlink()
 
 
 def path_in(folder: Path, name: str) -> Path:

@@ -1,10 +1,7 @@
 """Writes a figure to a file, whole or not at all."""
 
-import contextlib
 import io
 import logging
-import secrets
-import stat
 import warnings
 from pathlib import Path
 
@@ -12,7 +9,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from animkit.errors import ArgumentError
-from animkit.formats.files import StrPath
+from animkit.formats.files import StrPath, check_writable, write_file
 
 SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp")
 
@@ -23,31 +20,13 @@ def check_picture_path(path: StrPath) -> None:
     path = Path(path)
     if path.suffix.lower() not in SUFFIXES:
         raise ArgumentError(f"{path}: a plot's name must end in one of {', '.join(SUFFIXES)}")
-    try:
-        if not path.parent.is_dir():
-            raise ArgumentError(f"{path}: there is no folder {path.parent}")
-        if not stat.S_ISREG(path.stat().st_mode):
-            raise ArgumentError(f"{path}: cannot be written: it is a folder, a pipe or a device")
-    except FileNotFoundError:
-        pass
-    except OSError as error:
-        raise ArgumentError(f"{path}: cannot be written: {error.strerror}") from None
+    check_writable(path)
 
 
 def save_figure(figure: Figure, path: StrPath) -> None:
     """The file's extension chooses the format."""
     check_picture_path(path)
-    picture = _render(figure, Path(path).suffix[1:].lower())
-    target = Path(path).resolve()  # so that a link is written through, not replaced
-    temporary = target.with_name(f".animkit-{secrets.token_hex(8)}.tmp")
-    try:
-        temporary.write_bytes(picture)
-        temporary.replace(target)
-    except OSError as error:
-        raise ArgumentError(f"{path}: cannot be written: {error.strerror}") from None
-    finally:
-        with contextlib.suppress(OSError):
-            temporary.unlink()
+    write_file(path, _render(figure, Path(path).suffix[1:].lower()))
 
 
 def _render(figure: Figure, kind: str) -> bytes:
