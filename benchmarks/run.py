@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -31,8 +32,8 @@ class Workload:
     difference: Callable[[], float]
 
 
-def crowd(knight: ak.Bundle, plain: PlainLoop, count: int = 10_000) -> Workload:
-    """Characters that each blend a walk and a run, at their own phases and weights."""
+def crowd_world(knight: ak.Bundle, count: int) -> tuple[ak.World, np.ndarray, np.ndarray]:
+    """Characters that each blend a walk and a run, with their own phases and weights."""
     rng = np.random.default_rng(1)
     clips = [knight.clips[WALK], knight.clips[RUN]]
     phases = rng.random((count, 2)) * [clip.length for clip in clips]
@@ -47,6 +48,12 @@ def crowd(knight: ak.Bundle, plain: PlainLoop, count: int = 10_000) -> Workload:
         rig = kit.attach_rig(world.spawn(f"Knight{i}", knight.skeleton))
         rig.play(WALK, fade=0, weight=1 - blend).time_position = phases[i, 0]
         rig.play(RUN, fade=0, weight=blend).time_position = phases[i, 1]
+    return world, phases, blends
+
+
+def crowd(knight: ak.Bundle, plain: PlainLoop, count: int = 10_000) -> Workload:
+    world, phases, blends = crowd_world(knight, count)
+    clips = [knight.clips[WALK], knight.clips[RUN]]
     ours = world.poses(knight.skeleton)
 
     def frame() -> None:
@@ -88,24 +95,39 @@ def scrub(knight: ak.Bundle, plain: PlainLoop, count: int = 8192) -> Workload:
 WORKLOADS = {"crowd": crowd, "scrub": scrub}
 
 
-def measure(workload: Workload, rounds: int) -> list[float]:
-    """The best nanoseconds an item to write the output alone, for animkit, and for the loop.
+def measure(contenders: list[Callable[[], object]], count: int, rounds: int) -> list[float]:
+    """The best nanoseconds an item for each.
 
-    They take turns, so that a busy machine or a changing clock speed affects all three.
+    They take turns, so that a busy machine or a changing clock speed affects them all.
     """
-    contenders = [lambda: workload.output.fill(1), workload.animkit, workload.plain]
     best = [float("inf")] * len(contenders)
     for _ in range(rounds):
         for i, contender in enumerate(contenders):
             start = time.perf_counter_ns()
             contender()
-            best[i] = min(best[i], (time.perf_counter_ns() - start) / workload.count)
+            best[i] = min(best[i], (time.perf_counter_ns() - start) / count)
     return best
+
+
+def rollback(knight: ak.Bundle, rounds: int, count: int = 1000) -> str:
+    """A snapshot into a reused buffer and a restore, beside one posed frame."""
+    world, _, _ = crowd_world(knight, count)
+    poses, snapshot = world.poses(knight.skeleton), world.snapshot()
+
+    def frame() -> None:
+        world.step(1 / RATE)
+        world.poses(knight.skeleton, out=poses)
+
+    posed, rolled = measure([frame, lambda: world.restore(world.snapshot(snapshot))], count, rounds)
+    return (
+        f"rollback of {count:,} rigs: {rolled:,.0f} ns a rig, "
+        f"{rolled / posed:.2f} of a posed frame's {posed:,.0f}"
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=WORKLOADS, help="run one workload")
+    parser.add_argument("--only", choices=[*WORKLOADS, "rollback"], help="run one workload")
     parser.add_argument("--rounds", type=int, default=30)
     arguments = parser.parse_args()
     if arguments.rounds < 1:
@@ -120,12 +142,16 @@ def main() -> None:
         *("workload", "animkit", "plain loop", "ratio", "difference", "output alone"),
         title=f"ns a pose: {len(knight.skeleton)} joints, {ak.simd()}, best of {arguments.rounds}",
     )
-    for name in [arguments.only] if arguments.only else WORKLOADS:
+    for name in (name for name in WORKLOADS if arguments.only in (None, name)):
         workload = WORKLOADS[name](knight, plain)
-        floor, ours, theirs = measure(workload, arguments.rounds)
+        contenders = [partial(workload.output.fill, 1), workload.animkit, workload.plain]
+        floor, ours, theirs = measure(contenders, workload.count, arguments.rounds)
         ratio, difference = f"{theirs / ours:.1f}x", f"{workload.difference():.1e}"
         table.add_row(name, f"{ours:,.0f}", f"{theirs:,.0f}", ratio, difference, f"{floor:,.0f}")
-    Console().print(table)
+    if table.rows:
+        Console().print(table)
+    if arguments.only in (None, "rollback"):
+        print(rollback(knight, arguments.rounds))
 
 
 if __name__ == "__main__":
