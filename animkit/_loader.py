@@ -12,7 +12,7 @@ from animkit.clip import Priority
 from animkit.config import AnimConfig, read_def
 from animkit.errors import ArgumentError
 from animkit.rig import Rig
-from animkit.track import LOOP_NAMES, Track
+from animkit.track import LOOP_NAMES
 
 if TYPE_CHECKING:
     from animkit.world import World
@@ -95,8 +95,7 @@ class InjectedLoader:
         return bool(self._tracks[track.bits].is_playing)
 
     def is_alive(self, track: Any) -> bool:
-        target = self._tracks[track.bits]
-        return not isinstance(target, Track) or target.alive
+        return getattr(self._tracks[track.bits], "alive", True) is not False
 
     def weight_current(self, track: Any) -> float:
         weight = getattr(self._tracks[track.bits], "weight_current", None)
