@@ -20,6 +20,7 @@ from animkit.errors import (
 from animkit.formats.files import MissingFileError
 from animkit.formats.loader import load
 from animkit.ik import IkControl, IkHandle, Job, ModifierHandle, ModifierNode
+from animkit.invariants import InvariantError, Invariants, leftovers
 from animkit.joint import Joint
 from animkit.kit import Kit, Preload
 from animkit.mannequin import builtin
@@ -65,6 +66,8 @@ __all__ = [
     "IKSolution",
     "IkControl",
     "IkHandle",
+    "InvariantError",
+    "Invariants",
     "Job",
     "Joint",
     "Keys",
@@ -98,6 +101,7 @@ __all__ = [
     "World",
     "builtin",
     "ease",
+    "leftovers",
     "load",
     "run",
     "sample",

@@ -1,5 +1,6 @@
 """Tools for testing animation logic."""
 
+from animkit.invariants import InvariantError, Invariants, leftovers
 from animkit.testing.assertions import assert_curve, assert_events, assert_pose
 from animkit.testing.fakes import FakeLoader, FakeTrack
 from animkit.testing.golden import assert_golden
@@ -7,8 +8,11 @@ from animkit.testing.golden import assert_golden
 __all__ = [
     "FakeLoader",
     "FakeTrack",
+    "InvariantError",
+    "Invariants",
     "assert_curve",
     "assert_events",
     "assert_golden",
     "assert_pose",
+    "leftovers",
 ]

@@ -1,0 +1,195 @@
+"""What a world looks like between two calls."""
+
+import dataclasses
+import functools
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from animkit._native import decode, ffi, lib
+from animkit.clip import Clip
+from animkit.config import AnimConfig
+from animkit.ik import Handle, IkControl
+from animkit.journal import Call
+from animkit.nodes import Model, Node
+from animkit.rig import Rig
+from animkit.skeleton import Skeleton
+from animkit.track import Track
+
+if TYPE_CHECKING:
+    from animkit.world import World
+
+PROPERTIES = ("translation", "rotation", "scale")
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Loaded:
+    """What a track keeps from its load. Outside a kit it has no rig and a default config."""
+
+    track: Track
+    name: str
+    model: Model
+    rig: Rig | None
+    config: AnimConfig
+    clip: Clip | None
+    keyed: int  # a bit for each property of each joint
+
+
+class TrackState(NamedTuple):
+    loaded: Loaded
+    weight: float
+    target: float
+    position: int
+    length: int
+    speed: float
+    loop: int
+    playing: bool
+    holds_group: bool
+
+
+class HandleState(NamedTuple):
+    model: Model
+    weight: float
+    target: float
+    fading: bool
+    releasing: bool
+    top_joint: int | None
+
+
+class Frame(NamedTuple):
+    time: int
+    tracks: dict[Track, TrackState]
+    handles: dict[Handle, HandleState]
+    poses: dict[Model, NDArray[np.float32]]
+
+
+class Change(NamedTuple):
+    """The work of one call, without that of the handlers that it set off."""
+
+    call: Call
+    before: Frame
+    after: Frame
+
+    def names(self, state: TrackState) -> bool:
+        """Whether the call was made on that track, or on its rig with its name."""
+        subject, loaded = self.call.subject, state.loaded
+        if subject is loaded.rig:
+            return self.call.method == "stop_all" or self.call.arguments.get("name") == loaded.name
+        return subject is loaded.track
+
+    def starts(self, state: TrackState) -> bool:
+        """Whether the track began a new play. Playing a group's holder only adjusts it."""
+        old = self.before.tracks.get(state.loaded.track)
+        if old is None or not old.playing:
+            return state.playing
+        if self.call.method != "play" or self.call.error or not self.names(state):
+            return False
+        return isinstance(self.call.subject, Track) or not old.holds_group
+
+
+def read_frame(world: "World", known: dict[Track, TrackState], *, posed: bool) -> Frame:
+    with world._gate as c_world:
+        tracks = {track: _read_track(track, known.get(track)) for track in all_tracks(world)}
+        handles = {handle: _read_handle(handle) for handle in all_handles(world)}
+        poses = {}
+        if posed:
+            models = [state.loaded.model for state in tracks.values()]
+            models += [state.model for state in handles.values()]
+            models += [state.loaded.model for state in known.values()]
+            poses = {m: m.pose() for m in dict.fromkeys(models) if m.alive and m.skeleton}
+        return Frame(lib.ak_world_time(c_world), tracks, handles, poses)
+
+
+def all_tracks(world: "World") -> list[Track]:
+    with world._gate as c_world:
+        count = lib.ak_world_weights(c_world, ffi.NULL, ffi.NULL, 0)
+        ids = ffi.new("ak_track_id[]", count)
+        lib.ak_world_weights(c_world, ids, ffi.new("double[]", count), count)
+        return [world._track(id.bits) for id in ids]
+
+
+def all_handles(world: "World") -> list[Handle]:
+    samples = world._gate.listing(lib.ak_world_handles, "ak_handle_sample")
+    return [Handle._of(world, sample.handle.bits) for sample in samples]
+
+
+def all_rigs(world: "World") -> list[Rig]:
+    return [rig for kit in world.kits for rig in kit.rigs]
+
+
+def descendants(node: Node) -> list[Node]:
+    found = [node]
+    for parent in found:
+        found += parent.children
+    return found[1:]
+
+
+def top_joint(node: Node, skeleton: Skeleton | None) -> int | None:
+    """The highest joint that a control moves: -1 if it may move any, and None if it moves none."""
+    if skeleton is None or not node.get("enabled"):
+        return None
+    if not isinstance(node, IkControl):
+        return -1
+    if node.chain_root in skeleton.names:
+        return skeleton.index(node.chain_root)
+    if node.end_effector not in skeleton.names:
+        return None
+    joint = skeleton.index(node.end_effector)
+    for _ in range(0 if node.type in ("LookAt", "Rotation") else 2):
+        joint = int(skeleton.parents[joint]) if joint >= 0 else joint
+    return joint
+
+
+def _read_track(track: Track, known: TrackState | None) -> TrackState:
+    info = track._info()._struct
+    loaded = _read_load(track, info) if known is None else known.loaded
+    rig, group = loaded.rig, loaded.config.group
+    holds = bool(info.is_playing and rig and group and rig.group_holder(group) == loaded.name)
+    return TrackState(
+        loaded,
+        info.weight_current,
+        info.weight_target,
+        info.position,
+        info.length,
+        info.speed,
+        info.loop,
+        info.is_playing,
+        holds,
+    )
+
+
+def _read_load(track: Track, info: Any) -> Loaded:
+    world, name, id, model = track.world, decode(info.name), decode(info.id), track.model
+    owner, config = None, AnimConfig(id)
+    for kit in world.kits:
+        if kit._bits in world._loaders:
+            continue
+        for rig in kit.rigs:
+            if rig.model is model and rig.track(name) is track:
+                owner, config = rig, kit.bank[name]
+    clip, skeleton = world.assets.get(id), model.skeleton
+    keyed = _keyed(clip, skeleton) if clip and skeleton else 0
+    return Loaded(track, name, model, owner, config, clip, keyed)
+
+
+@functools.lru_cache(maxsize=256)
+def _keyed(clip: Clip, skeleton: Skeleton) -> int:
+    return sum(
+        1 << (joint * len(PROPERTIES) + index)
+        for joint, name in enumerate(skeleton.names)
+        for index, prop in enumerate(PROPERTIES)
+        if prop in clip.channels.get(name, ())
+    )
+
+
+def _read_handle(handle: Handle) -> HandleState:
+    info, node = handle._info(), handle._node
+    return HandleState(
+        handle.model,
+        node.get("weight"),
+        info.weight_target,
+        info.is_fading,
+        info.is_releasing,
+        top_joint(node, handle.model.skeleton),
+    )

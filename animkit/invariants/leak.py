@@ -1,0 +1,130 @@
+"""The rest pose showing through a group that had covered it."""
+
+from collections.abc import Iterable, Iterator
+
+from animkit.invariants.fades import Fades, ending, weight_at
+from animkit.invariants.failure import Cause, InvariantError, broken
+from animkit.invariants.frame import PROPERTIES, Change, Frame, Loaded, TrackState
+from animkit.rig import Rig
+
+_FULL = 1 - 1e-4
+_AGREEMENT = 1e-6
+
+Group = tuple[Rig, str]
+Weights = dict[Loaded, float]
+
+
+class Leaks:
+    """Sets of channels are bit masks, as ``Loaded.keyed`` is."""
+
+    def __init__(self) -> None:
+        self.claimed: dict[Group, int] = {}  # the channels that a group has had at full weight
+        self.lowered: dict[Loaded, Cause] = {}  # by calls since the last step, the latest last
+
+    def follow_call(self, change: Change, cause: Cause) -> None:
+        for track, old in change.before.tracks.items():
+            new = change.after.tracks.get(track)
+            if (new.weight if new else 0) < old.weight:
+                self.lowered.pop(old.loaded, None)
+                self.lowered[old.loaded] = cause
+        for state in change.after.tracks.values():
+            rig, group = state.loaded.rig, state.loaded.config.group
+            if rig and group and state.holds_group and (rig, group) in self.claimed:
+                self.claimed[rig, group] &= state.loaded.keyed
+
+    def check_now(self, frame: Frame) -> Iterator[InvariantError]:
+        """Judges the weights that a game would draw, not those between the calls of one frame."""
+        weights = {state.loaded: state.weight for state in frame.tracks.values()}
+        yield from self._judge(frame.time, weights, [*reversed(self.lowered.items())])
+        self.lowered.clear()
+
+    def check_step(self, change: Change, fades: Fades) -> Iterator[InvariantError]:
+        """Weights are linear between the ends of fades, so the lowest point is at one of those."""
+        _, before, after = change
+        yield from self.check_now(before)
+        curves = {s.loaded: fades.curve(s, before.time) for s in before.tracks.values()}
+        final = {state.loaded: state.weight for state in after.tracks.values()}
+        unsure = {  # about a fade that began before the watch did
+            loaded.model
+            for loaded, curve in curves.items()
+            if abs(weight_at(curve, after.time) - final.get(loaded, 0)) > _AGREEMENT
+        }
+        corners = {t for curve in curves.values() for t, _ in curve if before.time < t < after.time}
+        first = previous = {state.loaded: state.weight for state in before.tracks.values()}
+        for time in [*sorted(corners), after.time]:
+            weights = final
+            if time < after.time:
+                weights = {
+                    loaded: first[loaded] if loaded.model in unsure else weight_at(curve, time)
+                    for loaded, curve in curves.items()
+                }
+            falling = [
+                (state.loaded, _blame(state, before.time, time, fades))
+                for state in before.tracks.values()
+                if weights.get(state.loaded, 0) < previous[state.loaded]
+            ]
+            falling.sort(key=lambda suspect: -suspect[1].time if suspect[1] else 0)
+            yield from self._judge(time, weights, falling)
+            previous = weights
+
+    def _judge(
+        self, time: int, weights: Weights, suspects: Iterable[tuple[Loaded, Cause | None]]
+    ) -> Iterator[InvariantError]:
+        groups: dict[Group, Weights] = {group: {} for group in self.claimed}
+        for loaded, weight in weights.items():
+            if loaded.rig and loaded.config.group:
+                groups.setdefault((loaded.rig, loaded.config.group), {})[loaded] = weight
+        for (rig, group), members in groups.items():
+            claimed = self.claimed.pop((rig, group), 0)
+            full = _covered(members)
+            if claimed & ~full and rig.animator is not None:
+                on_model = {t: weight for t, weight in weights.items() if t.model is rig.model}
+                if bare := claimed & ~_covered(on_model):
+                    yield _leak(time, (rig, group), bare, on_model, suspects)
+                    claimed = 0
+            holder = rig.group_holder(group) if rig.alive else None
+            kept = 0
+            for loaded, weight in members.items():
+                if loaded.name == holder or (holder is None and weight > 0):
+                    kept |= loaded.keyed
+            if kept := kept & (claimed | full):
+                self.claimed[rig, group] = kept
+
+
+def _covered(weights: Weights) -> int:
+    """The channels on which the weights add up to 1."""
+    regions = [(-1, 0.0)]
+    for loaded, weight in weights.items():
+        if weight > 0:
+            inside = [(mask & loaded.keyed, total + weight) for mask, total in regions]
+            outside = [(mask & ~loaded.keyed, total) for mask, total in regions]
+            regions = [region for region in inside + outside if region[0]]
+    return sum(mask for mask, total in regions if total >= _FULL)
+
+
+def _blame(state: TrackState, start: int, time: int, fades: Fades) -> Cause | None:
+    track, end = state.loaded.track, ending(state, start)
+    if end is not None and end <= time:
+        return fades.plays.get(track)
+    return fades.latest[track].cause if track in fades.latest else None
+
+
+def _leak(
+    time: int,
+    group: Group,
+    bare: int,
+    weights: Weights,
+    suspects: Iterable[tuple[Loaded, Cause | None]],
+) -> InvariantError:
+    model, bit = group[0].model, bare & -bare
+    assert model.skeleton is not None
+    joint = model.skeleton.names[(bit.bit_length() - 1) // len(PROPERTIES)]
+    rest = 1 - sum(weight for loaded, weight in weights.items() if loaded.keyed & bit)
+    guilty = ((t.name, cause) for t, cause in suspects if t.model is model and t.keyed & bit)
+    track, cause = next(guilty, (None, None))
+    problem = (
+        f"{model.name}'s {joint} shows {100 * rest:.3g}% of the bind pose "
+        f'through the group "{group[1]}"' + (f', as "{track}" loses weight' if track else "")
+    )
+    where = {"model": model.name, "joint": joint, "track": track}
+    return broken("no_bind_pose_leak", time, problem, cause, **where)

@@ -1,0 +1,85 @@
+"""Fades that never arrive, and queues that never run."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from animkit._native import flicks, seconds
+from animkit.ik import Handle
+from animkit.invariants.fades import Fades, stops
+from animkit.invariants.failure import Cause, InvariantError, broken
+from animkit.invariants.frame import Change, all_rigs
+from animkit.invariants.orphans import leftovers
+from animkit.track import Track
+
+if TYPE_CHECKING:
+    from animkit.world import World
+
+_FEWEST_RESTARTS = 3  # fewer are a change of mind
+
+
+class Journey(NamedTuple):
+    """A run of fades toward one goal, none of which has arrived."""
+
+    goal: float | None  # None for a release
+    due: int
+    restarted: int
+    restarts: int = 0
+
+
+class Stuck:
+    def __init__(self, patience: float) -> None:
+        self.patience = patience
+        self.journeys: dict[Track | Handle, Journey] = {}
+        self.reported: set[str] = set()
+
+    def check_fades(self, change: Change, cause: Cause, fades: Fades) -> Iterator[InvariantError]:
+        call, _, after = change
+        goals: dict[Track | Handle, float | None] = {}
+        begun: dict[Track | Handle, int] = {}  # by this call, with the time that each is due
+        for track, state in after.tracks.items():
+            if state.weight != state.target:
+                goals[track] = state.target
+                if change.starts(state) or stops(change, state):
+                    begun[track] = fades.latest[track].end
+        for handle, held in after.handles.items():
+            if held.releasing or (held.fading and held.weight != held.target):
+                goals[handle] = None if held.releasing else held.target
+                if call.subject is handle and call.arguments.get("fade") and not call.error:
+                    begun[handle] = after.time + flicks(call.arguments["fade"], "fade")
+        self.journeys = {
+            who: journey
+            for who, journey in self.journeys.items()
+            if who in goals and goals[who] == journey.goal
+        }
+
+        for who, due in begun.items():
+            journey = self.journeys.setdefault(who, Journey(goals[who], due, after.time))
+            if journey.restarted == after.time:
+                continue
+            journey = journey._replace(restarted=after.time, restarts=journey.restarts + 1)
+            self.journeys[who] = journey
+            late = seconds(after.time - journey.due)
+            if journey.restarts >= _FEWEST_RESTARTS and late > self.patience:
+                del self.journeys[who]
+                what = "release" if journey.goal is None else f"fade to {journey.goal:g}"
+                model = who.model.name
+                problem = (
+                    f'the {what} of {model}\'s "{who.name}" is {late:.3g} s late, '
+                    f"because it was started again {journey.restarts} times"
+                )
+                where = {"model": model, "track": who.name}
+                yield broken("nothing_stuck", after.time, problem, cause, **where)
+
+    def check_remains(
+        self, world: "World", time: int, cause: Cause | None
+    ) -> Iterator[InvariantError]:
+        found: dict[str, dict[str, str]] = {f"{what} is left": {} for what in leftovers(world)}
+        for rig in all_rigs(world):
+            if rig.queued and rig.model.in_workspace and rig.animator is not None:
+                model, track = rig.model.name, rig.queued[0].name
+                problem = f'{model}\'s "{track}" is still queued, though it could load'
+                found[problem] = {"model": model, "track": track}
+        for problem, where in found.items():
+            if problem not in self.reported:
+                yield broken("nothing_stuck", time, problem, cause, **where)
+        self.reported = set(found)

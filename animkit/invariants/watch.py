@@ -1,0 +1,217 @@
+"""Follows a world's calls, and holds each to the invariants."""
+
+import copy
+import weakref
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from animkit._native import lib
+from animkit.errors import StateError
+from animkit.invariants.fades import Fades
+from animkit.invariants.failure import Cause, InvariantError, broken, cause_of, is_step
+from animkit.invariants.frame import Change, Frame, read_frame
+from animkit.invariants.leak import Leaks
+from animkit.invariants.markers import Markers
+from animkit.invariants.pop import Pops
+from animkit.invariants.stuck import Stuck
+from animkit.journal import Call
+
+if TYPE_CHECKING:
+    from animkit.invariants.settings import Invariants
+    from animkit.world import Snapshot, World
+
+_LAP_EVENTS = (lib.AK_EVENT_TRACK_MARKER, lib.AK_EVENT_TRACK_LOOPED)
+
+
+class Memory:
+    """All that the checks know of the past, which a restore rewinds."""
+
+    def __init__(self, on: "Invariants", frame: Frame) -> None:
+        limit = None if isinstance(on.max_joint_speed, str) else on.max_joint_speed
+        self.frame = frame
+        self.fades = Fades()
+        self.leaks = Leaks()
+        self.pops = Pops(limit, on.allow_cuts)
+        self.markers = Markers()
+        self.stuck = Stuck(on.stuck_after)
+        if frame.time:
+            self.pops.shown = {s.loaded.model for s in frame.tracks.values() if s.weight}
+        if on.no_bind_pose_leak:
+            list(self.leaks.check_now(frame))  # notes the groups that are at full weight
+
+    def copy(self) -> Self:
+        """Each check keeps only flat containers of values that never change."""
+        twin = copy.copy(self)
+        for name, check in vars(self).items():
+            if check is not self.frame:
+                copied = copy.copy(check)
+                vars(copied).update({key: copy.copy(held) for key, held in vars(check).items()})
+                setattr(twin, name, copied)
+        return twin
+
+
+class Watch:
+    """What ``invariants.watch(world)`` returns. Leaving its ``with`` block stops it."""
+
+    def __init__(self, invariants: "Invariants", world: "World", raises: bool) -> None:
+        self.failures: list[InvariantError] = []
+        self._on = invariants
+        self._world = world
+        self._raises = raises
+        self._raised = 0
+        self._posed = invariants.finite_poses or invariants.max_joint_speed is not None
+        self._calls: list[tuple[Call, Cause]] = []  # under way, the outermost first
+        self._judged: set[Call] = set()  # those of them that have been looked at
+        self._saved: weakref.WeakKeyDictionary[Snapshot, Memory] = weakref.WeakKeyDictionary()
+        self._census: object = None
+        with world._gate:
+            self._memory = Memory(invariants, read_frame(world, {}, posed=self._posed))
+            if invariants.finite_poses:
+                self.failures += _unfinite(None, self._memory.frame, None)
+            world._listeners.append(self)
+            if invariants.markers_once:
+                world._dispatcher.observers.append(self)
+
+    def stop(self) -> None:
+        """Judges the present, and no later call. Doing it twice is harmless."""
+        self._judge_present()
+        for followers in (self._world._listeners, self._world._dispatcher.observers):
+            if self in followers:
+                followers.remove(self)
+
+    def check(self) -> None:
+        """Judges the present, and raises the first of ``failures`` if there is one."""
+        self._judge_present()
+        self._raised = len(self.failures)
+        if self.failures:
+            raise self.failures[0]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        self.stop()
+        if error_type is None:
+            self._raise_news()
+
+    def before_call(self, call: Call) -> None:
+        if self._calls:
+            self._catch_up()
+        if is_step(call):
+            self._memory.markers.begin_step()
+        self._calls.append((call, cause_of(call)))
+
+    def after_call(self, call: Call) -> None:
+        if not self._calls or self._calls[-1][0] is not call:
+            return  # it began before the watch did
+        try:
+            if call.method == "restore" and not call.error:
+                self._rewind(call.arguments["snapshot"])
+            else:
+                self._catch_up()
+        finally:
+            _, cause = self._calls.pop()
+            self._judged.discard(call)
+        if call.method == "snapshot" and not call.error:
+            self._saved[call.result] = self._memory.copy()
+        if self._calls or call.in_handler or self._world._gate.closed:
+            return
+        if self._on.nothing_stuck:
+            self._judge_remains(call, cause)
+        if self._raises and not call.error and self._raised < len(self.failures):
+            listeners = self._world._listeners
+            try:
+                for listener in listeners[listeners.index(self) + 1 :]:  # raising skips them
+                    listener.after_call(call)
+            finally:
+                self._raise_news()
+
+    def _rewind(self, snapshot: "Snapshot") -> None:
+        if snapshot in self._saved:
+            self._memory = self._saved[snapshot].copy()
+        else:
+            self._memory = Memory(self._on, read_frame(self._world, {}, posed=self._posed))
+
+    def _raise_news(self) -> None:
+        news, self._raised = self.failures[self._raised :], len(self.failures)
+        if news and self._raises:
+            raise news[0]
+
+    def _catch_up(self) -> None:
+        """Judges what the innermost call has done since the last look."""
+        if self._world._gate.closed:
+            return
+        call, cause = self._calls[-1]
+        again = call in self._judged
+        if again and not self._world._loaders:
+            return  # only handlers have run since, and their calls were judged one by one
+        memory, on = self._memory, self._on
+        try:
+            after = read_frame(self._world, memory.frame.tracks, posed=self._posed)
+        except StateError:  # inside an injected track, where the call is only half done
+            return
+        self._judged.add(call)
+        change, memory.frame = Change(call, memory.frame, after), after
+        if call.method in ("snapshot", "restore") or (again and _is_idle(change)):
+            return
+        if on.finite_poses:
+            self.failures += _unfinite(change.before, after, cause)
+        if on.no_bind_pose_leak and is_step(call):
+            self.failures += memory.leaks.check_step(change, memory.fades)
+        elif on.no_bind_pose_leak:
+            memory.leaks.follow_call(change, cause)
+        if on.max_joint_speed is not None:
+            self.failures += memory.pops.check(change, cause, memory.fades)
+        memory.fades.follow(change, cause)
+        if on.markers_once:
+            memory.markers.follow(change, cause)
+        if on.nothing_stuck:
+            self.failures += memory.stuck.check_fades(change, cause, memory.fades)
+
+    def _judge_present(self) -> None:
+        world = self._world
+        if self._on.no_bind_pose_leak and self in world._listeners and not world._gate.closed:
+            with world._gate:
+                self.failures += self._memory.leaks.check_now(self._memory.frame)
+
+    def _judge_remains(self, call: Call, cause: Cause) -> None:
+        """Walks the tree only when something was made, destroyed or moved."""
+        counts = self._world._counts()
+        census = counts.nodes, counts.rigs, counts.queued, counts.jobs, counts.connections
+        if census != self._census or call.method in ("parent", "restore"):
+            self._census = census
+            time = self._memory.frame.time
+            self.failures += self._memory.stuck.check_remains(self._world, time, cause)
+
+    def _on_event(self, event: Any) -> None:
+        if event.type in _LAP_EVENTS:
+            state = self._memory.frame.tracks.get(self._world._track(event.track.bits))
+            if state is not None:
+                self.failures += self._memory.markers.hear(event, state)
+
+    def _on_step(self) -> None:
+        pass
+
+    def _on_fades_stepped(self, kit: int, dt: int) -> None:
+        pass
+
+    def _on_restore(self, time: int) -> None:
+        pass
+
+
+def _is_idle(change: Change) -> bool:
+    _, before, after = change
+    return (before.time, before.tracks, before.handles) == (after.time, after.tracks, after.handles)
+
+
+def _unfinite(before: Frame | None, after: Frame, cause: Cause | None) -> Iterator[InvariantError]:
+    for model, pose in after.poses.items():
+        if np.isfinite(pose).all():
+            continue
+        if before is None or np.isfinite(before.poses.get(model, 0)).all():
+            assert model.skeleton is not None
+            joint = model.skeleton.names[np.isfinite(pose).all(axis=(1, 2)).argmin()]
+            problem = f"{model.name}'s {joint} has a transform that is not finite"
+            yield broken("finite_poses", after.time, problem, cause, model=model.name, joint=joint)
