@@ -8,6 +8,7 @@ from animkit.bundle import Bundle
 from animkit.formats import gltf
 from animkit.formats.files import InputFile, StrPath
 from animkit.formats.options import LoadOptions
+from animkit.formats.origins import remember
 
 _HEAD_BYTES = 4096
 
@@ -36,7 +37,10 @@ def load(path: StrPath, *, all_nodes: bool = False) -> Bundle:
         head = file.read(0, min(file.size, _HEAD_BYTES))
         for candidate in _FORMATS:
             if candidate.recognises(head):
-                return candidate.read(file, options)
+                bundle = candidate.read(file, options)
+                if not all_nodes:  # an id loads its file with the defaults
+                    remember(bundle, file.path.resolve())
+                return bundle
         raise file.error(f"byte 0: {_why_unrecognised(head)}")
 
 

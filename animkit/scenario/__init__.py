@@ -5,6 +5,7 @@ from pathlib import Path
 from animkit.formats.files import StrPath
 from animkit.scenario.model import Call, Expectation, Scenario
 from animkit.scenario.parser import parse_scenario, read_scenario
+from animkit.scenario.recorder import Recorder
 from animkit.scenario.results import CallResult, CheckResult, ExpectationError, ScenarioTrace
 from animkit.scenario.runner import run_scenario
 from animkit.scenario.source import ScenarioError
@@ -15,6 +16,7 @@ __all__ = [
     "CheckResult",
     "Expectation",
     "ExpectationError",
+    "Recorder",
     "Scenario",
     "ScenarioError",
     "ScenarioTrace",

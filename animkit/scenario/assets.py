@@ -7,6 +7,8 @@ from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import AnimKitError, FormatError, UnknownNameError, did_you_mean
 from animkit.formats.ids import BUILTIN, load_asset_id, load_cached
+from animkit.scenario.controls import NOTHING
+from animkit.scenario.inline import build_clip
 from animkit.scenario.model import Scenario
 from animkit.scenario.source import Mistakes
 from animkit.skeleton import Skeleton
@@ -23,20 +25,36 @@ def load_assets(scenario: Scenario, mistakes: Mistakes) -> Assets:
     assets = Assets()
     cache: dict[Path, Bundle] = {}
 
+    written: dict[str, Skeleton | None] = dict.fromkeys(scenario.skeletons)
+    for name, table in scenario.skeletons.items():
+        try:
+            written[name] = Skeleton(**table)
+        except AnimKitError as error:
+            mistakes.add(("skeletons", name), error)
+    for asset_id, table in scenario.clips.items():
+        try:
+            assets.clips[asset_id] = build_clip(asset_id, table)
+        except AnimKitError as error:
+            mistakes.add(("clips", asset_id), error)
     for asset_id, reference in scenario.assets.items():
         try:
-            assets.clips[asset_id] = _clip(reference, scenario, cache)
+            if reference != NOTHING:
+                assets.clips[asset_id] = _clip(reference, scenario, cache)
         except AnimKitError as error:
             mistakes.add(("assets", asset_id), error)
     for name, config in scenario.bank.items():
         try:
-            if config["id"] not in scenario.assets:
+            if config["id"] not in scenario.assets and config["id"] not in scenario.clips:
                 assets.clips[config["id"]] = _clip(config["id"], scenario, cache)
         except AnimKitError as error:
             mistakes.add(("bank", name, "id"), error)
     for name, options in scenario.models.items():
         try:
-            assets.skeletons[name] = _skeleton(options.get("skeleton", BUILTIN), scenario, cache)
+            source = options.get("skeleton", BUILTIN)
+            if source not in written and source != NOTHING:
+                assets.skeletons[name] = _skeleton(source, scenario, cache)
+            elif skeleton := written.get(source):
+                assets.skeletons[name] = skeleton
         except AnimKitError as error:
             mistakes.add(("models", name, "skeleton"), error)
     return assets

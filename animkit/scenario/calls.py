@@ -36,11 +36,16 @@ _NAMED = {"name": required(f.ANIMATION)}
 _FADE = {"fade": f.SECONDS}
 _PLAY = _FADE | {"speed": f.SPEED, "weight": f.WEIGHT}
 _SPEED = {"speed": required(f.SPEED)}
-_PARAMETER = {"key": required(f.NAME), "value": required(f.PARAMETER)}
-_PARENT = {"parent": required(f.one_of("parent", "workspace", "storage", "none"))}
+_PARAMETER = {"key": required(f.NAME), "value": required(f.PROPERTY)}
+_PARENT = {"parent": required(controls.PARENT)}
+_STALE = {"stale": f.FLAG}
+_ON_NODE = ON_MODEL | {"child": f.NAME}
+_SNAPSHOT = required(f.NAME)
+_SUBJECT = ("model", "track", "part", "child", "stale")
 _WEIGHT = {"weight": required(f.WEIGHT)}
 _PROPERTY = {"property": required(f.NAME), "value": required(f.PROPERTY)}
 _DECLARATION = ON_MODEL | {
+    **_STALE,
     "name": replace(f.NAME, required=True, declares="handle"),
     "label": replace(f.NAME, declares="label"),
     "weight": f.WEIGHT,
@@ -60,25 +65,25 @@ def _method(find: Callable[[Stage, Values], object], name: str, fields: Fields) 
     """A method of what `find` returns, called with the keys that do not name that thing."""
 
     def make(stage: Stage, values: Values) -> object:
-        arguments = {key: value for key, value in values.items() if key not in ON_TRACK}
+        arguments = {key: value for key, value in values.items() if key not in _SUBJECT}
         return getattr(find(stage, values), name)(**arguments)
 
     return CallKind(make, fields)
 
 
 def _rig_method(name: str, fields: Fields) -> CallKind:
-    return _method(Stage.rig, name, {**ON_MODEL, **fields})
+    return _method(Stage.rig, name, {**ON_MODEL, **_STALE, **fields})
 
 
 def _track_method(name: str, fields: Fields) -> CallKind:
-    return _method(Stage.track, name, {**ON_TRACK, **fields})
+    return _method(Stage.track, name, {**ON_TRACK, **_STALE, **fields})
 
 
 def _track_setter(name: str, field: Field) -> CallKind:
     def make(stage: Stage, values: Values) -> None:
         setattr(stage.track(values), name, values[name])
 
-    return CallKind(make, ON_TRACK | {name: required(field)})
+    return CallKind(make, ON_TRACK | _STALE | {name: required(field)})
 
 
 def _may_wait(kind: CallKind) -> CallKind:
@@ -86,6 +91,7 @@ def _may_wait(kind: CallKind) -> CallKind:
 
     def make(stage: Stage, values: Values) -> object:
         kind.make(stage, values)
+        stage.keep_track(values["model"], values["name"])
         rig = stage.rig(values)
         return QUEUED if rig.alive and rig.queued and not rig.track(values["name"]) else None
 
@@ -93,8 +99,7 @@ def _may_wait(kind: CallKind) -> CallKind:
 
 
 def _set_parent(stage: Stage, values: Values) -> None:
-    parents = {"workspace": stage.world.workspace, "storage": stage.world.storage, "none": None}
-    stage.model(values).parent = parents[values["parent"]]
+    stage.node(values).parent = stage.parent(values["parent"])
 
 
 def _add_animator(stage: Stage, values: Values) -> None:
@@ -107,12 +112,13 @@ def _add_animator(stage: Stage, values: Values) -> None:
 
 def _clone(stage: Stage, values: Values) -> None:
     copy = stage.model(values).clone()
-    copy.name = values["name"]
+    if values.get("rename", True):
+        copy.name = values["name"]
     stage.models[values["name"]] = copy
 
 
-def _attach_rig(stage: Stage, values: Values) -> None:
-    stage.rigs[values["model"]] = stage.kit.attach_rig(stage.model(values))
+def _snapshot(stage: Stage, values: Values) -> None:
+    stage.snapshots[values["label"]] = stage.world.snapshot()
 
 
 def _argument(stage: Stage, names: Values, key: str, written: Any) -> Any:
@@ -130,7 +136,7 @@ def _declaration(method: str, fields: Fields) -> CallKind:
         arguments = {
             key: _argument(stage, values, key, value)
             for key, value in values.items()
-            if key not in ("model", "label")
+            if key not in ("model", "label", "stale")
         }
         handle: Handle = getattr(stage.rig(values), method)(**arguments)
         stage.named[values["model"], values["name"]] = handle
@@ -186,7 +192,7 @@ CALLS: dict[str, CallKind] = {
     "track.adjust_speed": _track_method("adjust_speed", _SPEED),
     "track.adjust_weight": _track_method("adjust_weight", _FADE | _WEIGHT),
     "track.set_parameter": _track_method("set_parameter", _PARAMETER),
-    "track.seek": _track_setter("time_position", f.SECONDS),
+    "track.seek": _track_setter("time_position", f.SIGNED_SECONDS),
     "track.set_priority": _track_setter("priority", f.PRIORITY),
     "track.set_looped": _track_setter("looped", f.FLAG),
     "track.set_loop": _track_setter("loop", f.LOOP),
@@ -194,14 +200,15 @@ CALLS: dict[str, CallKind] = {
     "handle.set_weight": CallKind(_set_weight, _ON_HANDLE | _WEIGHT | _FADE),
     "handle.set_target": CallKind(_set_target, _ON_HANDLE | {"target": required(controls.TARGET)}),
     "handle.release": CallKind(_release, _ON_HANDLE | _FADE),
-    "model.set": _method(Stage.model, "set", ON_MODEL | _PROPERTY),
-    "model.set_parent": CallKind(_set_parent, ON_MODEL | _PARENT),
+    "model.set": _method(Stage.node, "set", _ON_NODE | _PROPERTY),
+    "model.set_parent": CallKind(_set_parent, _ON_NODE | _PARENT),
     "model.move": CallKind(lambda stage, to: place(stage.model(to), to), ON_MODEL | PLACEMENT),
     "model.add_animator": CallKind(_add_animator, ON_MODEL),
     "model.clone": CallKind(
-        _clone, ON_MODEL | {"name": replace(f.NAME, required=True, declares="model")}
+        _clone,
+        ON_MODEL | {"name": replace(f.NAME, required=True, declares="model"), "rename": f.FLAG},
     ),
-    "model.destroy": _method(Stage.model, "destroy", ON_MODEL),
+    "model.destroy": _method(Stage.node, "destroy", _ON_NODE),
     "control.set": CallKind(
         _set_on_control,
         _ON_HANDLE | {"property": required(f.one_of("property", *controls.CONTROL_PROPERTIES))},
@@ -210,10 +217,17 @@ CALLS: dict[str, CallKind] = {
     "control.destroy": CallKind(lambda stage, of: stage.handle(of)._node.destroy(), _ON_HANDLE),
     "helper.destroy": CallKind(_destroy_helper, _ON_HANDLE),
     "part.move": CallKind(lambda stage, to: place(stage.part(to), to), _ON_PART | PLACEMENT),
+    "part.set": _method(Stage.node, "set", _ON_PART | _PROPERTY),
+    "part.set_parent": CallKind(_set_parent, _ON_PART | _PARENT),
     "part.destroy": CallKind(lambda stage, of: stage.part(of).destroy(), _ON_PART),
     "kit._step": _method(lambda stage, _: stage.kit, "_step", {"dt": required(f.SECONDS)}),
-    "kit.attach_rig": CallKind(_attach_rig, ON_MODEL),
+    "kit.attach_rig": CallKind(Stage.attach_rig, ON_MODEL),
     "kit.destroy": _method(lambda stage, _: stage.kit, "destroy", {}),
+    "world.spawn": CallKind(Stage.spawn, ON_MODEL),
+    "world.create": CallKind(Stage.create, _ON_PART | {"parent": controls.PARENT}),
+    "world.empty_step": CallKind(lambda stage, _: stage.world.step(0), {}),
+    "world.snapshot": CallKind(_snapshot, {"label": replace(_SNAPSHOT, declares="snapshot")}),
+    "world.restore": CallKind(Stage.restore, {"label": replace(_SNAPSHOT, refers_to="snapshot")}),
 }
 
 # A bare name is the first call that has it, so "stop" is the rig's and "seek" the track's.

@@ -189,8 +189,7 @@ def _claim_errors(stage: Stage, text: str, subject: Values) -> int:
     claimed = [
         result
         for result in stage.trace.calls
-        if result.error
-        and text in f"{type(result.error).__name__}: {result.error}"
+        if result.raised(text)
         and subject.get("model", result.model) == result.model
         and _is_recent(result.time, subject)
     ]

@@ -9,6 +9,7 @@ from animkit.scenario.fields import Field, Fields, required
 from animkit.solvers import IK_TYPES
 
 NOTHING = "none"  # the target that clears one
+PLACES = ("workspace", "storage", NOTHING)
 
 
 def _target(value: object) -> object:
@@ -25,9 +26,17 @@ def _offset(value: Any) -> object:
     return f.NUMBERS.convert(value)
 
 
-TARGET = Field(
-    _target, refers_to="target", keys=lambda _: {"model": f.MODEL, "joint": required(f.JOINT)}
-)
+def _parent(value: object) -> object:
+    if isinstance(value, str) and value.casefold() in PLACES:
+        return value.casefold()
+    return value if isinstance(value, dict) else f.NAME.convert(value)
+
+
+_CHILD = {"model": f.MODEL, "child": required(f.NAME)}
+_JOINT = {"model": f.MODEL, "joint": required(f.JOINT)}
+
+TARGET = Field(_target, refers_to="target", keys=lambda of: _CHILD if "child" in of else _JOINT)
+PARENT = Field(_parent, refers_to="parent", keys=lambda _: _CHILD | {"model": required(f.MODEL)})
 IK_TYPE = f.one_of("IK type", *IK_TYPES)
 
 CONTROL_PROPERTIES = {

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from animkit.modifiers.ground import HeightField
@@ -28,14 +29,20 @@ _RISING = _FLAT | {
 GROUND = f.typed_table("ground", {"flat": _FLAT, "slope": _RISING, "stairs": _RISING})
 
 
-def build_ground(ground: Mapping[str, Any]) -> HeightField:
-    toward_x, toward_z = ground.get("direction", _FORWARD)
-    run = ground.get("run", 1.0)
-    length = math.hypot(toward_x, toward_z)
+@dataclass(frozen=True)
+class WrittenHeight:
+    """A height function that keeps its table, so that it can be written out again."""
 
-    def height(x: float, z: float) -> float:
-        runs = (x * toward_x + z * toward_z) / length / run
+    table: Mapping[str, Any]
+
+    def __call__(self, x: float, z: float) -> float:
+        ground = self.table
+        toward_x, toward_z = ground.get("direction", _FORWARD)
+        length = math.hypot(toward_x, toward_z)
+        runs = (x * toward_x + z * toward_z) / length / ground.get("run", 1.0)
         rises = math.floor(runs) if ground["type"] == "stairs" else runs
         return float(ground.get("height", 0) + ground.get("rise", 0) * rises)
 
-    return HeightField(height)
+
+def build_ground(ground: Mapping[str, Any]) -> HeightField:
+    return HeightField(WrittenHeight(ground))

@@ -21,6 +21,8 @@ class Call:
     arguments: dict[str, Any]  # with the model and track that it acts on
     on: dict[str, Any] | None = None  # from `time` on, the events that it is made for
     once: bool = False
+    after_event: int | None = None  # it is made inside the call or step before it
+    raises: str | None = None
     where: KeyPath = field(default=(), compare=False)
 
 
@@ -42,6 +44,8 @@ class Scenario:
     role: Literal["server", "client"] = "server"
     skip_loop: bool = False
     assets: dict[str, str] = field(default_factory=dict)
+    clips: dict[str, dict[str, Any]] = field(default_factory=dict)
+    skeletons: dict[str, dict[str, Any]] = field(default_factory=dict)
     models: dict[str, dict[str, Any]] = field(default_factory=dict)
     parts: dict[str, dict[str, Any]] = field(default_factory=dict)
     bank: dict[str, dict[str, Any]] = field(default_factory=dict)

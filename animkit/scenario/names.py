@@ -10,7 +10,7 @@ from animkit.errors import did_you_mean
 from animkit.scenario.assets import Assets
 from animkit.scenario.calls import CALLS
 from animkit.scenario.checks import CHECKS, key_of
-from animkit.scenario.controls import NOTHING
+from animkit.scenario.controls import NOTHING, PLACES
 from animkit.scenario.events import TRIGGER_FIELDS
 from animkit.scenario.fields import Field, Fields
 from animkit.scenario.lines import KeyPath
@@ -22,6 +22,7 @@ _WHERE_DECLARED = {
     "part": "add a [parts.NAME] table",
     "handle": "declare it on this model with an `ik` or `modify` call",
     "label": "give an `ik` or `modify` call on this model a label",
+    "snapshot": "take one with a `snapshot` call",
     "animation": "add a [bank.NAME] table",
     "group": "give a bank entry a group",
     "marker": "only the markers that the bank entry lists are published",
@@ -97,10 +98,11 @@ class _KnownNames:
         for call in scenario.calls:
             for key, field in CALLS[call.name].fields.items():
                 if field.declares and key in call.arguments:
-                    name, model = call.arguments[key], call.arguments["model"]
+                    name, model = call.arguments[key], call.arguments.get("model", "")
                     self._by_kind.setdefault(field.declares, set()).add(name)
                     self._by_model.setdefault((field.declares, model), set()).add(name)
         self._by_kind["target"] = {*self._by_kind["model"], *scenario.parts, NOTHING}
+        self._by_kind["parent"] = {*self._by_kind["target"], *PLACES}
 
     def of(self, kind: str, table: Mapping[str, Any]) -> Collection[str] | None:
         """The names of a kind that a table may use, or None if only running can tell."""

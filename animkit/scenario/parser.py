@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,13 @@ from animkit._native import SECOND
 from animkit.errors import ArgumentError, did_you_mean
 from animkit.formats.files import StrPath
 from animkit.formats.text import read_text
+from animkit.nodes import class_code
 from animkit.scenario import fields as f
 from animkit.scenario.calls import CALL_NAME, CALLS, PLACEMENT
 from animkit.scenario.checks import CHECKS, checks_in, key_of
 from animkit.scenario.events import TRIGGER_FIELDS
 from animkit.scenario.fields import Field, Fields, read_table, required, wrong
+from animkit.scenario.inline import CLIP_FIELDS, MARKER_FIELDS, SKELETON_FIELDS
 from animkit.scenario.lines import KeyPath, key_lines
 from animkit.scenario.model import DEFAULT_TOLERANCE, Call, Expectation, Scenario
 from animkit.scenario.source import Mistakes, ScenarioError, Source
@@ -38,6 +41,11 @@ def _step(value: object) -> int:
     return length
 
 
+def _class_name(value: Any) -> object:
+    class_code(value)
+    return value
+
+
 def _list_of_tables(key: str) -> Field:
     def convert(value: object) -> object:
         if not isinstance(value, list):
@@ -56,12 +64,15 @@ TOP_FIELDS = {
     "skip_loop": f.FLAG,
     "tolerance": f.AMOUNT,
     "assets": f.TABLE,
+    "clips": f.TABLE,
+    "skeletons": f.TABLE,
     "models": f.TABLE,
     "parts": f.TABLE,
     "bank": f.TABLE,
     "at": _list_of_tables("at"),
     "expect": _list_of_tables("expect"),
 }
+_NODE_FIELDS = {"name": f.TEXT, "late": f.FLAG, **PLACEMENT}
 MODEL_FIELDS = {
     "skeleton": f.NAME,
     "controller": f.choice(
@@ -72,8 +83,9 @@ MODEL_FIELDS = {
     "in_workspace": f.FLAG,
     "player": f.FLAG,
     "attach": f.FLAG,
-    **PLACEMENT,
+    **_NODE_FIELDS,
 }
+PART_FIELDS = {"class": Field(_class_name), **_NODE_FIELDS}
 BANK_FIELDS = {
     "id": required(f.NAME),
     "priority": f.PRIORITY,
@@ -87,12 +99,13 @@ BANK_FIELDS = {
     "group": f.NAME,
     "markers": f.of_type(list, "a list of marker names and {name, time, value} tables"),
 }
-MARKER_FIELDS = {"name": required(f.NAME), "time": required(f.SECONDS), "value": f.TEXT}
 CALL_FIELDS = {
     "call": CALL_NAME,
     "time": f.TIME,
     "on": f.of_type(dict, 'a table such as { event = "Anim.Marker", marker = "Impact" }'),
     "once": f.FLAG,
+    "after_event": replace(f.COUNT, rival="on"),
+    "raises": f.NAME,
 }
 EXPECT_FIELDS = {"time": f.TIME, "tolerance": f.AMOUNT}
 _CHECK_KEYS = list(dict.fromkeys(map(key_of, CHECKS)))
@@ -173,9 +186,13 @@ class _Parser:
             self._mistakes.add(("steps",), "give either rate or steps, not both")
         assets = top.get("assets", {})
         assets = self._read(assets, dict.fromkeys(assets, f.NAME), ("assets",))
-        parts = self._named_tables("parts", PLACEMENT)
+        parts = self._named_tables("parts", PART_FIELDS)
         for name in parts.keys() & self._models.keys():
             self._mistakes.add(("parts", name), "a model already has this name")
+        clips = self._named_tables("clips", CLIP_FIELDS)
+        for name in clips.keys() & assets.keys():
+            self._mistakes.add(("clips", name), "[assets] already has this id")
+        skeletons = self._named_tables("skeletons", SKELETON_FIELDS)
         bank = self._named_tables("bank", BANK_FIELDS)
         for name, config in bank.items():
             if "markers" in config:
@@ -190,6 +207,8 @@ class _Parser:
             duration=duration,
             **{key: top[key] for key in ("rate", "steps", "role", "skip_loop") if key in top},
             assets=assets,
+            clips=clips,
+            skeletons=skeletons,
             models=self._models,
             parts=parts,
             bank=bank,
@@ -240,7 +259,8 @@ class _Parser:
         values = self._read_entry(table, fields, where)
         on = self._read(values["on"], TRIGGER_FIELDS, (*where, "on")) if "on" in values else None
         arguments = {key: value for key, value in values.items() if key not in CALL_FIELDS}
-        yield Call(values.get("time", 0), name, arguments, on, values.get("once", False), where)
+        options = {key: values[key] for key in ("once", "after_event", "raises") if key in values}
+        yield Call(values.get("time", 0), name, arguments, on, where=where, **options)
 
     def _expect(self, table: Table, where: KeyPath) -> Iterator[tuple[int | None, Table]]:
         """The time, if it has one, and the other fields of each expectation in the table."""

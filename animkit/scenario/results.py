@@ -25,7 +25,13 @@ class CallResult:
 
     @property
     def passed(self) -> bool:
+        if self.call.raises is not None:
+            return self.raised(self.call.raises)
         return self.error is None or self.error_expected
+
+    def raised(self, text: str) -> bool:
+        """Whether it raised an error with that text in its class name or message."""
+        return self.error is not None and text in f"{type(self.error).__name__}: {self.error}"
 
     def __str__(self) -> str:
         words = [self.call.name.removeprefix("rig.").removeprefix("handle.")]
@@ -38,6 +44,8 @@ class CallResult:
             words.append("(queued)")
         if self.error:
             words.append(f"raised {type(self.error).__name__}: {self.error}")
+        if self.call.raises is not None and not self.passed:
+            words.append(f"(expected to raise {spell(self.call.raises)})")
         return " ".join(words)
 
 
@@ -70,6 +78,8 @@ class ScenarioTrace(Trace):
         self.scenario = scenario
         self.timeline: list[Entry] = []
         self._handler: Callable[[Event], None] | None = None  # makes the calls that wait for events
+        self._now = 0  # on the scenario's clock
+        self._rolled_back = 0  # how far the world's clock is behind that
         super().__init__(world)
 
     def stop(self) -> None:
@@ -78,6 +88,13 @@ class ScenarioTrace(Trace):
 
     def _on_fades_stepped(self, kit: int, dt: int) -> None:
         """Keeps to the scenario's clock, on which a call to `_step` takes no time."""
+
+    def _on_restore(self, time: int) -> None:
+        """Forgets nothing, since the scenario's clock goes on."""
+        self._rolled_back = self._now - time
+
+    def _clock(self, world_time: int) -> int:
+        return world_time + self._rolled_back
 
     def _on_step(self) -> None:
         super()._on_step()

@@ -5,10 +5,11 @@ from typing import TypeVar
 
 from animkit._native import seconds
 from animkit.errors import AnimKitError
-from animkit.scenario.assets import load_assets
+from animkit.scenario.assets import Assets, load_assets
 from animkit.scenario.calls import CALLS, QUEUED
 from animkit.scenario.checks import CHECKS
 from animkit.scenario.events import matches
+from animkit.scenario.inner import InnerCalls, with_inner_calls
 from animkit.scenario.lines import KeyPath
 from animkit.scenario.model import Call, Expectation, Scenario
 from animkit.scenario.modifiers import check_modifiers
@@ -26,8 +27,8 @@ MAX_TIMELINE = 1_000_000
 _Timed = TypeVar("_Timed", Call, Expectation)
 
 
-def run_scenario(scenario: Scenario) -> ScenarioTrace:
-    """Raises ScenarioError for mistakes. Failed expectations are in the trace."""
+def check_scenario(scenario: Scenario) -> Assets:
+    """Loads its assets, and raises ScenarioError for the mistakes that parsing cannot see."""
     mistakes = Mistakes(scenario.source)
     assets = load_assets(scenario, mistakes)
     check_names(scenario, assets, mistakes)
@@ -35,6 +36,12 @@ def run_scenario(scenario: Scenario) -> ScenarioTrace:
     mistakes.raise_any()
     check_modifiers(scenario, assets, mistakes)
     mistakes.raise_any()
+    return assets
+
+
+def run_scenario(scenario: Scenario) -> ScenarioTrace:
+    """Raises ScenarioError for mistakes. Failed expectations are in the trace."""
+    assets = check_scenario(scenario)
     warn_of_alike_groups(scenario)
     with World(role=scenario.role) as world:
         return _Runner(scenario, Stage(world, scenario, assets)).run()
@@ -60,15 +67,20 @@ class _Runner:
 
     def run(self) -> ScenarioTrace:
         calls, expectations = _by_time(self._scenario.calls), _by_time(self._scenario.expectations)
+        inner = InnerCalls(self._stage.world, self._make)
         for time in step_ends(self._scenario):
             step, self._now, self._reactions = time - self._now, time, 0
-            if step:
-                self._step(step)
-            for call in calls.get(time, ()):
-                if call.on is None:
-                    self._make(call)
-                else:
-                    self._armed.append(call)
+            self._trace._now = time
+            (_, in_step), *due = with_inner_calls(calls.get(time, ()))
+            with inner.inside(in_step):
+                if step:
+                    self._step(step)
+            for call, in_call in due:
+                with inner.inside(in_call):
+                    if call and call.on is None:
+                        self._make(call)
+                    elif call:
+                        self._armed.append(call)
             if time in calls or self._reactions or not step:
                 self._trace.sample()
             self._stop_if_endless()

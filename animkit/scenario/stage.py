@@ -1,7 +1,8 @@
 """The live world that a scenario's calls and checks act on."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
 
 from animkit.errors import AnimKitError, StateError
 from animkit.ik import Handle, Target
@@ -14,9 +15,10 @@ from animkit.scenario.model import Scenario
 from animkit.scenario.results import ScenarioTrace
 from animkit.scenario.source import Mistakes
 from animkit.track import Track
-from animkit.world import World
+from animkit.world import Snapshot, World
 
 Values = Mapping[str, Any]
+_View = TypeVar("_View", Rig, Track)
 
 _SPAWN_OPTIONS = ("controller", "animator", "in_workspace", "player")
 _PLACEMENT = ("position", "rotation", "scale")
@@ -34,6 +36,10 @@ class Stage:
         self.parts: dict[str, Node] = {}
         self.named: dict[tuple[str, str], Handle] = {}  # by model and name, even once released
         self.labelled: dict[tuple[str, str], Handle] = {}
+        self.snapshots: dict[str, Snapshot] = {}
+        self._scenario, self._assets = scenario, assets
+        self._every_rig: dict[str, list[Rig]] = defaultdict(list)
+        self._every_track: dict[tuple[str, str], dict[Track, None]] = defaultdict(dict)
 
         mistakes = Mistakes(scenario.source)
         for asset_id, clip in assets.clips.items():
@@ -45,39 +51,101 @@ class Stage:
                 mistakes.add(("bank", name), error)
         for name, options in scenario.models.items():
             try:
-                spawn = {key: options[key] for key in _SPAWN_OPTIONS if key in options}
-                self.models[name] = world.spawn(name, assets.skeletons[name], **spawn)
-                place(self.models[name], options)
-                if options.get("attach", True):
-                    self.rigs[name] = self.kit.attach_rig(self.models[name])
+                if not options.get("late"):
+                    self.spawn({"model": name})
             except AnimKitError as error:
                 mistakes.add(("models", name), error)
         for name, options in scenario.parts.items():
             try:
-                self.parts[name] = world.create("Part", name, world.workspace)
-                place(self.parts[name], options)
+                if not options.get("late"):
+                    self.create({"part": name})
             except AnimKitError as error:
                 mistakes.add(("parts", name), error)
         mistakes.raise_any()
 
+    def spawn(self, names: Values) -> None:
+        key: str = names["model"]
+        if key not in self._scenario.models:
+            raise StateError(f"{key} is a clone, so it cannot be spawned")
+        options = self._scenario.models[key]
+        spawn = {option: options[option] for option in _SPAWN_OPTIONS if option in options}
+        skeleton = self._assets.skeletons.get(key)
+        self.models[key] = self.world.spawn(options.get("name", key), skeleton, **spawn)
+        place(self.models[key], options)
+        if options.get("attach", True):
+            self.attach_rig(names)
+
+    def create(self, names: Values) -> None:
+        key = names["part"]
+        options, parent = self._scenario.parts[key], self.parent(names.get("parent", "workspace"))
+        part = self.world.create(options.get("class", "Part"), options.get("name", key), parent)
+        self.parts[key] = part
+        place(part, options)
+
+    def attach_rig(self, names: Values) -> None:
+        rig = self.kit.attach_rig(self.model(names))
+        self.rigs[names["model"]] = rig
+        self._every_rig[names["model"]].append(rig)
+
+    def restore(self, names: Values) -> None:
+        if names["label"] not in self.snapshots:
+            raise StateError(f'the snapshot "{names["label"]}" has not been taken yet')
+        self.world.restore(self.snapshots[names["label"]])
+        for model, rigs in self._every_rig.items():
+            self.rigs[model] = next((rig for rig in rigs if rig.alive), rigs[-1])
+
     def model(self, names: Values) -> Model:
         if names["model"] not in self.models:
-            raise StateError(f"{names['model']} has not been cloned yet")
+            made = "spawned" if names["model"] in self._scenario.models else "cloned"
+            raise StateError(f"{names['model']} has not been {made} yet")
         return self.models[names["model"]]
 
     def part(self, names: Values) -> Node:
+        if names["part"] not in self.parts:
+            raise StateError(f"{names['part']} has not been created yet")
         return self.parts[names["part"]]
+
+    def node(self, names: Values) -> Node:
+        """A part, a model, or a model's ``child``."""
+        if "part" in names:
+            return self.part(names)
+        if "child" not in names:
+            return self.model(names)
+        child = self.model(names).find(names["child"], recursive=True)
+        if child is None:
+            raise StateError(f'{names["model"]} has nothing called "{names["child"]}" in it')
+        return child
+
+    def parent(self, written: Any) -> Node | None:
+        if isinstance(written, dict):
+            return self.node(written)
+        places = {"workspace": self.world.workspace, "storage": self.world.storage, NOTHING: None}
+        return places[written] if written in places else self._by_name(written)
+
+    def _by_name(self, name: str) -> Node:
+        return self.node({"part" if name in self._scenario.parts else "model": name})
 
     def rig(self, names: Values) -> Rig:
         if names["model"] not in self.rigs:
             raise StateError(f"{names['model']} has no rig yet")
+        if names.get("stale"):
+            return _destroyed(self._every_rig[names["model"]], f"rig of {names['model']}")
         return self.rigs[names["model"]]
+
+    def keep_track(self, model: str, name: str) -> None:
+        """So that a call can still be made on it once it is destroyed."""
+        if track := self.loaded_track({"model": model, "track": name}):
+            self._every_track[model, name][track] = None
 
     def loaded_track(self, names: Values) -> Track | None:
         rig = self.rigs.get(names["model"])
         return rig.track(names["track"]) if rig and rig.alive else None
 
     def track(self, names: Values) -> Track:
+        model, name = names["model"], names["track"]
+        if names.get("stale"):
+            return _destroyed(self._every_track[model, name], f'"{name}" of {model}')
+        self.keep_track(model, name)
         track = self.loaded_track(names)
         if track is None:
             raise StateError(f'"{names["track"]}" is not loaded on {names["model"]}')
@@ -100,14 +168,20 @@ class Stage:
 
     def target(self, written: Any, names: Values) -> Target | None:
         if isinstance(written, dict):
-            return self.model({**names, **written}).joint(written["joint"])
+            owner = {"model": names["model"], **written}
+            return self.node(owner) if "child" in owner else self.model(owner).joint(owner["joint"])
         if not isinstance(written, str):
             return tuple(written)
-        if written in self.parts:
-            return self.parts[written]
-        if written == NOTHING and written not in self.models:
+        if written == NOTHING and written not in self.models and written not in self.parts:
             return None
-        return self.model({"model": written})
+        return self._by_name(written)
+
+
+def _destroyed(views: Iterable[_View], what: str) -> _View:
+    for view in views:
+        if not view.alive:
+            return view
+    raise StateError(f"no {what} has been destroyed yet")
 
 
 def handle_name(names: Values) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import FormatError
+from animkit.scenario.toml_text import quoted
 
 _HEAD = """\
 # A starter scenario. Save it, then: animkit run FILE --plot weights.png
@@ -50,13 +51,13 @@ def starter(file: str, bundle: Bundle) -> str:
     played = _choose(bundle.clips)
     skeleton = "# The file has no skeleton, so this is the built-in mannequin."
     if bundle.skeleton is not None:
-        skeleton = f"skeleton = {_quoted(file)}"
+        skeleton = f"skeleton = {quoted(file)}"
     parts = [_HEAD.format(duration=float(len(played)), skeleton=skeleton)]
     parts += _bank(file, played)
-    parts += _timeline([_quoted(name) for name in played])
+    parts += _timeline([quoted(name) for name in played])
     if others := [name for name in bundle.clips if name not in played]:
         parts.append("\n# The other clips:\n")
-        parts += [f"# id = {_quoted(f'{file}#{name}')}\n" for name in others]
+        parts += [f"# id = {quoted(f'{file}#{name}')}\n" for name in others]
     return "".join(parts)
 
 
@@ -73,8 +74,8 @@ def _choose(clips: dict[str, Clip]) -> list[str]:
 
 def _bank(file: str, played: list[str]) -> Iterator[str]:
     for name in played:
-        key = name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _quoted(name)
-        yield f'[bank.{key}]\nid = {_quoted(f"{file}#{name}")}\ngroup = "Body"\nlooped = true\n'
+        key = name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else quoted(name)
+        yield f'[bank.{key}]\nid = {quoted(f"{file}#{name}")}\ngroup = "Body"\nlooped = true\n'
         if name == played[-1]:
             yield 'markers = [{ name = "Start", time = 0.0 }]  # seconds into the clip\n'
         yield "\n"
@@ -89,13 +90,3 @@ def _timeline(names: list[str]) -> Iterator[str]:
     for index, name in enumerate(names[1:], start=1):
         yield _EXPECT.format(time=index + 0.2, name=name, weight=0.5)
     yield _EXPECT_MARKER.format(name=names[-1])
-
-
-def _quoted(text: str) -> str:
-    def escape(found: re.Match[str]) -> str:
-        code = ord(found[0])
-        if found[0] in '"\\':
-            return "\\" + found[0]
-        return f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
-
-    return '"' + re.sub(r'["\\]|[^ -~]', escape, text) + '"'

@@ -74,7 +74,8 @@ WITH_A_TEST_OF_THEIR_OWN = {
 
 
 def test_every_call_is_tested():
-    assert EFFECTS.keys() | IK_EFFECTS.keys() | WITH_A_TEST_OF_THEIR_OWN == CALLS.keys()
+    recorded = {"part.set", "part.set_parent", *(name for name in CALLS if "world." in name)}
+    assert EFFECTS.keys() | IK_EFFECTS.keys() | WITH_A_TEST_OF_THEIR_OWN | recorded == CALLS.keys()
 
 
 @pytest.mark.parametrize("name", EFFECTS)

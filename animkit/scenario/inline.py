@@ -1,0 +1,115 @@
+"""Clips and skeletons that are written out in a scenario, and the references to those in files."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from animkit._native import flicks
+from animkit.clip import Clip, Keys, Marker
+from animkit.formats.ids import BUILTIN
+from animkit.formats.origins import ORIGINS
+from animkit.mannequin import builtin
+from animkit.scenario import fields as f
+from animkit.scenario.fields import Field, required
+from animkit.scenario.toml_text import short_seconds
+from animkit.skeleton import Skeleton
+
+_LIST = f.of_type(list, "a list")  # Keys and Skeleton check what is in it
+_TANGENTS = ("in_tangents", "out_tangents")
+_REST_POSE = ("translations", "rotations", "scales")
+_KEYS = {
+    "times": required(_LIST),
+    "values": required(_LIST),
+    "interpolation": f.ANYTHING,
+    **dict.fromkeys(_TANGENTS, _LIST),
+}
+
+
+def _table_of(field: Field) -> Field:
+    return replace(f.TABLE, keys=lambda table: dict.fromkeys(table, field))
+
+
+MARKER_FIELDS = {"name": required(f.NAME), "time": required(f.SECONDS), "value": f.TEXT}
+CLIP_FIELDS = {
+    "length": f.SECONDS,
+    "looped": f.FLAG,
+    "priority": f.PRIORITY,
+    "nlerp": f.FLAG,
+    "markers": f.each(replace(f.TABLE, keys=lambda _: MARKER_FIELDS), "a list of markers"),
+    "channels": _table_of(_table_of(replace(f.TABLE, keys=lambda _: _KEYS))),
+}
+SKELETON_FIELDS = {
+    "names": required(_LIST),
+    "parents": required(_LIST),
+    **dict.fromkeys(_REST_POSE, _LIST),
+}
+
+
+def build_clip(name: str, table: Mapping[str, Any]) -> Clip:
+    options = dict(table)
+    options["markers"] = [Marker(**marker) for marker in table.get("markers", ())]
+    channels = {
+        target: {prop: Keys(**keys) for prop, keys in properties.items()}
+        for target, properties in options.pop("channels", {}).items()
+    }
+    return Clip(name, channels, **options)
+
+
+def reference(asset: Clip | Skeleton, folder: Path) -> str | None:
+    """How a scenario in that folder names it, or None if it comes from no file."""
+    mannequin = builtin()
+    if asset is mannequin.skeleton:
+        return BUILTIN
+    if isinstance(asset, Clip) and mannequin.clips.get(asset.name) is asset:
+        return f"{BUILTIN}#{asset.name}"
+    if asset not in ORIGINS:
+        return None
+    path, name = ORIGINS[asset]
+    try:
+        file = Path(os.path.relpath(path, folder.resolve())).as_posix()
+    except ValueError:  # on another drive
+        file = path.as_posix()
+    return f"{file}#{name}" if isinstance(asset, Clip) else file
+
+
+def marker_table(marker: Marker) -> dict[str, Any]:
+    table = {"name": marker.name, "time": _time(marker.time)}
+    return table | {"value": marker.value} if marker.value else table
+
+
+def clip_table(clip: Clip) -> dict[str, Any]:
+    """All but its channels."""
+    options = {
+        "looped": clip.looped,
+        "priority": clip.priority.name.title(),
+        "nlerp": clip.nlerp,
+        "markers": [marker_table(marker) for marker in clip.markers],
+    }
+    return {"length": _time(clip.length)} | {key: given for key, given in options.items() if given}
+
+
+def keys_table(keys: Keys) -> dict[str, Any]:
+    table: dict[str, Any] = {"times": [*map(_time, keys.times)], "values": _floats(keys.values)}
+    if keys.interpolation != "linear":
+        table["interpolation"] = keys.interpolation
+    tangents = {name: getattr(keys, name) for name in _TANGENTS}
+    return table | {name: _floats(given) for name, given in tangents.items() if given is not None}
+
+
+def skeleton_table(skeleton: Skeleton) -> dict[str, Any]:
+    rest = {name: _floats(getattr(skeleton, name)) for name in _REST_POSE}
+    return {"names": skeleton.names, "parents": skeleton.parents.tolist(), **rest}
+
+
+def _time(time: float) -> float:
+    return short_seconds(flicks(time, "a time"))
+
+
+def _floats(array: Any) -> Any:
+    """With the fewest digits that give the same 32 bits."""
+    short = array.astype(str).astype(np.float64)
+    return np.where(short.astype(np.float32) == array, short, array).tolist()

@@ -1,0 +1,332 @@
+"""Follows a world, and writes what was done to it as a scenario."""
+
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from animkit import journal
+from animkit.assets import Assets
+from animkit.bus import notify
+from animkit.clip import Priority
+from animkit.config import AnimConfig
+from animkit.errors import AnimKitError, DestroyedError, StateError
+from animkit.formats.files import StrPath, write_file
+from animkit.ik import Handle
+from animkit.kit import Kit
+from animkit.nodes import Node
+from animkit.rig import Rig
+from animkit.scenario.calls import CALLS, PLACEMENT
+from animkit.scenario.cast import Cast, Table, UnwritableError, plain
+from animkit.scenario.controls import NOTHING
+from animkit.scenario.inner import EventCounter
+from animkit.scenario.parser import parse_scenario
+from animkit.scenario.runner import check_scenario
+from animkit.scenario.script import Entry, Script
+from animkit.scenario.source import ScenarioError
+from animkit.scenario.toml_text import short_seconds
+from animkit.track import Track
+from animkit.world import Snapshot, World
+
+_SETTERS = {
+    "time_position": "seek",
+    "priority": "set_priority",
+    "loop": "set_loop",
+    "parent": "set_parent",
+}
+_SPAWN_DEFAULTS = {
+    "controller": "Humanoid",
+    "animator": True,
+    "in_workspace": True,
+    "player": False,
+}
+_CONTROLLERS = ("Humanoid", "AnimationController")
+
+
+class Recorder:
+    """Notes every call that changes a world, whoever makes it. Attach it before the first model.
+
+    Recording never disturbs the run. If a scenario cannot say what was done, ``text`` and ``save``
+    raise a StateError that names the call.
+    """
+
+    def __init__(self, world: World) -> None:
+        if world.time or world.workspace.children or world.storage.children:
+            raise StateError("a Recorder needs a new world, before its first model and step")
+        self._world = world
+        self._cast = Cast(world)
+        self._script = Script(clips=dict(world.assets))
+        self._now = 0
+        self._kit_is_late = False
+        self._open: dict[journal.Call, tuple[Entry, str]] = {}  # with why it is unwritable
+        self._snapshots: dict[Snapshot, str] = {}
+        self._unwritable: list[str] = []
+        self._events = EventCounter(world)
+        for kit in world.kits:
+            self._register(kit.bank)
+        world._listeners.append(self)
+
+    def stop(self) -> None:
+        """Ends the recording, which can still be written. Doing it twice is harmless."""
+        if self in self._world._listeners:
+            self._world._listeners.remove(self)
+            self._world._dispatcher.observers.remove(self._events)
+
+    def lines(self) -> list[str]:
+        """The calls and steps since the bank and the first models were set up, much as Python."""
+        return [str(entry) for entry in self._script.entries]
+
+    def text(
+        self,
+        folder: StrPath = ".",
+        *,
+        invariants: Any = None,
+        note: str = "",
+        failure: BaseException | None = None,
+    ) -> str:
+        """The scenario, for a file in ``folder``, with ``note`` as its first comment.
+
+        A call that raised is expected to raise again, unless its error is the ``failure``.
+        """
+        self._script.options = self._options()
+        text = self._script.text(Path(folder), invariants, note, failure)
+        try:
+            check_scenario(parse_scenario(text, folder=Path(folder)))
+        except ScenarioError as error:
+            raise _cannot_write(error.mistakes[0].partition(": ")[2]) from None
+        return text
+
+    def save(
+        self,
+        path: StrPath,
+        *,
+        invariants: Any = None,
+        note: str = "",
+        failure: BaseException | None = None,
+    ) -> Path:
+        """Writes ``text`` to a file, whole or not at all."""
+        folder = Path(path).parent
+        text = self.text(folder, invariants=invariants, note=note, failure=failure)
+        write_file(path, text.encode())
+        return Path(path)
+
+    def _options(self) -> Table:
+        world = self._world
+        if len(world._kits) > 1:
+            raise _cannot_write("it has several kits, and a scenario has one")
+        if world._loaders:
+            raise _cannot_write("its tracks come from load_track")
+        if world._kits and self._kit_is_late:
+            raise _cannot_write("its kit was made after the first step or snapshot")
+        if self._unwritable:
+            raise _cannot_write(self._unwritable[0])
+        options: Table = {} if world.role == "server" else {"role": world.role}
+        return options | ({"skip_loop": True} if any(k._skip_loop for k in world._kits) else {})
+
+    # Following the world
+
+    def before_call(self, call: journal.Call) -> None:
+        if isinstance(call.subject, Assets) or call.method == "register":
+            return
+        entry, problem = Entry(self._now, f"{_kind(call.subject)}.{call.method}"), ""
+        if call.in_handler and self._open:
+            entry.after_event = self._events.count
+        else:
+            self._events.count = 0
+        try:
+            self._describe(call, entry)
+        except (AnimKitError, TypeError, KeyError, OverflowError) as error:  # or bad arguments
+            problem = str(error)
+        self._open[call] = entry, problem
+        self._script.entries.append(entry)
+
+    def after_call(self, call: journal.Call) -> None:
+        if call not in self._open:
+            if call.error is None:
+                self._follow_bank(call)
+            return
+        entry, problem = self._open.pop(call)
+        if _was_refused(call):
+            entry.error = call.error
+            if entry.call == "world.step" and entry.after_event is None and not problem:
+                self._now -= self._script.steps.pop()
+            # Other errors are about arguments, which a scenario's reader refuses.
+            if problem or call.subject is self._world or not _is_about_state(call.error):
+                entry.left_out = str(call.error)
+        elif problem and call.method == "destroy" and entry.subject.get("gone"):
+            entry.subject, entry.left_out = {}, "it was destroyed already"
+        elif problem:
+            self._unwritable.append(f"{entry}: {problem}")
+        else:
+            self._follow_result(call, entry)
+
+    def _describe(self, call: journal.Call, entry: Entry) -> None:
+        subject, cast = call.subject, self._cast
+        if isinstance(subject, World):
+            self._kit_is_late |= call.method in ("step", "snapshot") and not subject._kits
+            describe: Callable[..., None] = getattr(self, f"_{call.method}")
+            describe(entry, **call.arguments)
+            return
+        kind, method, given = _kind(subject), call.method, dict(call.arguments)
+        entry.subject = {} if subject.alive else {"gone": True}
+        if isinstance(subject, Node):
+            kind, entry.subject = cast.node(subject)
+        elif isinstance(subject, Kit):
+            entry.subject = cast.model(given.pop("model")) if "model" in given else {}
+        else:
+            entry.subject = getattr(cast, kind)(subject)
+
+        if method == "time_position":
+            given = {method: given["position"]}
+        elif method == "priority":
+            given = {method: Priority.parse(given[method])}
+        elif method == "set" and kind != "control" and "child" not in entry.subject:
+            if given["property"] in PLACEMENT:
+                method, given = "move", {given["property"]: given["value"]}
+        elif method == "clone":
+            given = {"name": cast.new_key(subject.name), "rename": False}
+        entry.call = f"{kind}.{_SETTERS.get(method, method)}"
+        for name, value in given.items():
+            if value is not None or name in ("value", "parent") or method == "set_target":
+                role = given["property"] if (kind, name) == ("control", "value") else name
+                entry.arguments[name] = cast.argument(role, value)
+        if entry.call not in CALLS:
+            raise UnwritableError("a scenario has no such call")
+
+    def _step(self, entry: Entry, flicks: int) -> None:
+        if flicks == 0:
+            entry.call = "world.empty_step"
+            return
+        entry.arguments = {"dt": short_seconds(flicks)}
+        if entry.after_event is not None:
+            raise UnwritableError("a handler took a step")
+        self._now += flicks
+        self._script.steps.append(flicks)
+
+    def _spawn(self, entry: Entry, name: str, skeleton: object = None, **options: object) -> None:
+        key = self._cast.new_key(plain(name))
+        entry.subject = {"model": key}
+
+    def _create(
+        self, entry: Entry, class_name: str, name: str | None = None, parent: object = None
+    ) -> None:
+        model = parent.parent if isinstance(parent, Node) else None
+        if class_name == "Animator" and name in (None, class_name) and model is not None:
+            controllers = [child for child in model.children if child.class_name in _CONTROLLERS]
+            if controllers[:1] == [parent]:
+                entry.call, entry.subject = "model.add_animator", self._cast.model(model)
+                return
+        entry.subject = {"part": self._cast.new_key(plain(class_name if name is None else name))}
+        if parent is not self._world.workspace:
+            entry.arguments = {"parent": self._cast.place(parent)}
+
+    def _snapshot(self, entry: Entry, out: Snapshot | None = None) -> None:
+        label = self._snapshots.get(out) if out else None
+        entry.arguments = {"label": label or f"snapshot_{len(self._snapshots) + 1}"}
+
+    def _restore(self, entry: Entry, snapshot: Snapshot) -> None:
+        if snapshot not in self._snapshots:
+            raise UnwritableError("the snapshot is from before the recording")
+        entry.arguments = {"label": self._snapshots[snapshot]}
+
+    def _follow_result(self, call: journal.Call, entry: Entry) -> None:
+        made, cast = call.result, self._cast
+        if isinstance(made, Snapshot):
+            self._snapshots[made] = entry.arguments["label"]
+        elif isinstance(made, Handle):
+            cast.declarations[made] = entry.arguments
+        elif isinstance(made, Track) and made.alive:
+            cast.track(made)
+        elif isinstance(made, Rig):
+            cast.add_rig(made)
+        elif isinstance(made, Node) and entry.call == "model.clone":
+            cast.nodes[made] = "model", entry.arguments["name"]
+        elif isinstance(made, Node) and entry.call != "model.add_animator":
+            self._declare(made, call.arguments, *next(iter(entry.subject.items())))
+        if entry.after_event is None and self._script.entries[-1] is entry and self._fold(entry):
+            self._script.entries.pop()
+
+    def _declare(self, node: Node, arguments: Table, kind: str, key: str) -> None:
+        self._cast.nodes[node] = kind, key
+        table: Table = {"late": True} | ({} if node.name == key else {"name": node.name})
+        if kind == "part":
+            other_class = {} if node.class_name == "Part" else {"class": node.class_name}
+            self._script.parts[key] = table | other_class
+            return
+        for option, default in _SPAWN_DEFAULTS.items():
+            if (given := arguments.get(option, default)) != default:
+                table[option] = NOTHING if given is None else plain(given)
+        self._script.models[key] = {"skeleton": arguments.get("skeleton"), "attach": False} | table
+
+    def _fold(self, entry: Entry) -> bool:
+        """Says the newest call in its model's or part's table instead, where that is the same."""
+        script, key = self._script, next(iter(entry.subject.values()), "")
+        table = script.models.get(key) if key in script.models else script.parts.get(key)
+        if table is None:
+            return False
+        is_first = len(script.entries) == 1
+        if entry.call in ("world.spawn", "world.create") and is_first and not entry.arguments:
+            del table["late"]
+            return True
+        if entry.call.endswith(".move") and is_first and not table.keys() & PLACEMENT.keys():
+            table.update(entry.arguments)
+            return True
+        if entry.call != "kit.attach_rig" or "attach" not in table:
+            return False
+        if is_first:  # rigs are attached in the order of their models
+            later = list(script.models.values())[list(script.models).index(key) :]
+            folds = all("attach" in model for model in later)
+        else:
+            before = script.entries[-2]
+            folds = (before.call, before.subject) == ("world.spawn", entry.subject)
+            folds &= before.after_event is None
+        if folds:
+            del table["attach"]
+        return folds
+
+    def _follow_bank(self, call: journal.Call) -> None:
+        script = self._script
+        if isinstance(call.subject, Kit):
+            self._register(call.subject.bank)
+            return
+        asset_id, clip = call.arguments["id"], call.arguments.get("clip")
+        playable = {name for name, config in script.bank.items() if config.id == asset_id}
+        if script.clips.get(asset_id) is not clip and self._has_named(playable):
+            self._unwritable.append(f'the asset "{asset_id}" changed after it was used')
+        script.clips.pop(asset_id, None)
+        if clip is not None:
+            script.clips[asset_id] = clip
+
+    def _register(self, bank: dict[str, AnimConfig]) -> None:
+        for name, config in bank.items():
+            if self._script.bank.get(name, config) != config and self._has_named({name}):
+                self._unwritable.append(f'"{name}" was registered anew after it was used')
+            self._script.bank[name] = config
+
+    def _has_named(self, animations: set[str]) -> bool:
+        return any(
+            entry.call == "world.snapshot" or entry.arguments.get("name") in animations
+            for entry in self._script.entries
+            if animations and not entry.left_out
+        )
+
+
+def _kind(subject: object) -> str:
+    kinds = (World, Kit, Rig, Track, Handle, Node)
+    return next(kind.__name__.lower() for kind in kinds if isinstance(subject, kind))
+
+
+def _was_refused(call: journal.Call) -> bool:
+    """Whether the error is its own. One that a handler raised came after its work was done."""
+    if call.error is None:
+        return False
+    frames = traceback.walk_tb(call.error.__traceback__)
+    return all(frame.f_code is not notify.__code__ for frame, _ in frames)
+
+
+def _is_about_state(error: BaseException | None) -> bool:
+    return isinstance(error, DestroyedError | StateError)
+
+
+def _cannot_write(reason: str) -> UnwritableError:
+    return UnwritableError(f"the run cannot be written as a scenario: {reason}")

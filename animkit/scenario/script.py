@@ -1,0 +1,162 @@
+"""A recorded run as data, and its text as a scenario and as Python."""
+
+import dataclasses
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from animkit.clip import Clip, Marker
+from animkit.config import AnimConfig
+from animkit.formats.ids import BUILTIN
+from animkit.printable import printable
+from animkit.scenario import inline
+from animkit.scenario.cast import Table, changed_fields
+from animkit.scenario.controls import NOTHING
+from animkit.scenario.parser import FORMAT
+from animkit.scenario.toml_text import comment, key, short_seconds, table
+from animkit.skeleton import Skeleton
+
+_POSITIONAL = ("name", "dt", "label", "property", "key", "value")
+
+
+@dataclass(eq=False)
+class Entry:
+    """A call, or a step."""
+
+    time: int  # on the scenario's clock, which a restore does not turn back
+    call: str
+    subject: Table = field(default_factory=dict)
+    arguments: Table = field(default_factory=dict)
+    after_event: int | None = None
+    error: BaseException | None = None
+    left_out: str = ""  # why, for a call that changed nothing and that a scenario cannot make
+
+    def __str__(self) -> str:
+        kind, _, method = self.call.partition(".")
+        arguments = dict(self.arguments)
+        if kind == "rig" or method in ("snapshot", "spawn"):
+            arguments.pop("label", None)
+        owners = [str(given) for name, given in self.subject.items() if name != "stale"]
+        if kind in ("world", "kit"):
+            words, owners = [repr(owner) for owner in owners], [kind]
+        else:
+            words = []
+            owners += [kind] if kind in ("rig", "control", "helper") else []
+        if self.subject.get("stale"):
+            owners[-1] = f"old_{owners[-1]}"
+        words += [repr(arguments.pop(name)) for name in _POSITIONAL if name in arguments]
+        words += [f"{name}={given!r}" for name, given in arguments.items()]
+        line = f"{'.'.join(owners)}.{method}({', '.join(words)})"
+        if self.call == "world.empty_step":
+            line = "world.step(0)"
+        elif self.call == "world.snapshot":
+            line = f"{self.arguments['label']} = {line}"
+        elif self.call == "world.restore" and self.arguments:
+            line = f"world.restore({self.arguments['label']})"
+        remarks = ["in a handler"] if self.after_event is not None else []
+        remarks += [f"raised {type(self.error).__name__}"] if self.error else []
+        return printable(f"{line}  # {', '.join(remarks)}" if remarks else line)
+
+
+@dataclass
+class Script:
+    options: Table = field(default_factory=dict)  # top-level keys
+    clips: dict[str, Clip] = field(default_factory=dict)
+    bank: dict[str, AnimConfig] = field(default_factory=dict)
+    models: dict[str, Table] = field(default_factory=dict)  # each skeleton is still an object
+    parts: dict[str, Table] = field(default_factory=dict)
+    entries: list[Entry] = field(default_factory=list)
+    steps: list[int] = field(default_factory=list)
+
+    def text(self, folder: Path, invariants: Any, note: str, failure: BaseException | None) -> str:
+        references = {
+            config.id: inline.reference(self.clips[config.id], folder)
+            if config.id in self.clips
+            else NOTHING
+            for config in self.bank.values()
+        }
+        written: dict[Skeleton, str] = {}
+        sections = [
+            comment(note) + table("", {"format": FORMAT, **self.options, **self._timing()}),
+            *_optional("[invariants]", _invariants_table(invariants)),
+            *_optional("[assets]", {id: to for id, to in references.items() if to and to != id}),
+            *self._models(folder, written),
+            *(table(f"[parts.{key(name)}]", part) for name, part in self.parts.items()),
+            *(table(f"[bank.{key(name)}]", self._config(c)) for name, c in self.bank.items()),
+            *self._calls(failure),
+            *(
+                table(f"[skeletons.{name}]", inline.skeleton_table(skeleton))
+                for skeleton, name in written.items()
+            ),
+            *(_clip(id, self.clips[id]) for id, to in references.items() if to is None),
+        ]
+        return "\n".join(sections)
+
+    def _timing(self) -> Table:
+        if not self.steps:
+            return {}
+        steps = self.steps[:1] if len(set(self.steps)) == 1 else self.steps
+        return {"duration": short_seconds(sum(self.steps)), "steps": [*map(short_seconds, steps)]}
+
+    def _models(self, folder: Path, written: dict[Skeleton, str]) -> Iterator[str]:
+        for name, options in self.models.items():
+            skeleton = options["skeleton"]
+            source = NOTHING if skeleton is None else inline.reference(skeleton, folder)
+            source = source or written.setdefault(skeleton, f"Skeleton{len(written) + 1}")
+            model = options | {"skeleton": source}
+            if source == BUILTIN:
+                del model["skeleton"]
+            yield table(f"[models.{key(name)}]", model)
+
+    def _config(self, config: AnimConfig) -> Table:
+        clip = self.clips.get(config.id)
+        present = [marker.name for marker in clip.markers] if clip else config.markers
+        # A name that the clip lacks never fires, and in a scenario it counts as a typo.
+        markers = [
+            inline.marker_table(marker) if isinstance(marker, Marker) else marker
+            for marker in config.markers
+            if isinstance(marker, Marker) or marker in present
+        ]
+        return changed_fields(config, "markers") | ({"markers": markers} if markers else {})
+
+    def _calls(self, failure: BaseException | None) -> Iterator[str]:
+        cloned = any(entry.call == "model.clone" for entry in self.entries)
+        for entry in self.entries:
+            if entry.left_out:
+                yield comment(f"Left out: {entry}\n{entry.left_out}")
+            elif entry.call != "world.step":
+                call = (
+                    entry.call.removeprefix("rig.") if entry.call != "rig.destroy" else entry.call
+                )
+                values = {"time": short_seconds(entry.time), "call": call}
+                values |= entry.subject | entry.arguments
+                if len(self.models) == 1 and not cloned:
+                    values.pop("model", None)
+                if entry.after_event is not None:
+                    values["after_event"] = entry.after_event
+                if entry.error is not None and entry.error is not failure:
+                    values["raises"] = type(entry.error).__name__
+                yield table("[[at]]", values)
+
+
+def _optional(header: str, values: Table) -> list[str]:
+    return [table(header, values)] if values else []
+
+
+def _invariants_table(invariants: Any) -> Table:
+    if dataclasses.is_dataclass(invariants):
+        return changed_fields(invariants)
+    return dict(invariants) if isinstance(invariants, Mapping) else {}
+
+
+def _clip(asset_id: str, clip: Clip) -> str:
+    name = f"clips.{key(asset_id)}"
+    channels = (
+        table(
+            f"[{name}.channels.{key(target)}]",
+            {prop: inline.keys_table(keys) for prop, keys in properties.items()},
+        )
+        for target, properties in clip.channels.items()
+    )
+    return table(f"[{name}]", inline.clip_table(clip)) + "".join(channels)
