@@ -1,0 +1,301 @@
+"""A Hypothesis state machine that searches the orderings of kit calls and of your own."""
+
+import dataclasses
+import functools
+import inspect
+import sys
+from collections.abc import Callable, Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Self, cast
+
+from hypothesis import stateful
+from hypothesis.control import current_build_context, currently_in_test_context
+from hypothesis.errors import HypothesisException, InvalidDefinition, StopTest
+from hypothesis.strategies import DataObject, SearchStrategy
+
+from animkit.clip import Clip
+from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
+from animkit.ik import IkHandle
+from animkit.invariants import InvariantError, Invariants, leftovers
+from animkit.kit import Config, Kit
+from animkit.mannequin import builtin
+from animkit.nodes import Model
+from animkit.rig import Rig
+from animkit.scenario.recorder import Recorder
+from animkit.skeleton import Skeleton
+from animkit.testing import machine_rules, strategies
+from animkit.testing.machine_failure import Failure
+from animkit.testing.machine_rollback import Timeline
+from animkit.testing.machine_rules import ACTIONS, ROLLBACK, STOCK_RULES
+from animkit.world import World
+
+Choices = SearchStrategy[Any] | Sequence[Any]
+
+_MORE_STEPS = [f"step_{n}" for n in range(2, 17)]
+
+
+@dataclasses.dataclass
+class _StockState:
+    """What the stock rules know besides the world, and a restore must take back."""
+
+    characters: dict[str, Model] = dataclasses.field(default_factory=dict)
+    rigs: dict[str, Rig] = dataclasses.field(default_factory=dict)
+    handles: dict[tuple[str, str], IkHandle] = dataclasses.field(default_factory=dict)
+    waiting: list[tuple[str, dict[str, Any]]] = dataclasses.field(default_factory=list)
+
+    def copy(self) -> Self:
+        return type(self)(*(part.copy() for part in vars(self).values()))
+
+
+class KitMachine(stateful.RuleBasedStateMachine):
+    """Subclass it with your bank, and with ``@rule`` and ``@invariant`` methods of your own.
+
+    Each example gets a new ``world``, a ``kit``, and ``characters`` and their ``rigs`` by name.
+    """
+
+    bank: ClassVar[Mapping[str, Config]] = {}
+    assets: ClassVar[Mapping[str, Clip]] = {}
+    skeleton: ClassVar[Skeleton | None] = builtin().skeleton
+    models: ClassVar[Sequence[str] | Mapping[str, Mapping[str, Any]]] = ("Hero",)
+    """Names, or each name's keywords for ``world.spawn``."""
+    role: ClassVar[Literal["server", "client"]] = "server"
+    # Read from the class, because Hypothesis keeps its own list under this name on the instance.
+    invariants: Any = Invariants(markers_once=True, nothing_stuck=True, finite_poses=True)
+
+    stock_rules: ClassVar[Collection[str] | None] = None
+    """Which stock rules run; None for all that can."""
+    without: ClassVar[Collection[str]] = ()
+
+    # What the stock rules draw from: each is a strategy or a list.
+    names: ClassVar[Choices | None] = None
+    fades: ClassVar[Choices] = strategies.fades()
+    speeds: ClassVar[Choices] = strategies.speeds()
+    weights: ClassVar[Choices] = strategies.weights()
+    steps: ClassVar[Choices] = strategies.steps()
+    parameters: ClassVar[Choices] = ("Speed", "Energy")
+    targets: ClassVar[Choices | None] = None
+    controls: ClassVar[Mapping[str, Mapping[str, Any] | None]] = {"Aim": None, "Grab": None}
+    """Each IK control's keywords for ``rig.ik``, or None to draw them."""
+
+    failure_folder: ClassVar[str | Path] = "fuzz-failures"
+
+    _exports = True  # ``search`` leaves that to its caller
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        _check_attributes(cls)
+        drawn = machine_rules.arguments(cls, _wanted_rules(cls))
+        for name, action in ACTIONS.items():
+            if not _is_own(cls, name):
+                setattr(cls, name, _stock_method(action, drawn.get(name)))
+        _add_steps(cls, drawn.get("step"))
+        for _, method in inspect.getmembers(cls):
+            for marker in (stateful.RULE_MARKER, stateful.INITIALIZE_RULE_MARKER):
+                rule = getattr(method, marker, None)
+                if isinstance(rule, stateful.Rule) and not hasattr(rule.function, "_is_followed"):
+                    rule.function = _followed(rule)
+
+    @classmethod
+    def configured(cls, name: str | None = None, /, **attributes: Any) -> type[Self]:
+        """A subclass with other class attributes, for settings that are known only at run time."""
+        for key, value in attributes.items():
+            if not hasattr(cls, key) and not callable(value):
+                known = [known for known in dir(cls) if not known.startswith("_")]
+                raise UnknownNameError(f'unknown setting "{key}"{did_you_mean(key, known)}')
+        return type(name or cls.__name__, (cls,), {"__module__": cls.__module__, **attributes})
+
+    def __init__(self) -> None:
+        try:
+            super().__init__()
+        except InvalidDefinition as error:
+            raise ArgumentError(str(error)) from None
+        self._outer_error = sys.exception()
+        self._failed = False
+        self._stock = _StockState()
+        self._rules_run: list[tuple[str, dict[str, Any]]] = []
+        self.world = World(role=self.role)
+        # Only the shrunk example, which Hypothesis runs last, is worth recording.
+        is_final = not currently_in_test_context() or current_build_context().is_final
+        self._recorder = Recorder(self.world) if is_final else None
+        self._watch = type(self).invariants.watch(self.world)
+        self._timeline = Timeline(self)
+        self.world.bus.subscribe("*", self._make_waiting_call)
+
+        self.world.assets.update(self.assets)
+        self.kit = self.create_kit()
+        for name in self.models:
+            self.rigs[name] = self.kit.attach_rig(self._spawn(name))
+        self.setup()
+        self._setup_lines = len(self._recorder.lines()) if self._recorder else 0
+
+    @property
+    def characters(self) -> dict[str, Model]:
+        """The latest model of each name in ``models``, which may be destroyed."""
+        return self._stock.characters
+
+    @property
+    def rigs(self) -> dict[str, Rig]:
+        return self._stock.rigs
+
+    @property
+    def model(self) -> Model:
+        """The first of ``characters``."""
+        return next(iter(self.characters.values()))
+
+    @property
+    def rig(self) -> Rig:
+        return next(iter(self.rigs.values()))
+
+    # Hooks
+
+    def create_kit(self) -> Kit:
+        """Override it if your controller makes the kit."""
+        kit = Kit(self.world)
+        kit.register_bank(self.bank)
+        return kit
+
+    def setup(self) -> None:
+        """Runs before each example's first rule. Make your controller here."""
+
+    def cleanup(self) -> None:
+        """Runs after an example's last rule, before the check for leftovers."""
+
+    def save_state(self) -> Any:
+        """A copy of your own Python state, to go with a snapshot of the world."""
+
+    def load_state(self, state: Any) -> None:
+        """Goes back to what ``save_state`` returned, after the world has."""
+
+    def teardown(self) -> None:
+        error = sys.exception()  # Hypothesis calls this from a ``finally``
+        try:
+            if error is self._outer_error:
+                error = None
+                self._check_leftovers()
+        except BaseException as raised:
+            error = raised
+            raise
+        finally:
+            self._failed = error is not None and not isinstance(
+                error, StopTest | HypothesisException
+            )
+            if self._recorder is None:
+                self.world.close()
+            elif error is not None and self._failed and self._exports:
+                Failure._of(self, error, None)._export(self.failure_folder)
+
+    def _check_leftovers(self) -> None:
+        self._watch.check()
+        self._stock.waiting.clear()
+        self.cleanup()
+        for kit in self.world.kits:
+            kit.destroy()
+        if left := leftovers(self.world):
+            problem = f"teardown left behind {', '.join(left)}"
+            raise InvariantError("nothing_stuck", self.world.time, problem)
+
+    def _spawn(self, name: str, **changes: Any) -> Model:
+        options = self.models[name] if isinstance(self.models, Mapping) else {}
+        model = self.world.spawn(name, **{"skeleton": self.skeleton, **options, **changes})
+        model.on_ancestry_changed(self._make_waiting_call)
+        model.on_destroying(self._make_waiting_call)
+        self.characters[name] = model
+        return model
+
+    def _make_waiting_call(self, *_: object) -> None:
+        if self._stock.waiting:
+            name, arguments = self._stock.waiting.pop(0)
+            ACTIONS[name](self, **arguments)
+
+
+def _check_attributes(machine: type[KitMachine]) -> None:
+    if not isinstance(machine.invariants, Invariants):
+        raise ArgumentError(f"invariants must be an Invariants, got {machine.invariants!r:.100}")
+    for key in ("models", "stock_rules", "without", "names", "parameters"):
+        if isinstance(getattr(machine, key), str):
+            raise ArgumentError(f"{key} must be a list of names, got {getattr(machine, key)!r}")
+    for name in [*(machine.stock_rules or ()), *machine.without]:
+        if name not in STOCK_RULES:
+            raise UnknownNameError(f'unknown stock rule "{name}"{did_you_mean(name, STOCK_RULES)}')
+
+
+def _wanted_rules(machine: type[KitMachine]) -> frozenset[str]:
+    listed = machine.stock_rules
+    wanted = (STOCK_RULES if listed is None else frozenset(listed)).difference(machine.without)
+    if wanted & ROLLBACK and not _can_roll_back(machine):
+        if listed is not None:
+            raise ArgumentError(
+                f"{machine.__name__} needs save_state and load_state for snapshot and restore, "
+                "because a restore does not take back your own Python state"
+            )
+        return wanted - ROLLBACK
+    return wanted
+
+
+def _can_roll_back(machine: type[KitMachine]) -> bool:
+    """Code of the user's may keep state, and only their hooks can take that back."""
+    if _is_own(machine, "save_state") and _is_own(machine, "load_state"):
+        return True
+    markers = (stateful.RULE_MARKER, stateful.INITIALIZE_RULE_MARKER, stateful.INVARIANT_MARKER)
+    return not any(
+        _is_own(machine, name)
+        for name, method in inspect.getmembers(machine, inspect.isfunction)
+        if name in ("setup", "create_kit") or any(hasattr(method, marker) for marker in markers)
+    )
+
+
+def _is_own(machine: type[KitMachine], name: str) -> bool:
+    """Whether a subclass or a mixin defines it. Each subclass gets its stock rules afresh."""
+    return any(
+        name in vars(base) and not hasattr(vars(base)[name], "_is_stock")
+        for base in machine.__mro__
+        if base is not KitMachine
+    )
+
+
+def _add_steps(machine: type[KitMachine], drawn: machine_rules.Arguments | None) -> None:
+    """Makes about a third of all rules steps, since few bugs show until time passes.
+
+    Hypothesis picks evenly among rules, and leaves some out of each example, so it takes copies.
+    """
+    for name in _MORE_STEPS:
+        setattr(machine, name, None)
+    if drawn is not None and not _is_own(machine, "step"):
+        rules = inspect.getmembers(machine, lambda member: hasattr(member, stateful.RULE_MARKER))
+        for name in _MORE_STEPS[: len(rules) // 2 - 1 if len(rules) > 1 else 0]:
+            setattr(machine, name, _stock_method(machine_rules.step, drawn, name))
+
+
+def _stock_method(
+    action: Callable[..., None], drawn: machine_rules.Arguments | None, name: str | None = None
+) -> Any:
+    """A rule, or a plain method if it is switched off."""
+
+    @functools.wraps(action)
+    def method(*arguments: Any, **keywords: Any) -> None:
+        action(*arguments, **keywords)
+
+    method.__name__ = name or action.__name__
+    made: Any = method if drawn is None else stateful.rule(**cast(Any, drawn))(method)
+    made._is_stock = True
+    return made
+
+
+def _followed(rule: stateful.Rule) -> Callable[..., Any]:
+    """The rule's function, noting each run for the failure's report and for a restore to repeat."""
+    function = rule.function
+    name = "step" if function.__name__ in _MORE_STEPS else function.__name__
+
+    @functools.wraps(function)
+    def run(machine: Any, **arguments: Any) -> Any:
+        if isinstance(machine, KitMachine):
+            machine._rules_run.append((name, arguments))
+            draws = any(isinstance(value, DataObject) for value in arguments.values())
+            if draws or rule.targets or rule.bundles:
+                machine._timeline.rules.append(None)
+            elif name not in ROLLBACK:
+                machine._timeline.rules.append(functools.partial(function, machine, **arguments))
+        return function(machine, **arguments)
+
+    run._is_followed = True  # type: ignore[attr-defined]
+    return run

@@ -1,0 +1,115 @@
+"""A shrunk failure: its report, and the scenario that repeats it."""
+
+import dataclasses
+import functools
+import hashlib
+import json
+import os
+import pickle
+import re
+import shlex
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from animkit.errors import AnimKitError, StateError
+from animkit.formats.files import StrPath, write_file
+from animkit.formats.origins import ORIGINS
+from animkit.printable import printable
+
+if TYPE_CHECKING:
+    from animkit.testing.machine import KitMachine
+
+
+@dataclasses.dataclass(frozen=True)
+class Failure:
+    """What ``search`` found. It pickles, so that it can come back from another process."""
+
+    machine: str
+    seed: int | None
+    error: BaseException
+    rules: tuple[str, ...]
+    """The shrunk rules, written as calls."""
+    calls: tuple[str, ...]
+    """The kit calls that they made, after those of the setup."""
+    _scenario: Callable[[Path], str] = dataclasses.field(repr=False, compare=False)
+
+    @classmethod
+    def _of(cls, machine: "KitMachine", error: BaseException, seed: int | None) -> Self:
+        recorder, kind = machine._recorder, type(machine)
+        assert recorder is not None
+        rules = tuple(
+            f"{name}({', '.join(f'{key}={value!r}' for key, value in arguments.items())})"
+            for name, arguments in machine._rules_run
+        )
+        note = "\n".join([f"{kind.__name__} failed with {_headline(error)}", "after:", *rules])
+        scenario = functools.partial(
+            recorder.text, invariants=kind.invariants, note=note, failure=error
+        )
+        calls = tuple(recorder.lines()[machine._setup_lines :])
+        return cls(kind.__name__, seed, error, rules, calls, scenario)
+
+    def save(self, path: StrPath) -> Path:
+        """Writes the kit calls as a scenario, or raises StateError if one cannot say them."""
+        write_file(path, self._scenario(Path(path).parent).encode())
+        return Path(path)
+
+    def __str__(self) -> str:
+        return f"{_headline(self.error)}\n{self._steps()}"
+
+    def __getstate__(self) -> dict[str, Any]:
+        try:
+            error = pickle.loads(pickle.dumps(self.error))
+        except Exception:  # a user's exception may hold anything
+            error = AnimKitError(_headline(self.error))
+        return vars(self) | {"error": error, "_scenario": _Written(self._scenario)}
+
+    def _steps(self) -> str:
+        seed = "" if self.seed is None else f" (seed {self.seed})"
+        lines = [f"{self.machine} fails after these rules{seed}:"]
+        lines += [f"  {rule}" for rule in self.rules or ["(none)"]]
+        lines += ["They made these kit calls:"]
+        lines += [f"  {call}" for call in self.calls or ["(none)"]]
+        return "\n".join(map(printable, lines))
+
+    def _export(self, folder: StrPath) -> None:
+        """Saves it under a name of its own, so that shards do not collide, and notes where."""
+        steps = self._steps()
+        name = re.sub(r"\W", "_", self.machine)
+        path = Path(folder, f"{name}-{hashlib.sha256(steps.encode()).hexdigest()[:8]}.toml")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            outcome = f"Replay them with: animkit run {shlex.quote(str(self.save(path)))}"
+        except (AnimKitError, OSError) as refusal:  # which must not hide the failure
+            outcome = f"No scenario was saved: {refusal}"
+        self.error.add_note(f"{steps}\n{outcome}")
+
+
+class _Written:
+    """A scenario without its world. It names files in full, since it may be saved anywhere."""
+
+    def __init__(self, scenario: Callable[[Path], str]) -> None:
+        self._text = self._refusal = ""
+        try:
+            with tempfile.TemporaryDirectory() as elsewhere:
+                self._text = _with_full_paths(scenario(Path(elsewhere)), Path(elsewhere))
+        except StateError as refusal:
+            self._refusal = str(refusal)
+
+    def __call__(self, folder: Path) -> str:
+        if self._refusal:
+            raise StateError(self._refusal)
+        return self._text
+
+
+def _with_full_paths(text: str, folder: Path) -> str:
+    for file in {file for file, _ in ORIGINS.values()}:
+        paths = Path(os.path.relpath(file, folder.resolve())), file
+        relative, full = (json.dumps(path.as_posix(), ensure_ascii=False)[:-1] for path in paths)
+        text = text.replace(relative, full)
+    return text
+
+
+def _headline(error: BaseException) -> str:
+    return "\n".join(map(printable, f"{type(error).__name__}: {error}".splitlines()))

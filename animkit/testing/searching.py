@@ -1,0 +1,98 @@
+"""Runs a state machine and shrinks what fails, with or without pytest."""
+
+from collections.abc import Callable
+
+import hypothesis
+from hypothesis import HealthCheck, Phase, Verbosity
+from hypothesis.errors import HypothesisException
+from hypothesis.stateful import run_state_machine_as_test
+
+from animkit.errors import ArgumentError
+from animkit.testing.machine import KitMachine
+from animkit.testing.machine_failure import Failure
+
+EXAMPLES = 300
+RULES_PER_EXAMPLE = 30
+
+
+def search(
+    machine: type[KitMachine],
+    *,
+    seed: int = 0,
+    examples: int = EXAMPLES,
+    rules_per_example: int = RULES_PER_EXAMPLE,
+    on_example: Callable[[int, bool], object] | None = None,
+) -> Failure | None:
+    """The smallest failure that it can find, or None. The same seed gives the same result.
+
+    ``on_example(done, shrinking)`` is called before each example. A machine that cannot be set up,
+    or that fails on some runs of the same rules only, raises.
+    """
+    if not (isinstance(machine, type) and issubclass(machine, KitMachine)):
+        raise ArgumentError(f"machine must be a subclass of KitMachine, got {machine!r:.100}")
+    for name, count in (("examples", examples), ("rules_per_example", rules_per_example)):
+        if isinstance(count, bool) or not isinstance(count, int) or count < 1:
+            raise ArgumentError(f"{name} must be a whole number from 1 up, got {count!r:.100}")
+
+    latest: KitMachine | None = None
+    done, shrinking = 0, False
+    halt: _Halt | None = None
+
+    @hypothesis.seed(seed)
+    def start() -> KitMachine:
+        nonlocal latest, done, shrinking
+        shrinking = shrinking or (latest is not None and latest._failed)
+        try:
+            if on_example is not None:
+                on_example(done, shrinking)
+            latest = machine()
+        except Exception as error:
+            raise _Halt(error) from None
+        latest._exports = False
+        done += 1
+        return latest
+
+    settings = hypothesis.settings(
+        max_examples=examples,
+        stateful_step_count=rules_per_example,
+        phases=(Phase.generate, Phase.shrink),
+        database=None,
+        deadline=None,
+        derandomize=False,
+        print_blob=False,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+    )
+    try:
+        run_state_machine_as_test(start, settings=settings)  # type: ignore[arg-type]
+    except _Halt as halted:
+        halt = halted
+    except (HypothesisException, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # pytest.fail raises no Exception
+        if latest is None or not latest._failed:
+            raise
+        return Failure._of(latest, error, seed)
+    if halt is not None:
+        raise halt.args[0]
+    return None
+
+
+def fuzz(
+    machine: type[KitMachine],
+    *,
+    seed: int = 0,
+    examples: int = EXAMPLES,
+    rules_per_example: int = RULES_PER_EXAMPLE,
+) -> None:
+    """``search`` as a test: it saves a failure's scenario and raises its error, with the calls."""
+    __tracebackhide__ = True
+    failure = search(machine, seed=seed, examples=examples, rules_per_example=rules_per_example)
+    if failure is not None:
+        failure._export(machine.failure_folder)
+        raise failure.error
+
+
+class _Halt(BaseException):
+    """Carries an error that no ordering caused past Hypothesis, which would try to shrink it."""

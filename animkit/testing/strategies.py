@@ -1,0 +1,89 @@
+"""Hypothesis strategies for the arguments of kit calls. Each shrinks toward a plain value."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from hypothesis import strategies as st
+from hypothesis.strategies import SearchStrategy
+
+from animkit.errors import ArgumentError
+from animkit.skeleton import Skeleton
+from animkit.solvers import IK_TYPES
+
+
+def _between(low: float, high: float, plain: Iterable[float]) -> SearchStrategy[float]:
+    """Round numbers make events coincide, and read well in a failure, so they come first."""
+    if not low <= high:
+        raise ArgumentError(f"low must not be above high, got {low} and {high}")
+    within = [value for value in plain if low <= value <= high]
+    return st.sampled_from(list(dict.fromkeys([*within, low, high]))) | st.floats(
+        low, high, allow_subnormal=False
+    )
+
+
+def fades(low: float = 0, high: float = 2) -> SearchStrategy[float]:
+    return _between(low, high, (0.1, 0, 0.25, 0.5, 1))
+
+
+def speeds(low: float = -4, high: float = 4) -> SearchStrategy[float]:
+    return _between(low, high, (1, 2, 0.5, 0, -1))
+
+
+def weights(low: float = 0, high: float = 1) -> SearchStrategy[float]:
+    return _between(low, high, (1, 0, 0.5))
+
+
+def steps(low: float = 0, high: float = 10) -> SearchStrategy[float]:
+    """From no time at all, through a frame, to a hitch that outlasts the wait for an Animator."""
+    any_size = _between(low, high, (0.5, 0.25, 0.1, 0.05, 1 / 60, 1, 2))
+    # Most bugs need a call to land inside a fade or a swing, which a long step would finish.
+    short = [n / 100 for n in (50, 25, 10, 5, *range(1, 50)) if low <= n / 100 <= high]
+    return st.sampled_from(short) | any_size if short else any_size
+
+
+def names(among: Iterable[str]) -> SearchStrategy[str]:
+    """The names of a bank, or any others. They shrink toward the first."""
+    return st.sampled_from(list(among))
+
+
+def points(reach: float = 10) -> SearchStrategy[tuple[float, float, float]]:
+    coordinate = _between(-reach, reach, (1, 0, -1, 4))
+    return st.tuples(coordinate, coordinate, coordinate)
+
+
+def parameter_values() -> SearchStrategy[object]:
+    return st.one_of(_between(-100, 100, (1, 0)), st.booleans(), st.just("text"), points())
+
+
+def ik_options(
+    skeleton: Skeleton | None,
+    *,
+    targets: SearchStrategy[Any] | None = None,
+    weights: SearchStrategy[float] | None = None,
+    fades: SearchStrategy[float] | None = None,
+) -> SearchStrategy[dict[str, Any]]:
+    """Keywords for ``rig.ik``, with a chain that the skeleton has."""
+    options = st.fixed_dictionaries(
+        {"target": points() if targets is None else targets},
+        optional={
+            "type": names(IK_TYPES),
+            "weight": _WEIGHTS if weights is None else weights,
+            "fade_in": _FADES if fades is None else fades,
+        },
+    )
+    if skeleton is None:
+        return options
+    return st.builds(dict.__or__, st.sampled_from(_chains(skeleton)), options)
+
+
+def _chains(skeleton: Skeleton) -> list[dict[str, Any]]:
+    joints = skeleton.names
+    chains: list[dict[str, Any]] = [{"end_effector": name} for name in reversed(joints)]
+    for name, above in zip(joints, skeleton.parents, strict=True):
+        while above >= 0:
+            chains.append({"end_effector": name, "chain_root": joints[above]})
+            above = skeleton.parents[above]
+    return chains
+
+
+_FADES, _WEIGHTS = fades(), weights()
