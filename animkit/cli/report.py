@@ -10,6 +10,7 @@ from rich.text import Text
 from animkit._native import seconds
 from animkit.cli.output import can_show, columns, counted, plain
 from animkit.scenario.fields import spell
+from animkit.scenario.invariants import InvariantResult
 from animkit.scenario.results import CallResult, CheckResult, Entry, ScenarioTrace
 from animkit.trace import Event
 
@@ -96,6 +97,7 @@ def as_json(trace: ScenarioTrace) -> dict[str, Any]:
         "calls": calls,
         "events": [asdict(event) for event in trace.events],
         "expectations": expectations,
+        "invariants": [asdict(error) for error in trace.broken_invariants],
         "times": trace.times.tolist(),
         "weights": weights,
         "ik": ik,
@@ -156,7 +158,7 @@ def _timeline(trace: ScenarioTrace, curves: Curves) -> list[Text]:
 
 def _describe(entry: Entry) -> tuple[str, str, str]:
     """A row's kind, style and text."""
-    if not isinstance(entry, Event) and not entry.passed:
+    if isinstance(entry, InvariantResult) or not (isinstance(entry, Event) or entry.passed):
         return "FAIL", "bold red", str(entry)
     if isinstance(entry, CheckResult):
         return "ok", "green", str(entry)
@@ -224,8 +226,13 @@ def _verdict(trace: ScenarioTrace) -> list[Text]:
     checks, failures = trace.checks, trace.failures
     met = sum(result.passed for result in checks)
     summary = f"{met:,} of {counted(len(checks), 'expectation')} met"
+    if trace.scenario.invariants:
+        broken = {error.invariant for error in trace.broken_invariants}
+        verdict = f"{counted(len(broken), 'invariant')} broken" if broken else "the invariants hold"
+        summary = f"{summary}, {verdict}" if checks else verdict
     if not failures:
-        return [Text(f"Passed: {summary}", "bold green") if checks else Text("No expectations")]
+        judged = checks or trace.scenario.invariants
+        return [Text(f"Passed: {summary}", "bold green") if judged else Text("No expectations")]
     if raised := sum(not result.passed for result in trace.calls):
         summary += f", {counted(raised, 'call')} raised an unexpected error"
     return [*map(plain, failures[:MAX_ROWS]), Text(f"Failed: {summary}", "bold red")]

@@ -45,8 +45,8 @@ class Fades:
                 if state.holds_group and isinstance(play.subject, Rig):
                     handed_over[loaded.rig, loaded.config.group] = fade
         for track, state in after.tracks.items():
-            old = change.before.tracks.get(track)
-            if old is None or change.starts(state):
+            old = change.before.tracks.get(track, state)
+            if change.starts(state):
                 continue
             if fade_of_group := handed_over.get((state.loaded.rig, state.loaded.config.group)):
                 self.latest[track] = fade_of_group

@@ -33,9 +33,13 @@ class InvariantError(AssertionError):
     call: str | None = None
     call_time: float | None = None
 
-    def __str__(self) -> str:
+    @property
+    def explanation(self) -> str:
         blame = f"; caused by {self.call} at {self.call_time:g} s" if self.call else ""
-        return f"{self.invariant} at {self.time:g} s: {self.problem}{blame}"
+        return self.problem + blame
+
+    def __str__(self) -> str:
+        return f"{self.invariant} at {self.time:g} s: {self.explanation}"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return InvariantError, dataclasses.astuple(self)

@@ -24,6 +24,7 @@ AUTO_SIZES_PER_SECOND = 40
 # rounding, and with the automatic limit it comes to 1% of the skeleton's size.
 GRACE = 1 / 4000
 _SEAM = 1e-4
+_STEPPED = (lib.AK_CURVE_CONSTANT, lib.AK_CURVE_STEPS)
 _STILL = Clip("Rest", {})
 
 
@@ -159,6 +160,6 @@ def _jumps(keys: Keys, prop: str, state: TrackState, dt: int) -> bool:
             return True
         low, high = 0, state.length
     times = keys._flicks
-    stepped = np.broadcast_to(np.char.lower(keys.interpolation) == "step", times.shape)[:-1]
-    arrivals = times[1:][stepped | (np.diff(times) == 0)]
-    return bool(((low <= arrivals) & (arrivals <= high)).any())
+    stepped = np.broadcast_to([e.curve in _STEPPED for e in keys._easings], times.shape)[:-1]
+    passed = (low <= times[1:]) & (times[:-1] <= high)  # some easings step between their keys
+    return bool((passed & (stepped | (np.diff(times) == 0))).any())

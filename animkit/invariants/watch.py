@@ -99,7 +99,7 @@ class Watch:
     def before_call(self, call: Call) -> None:
         if self._calls:
             self._catch_up()
-        if is_step(call):
+        if is_step(call) and not call.in_handler:  # or an earlier step's events may still wait
             self._memory.markers.begin_step()
         self._calls.append((call, cause_of(call)))
 

@@ -18,6 +18,7 @@ from animkit.scenario.checks import CHECKS, checks_in, key_of
 from animkit.scenario.events import TRIGGER_FIELDS
 from animkit.scenario.fields import Field, Fields, read_table, required, wrong
 from animkit.scenario.inline import CLIP_FIELDS, MARKER_FIELDS, SKELETON_FIELDS
+from animkit.scenario.invariants import INVARIANT_FIELDS
 from animkit.scenario.lines import KeyPath, key_lines
 from animkit.scenario.model import DEFAULT_TOLERANCE, Call, Expectation, Scenario
 from animkit.scenario.source import Mistakes, ScenarioError, Source
@@ -69,6 +70,7 @@ TOP_FIELDS = {
     "models": f.TABLE,
     "parts": f.TABLE,
     "bank": f.TABLE,
+    "invariants": f.TABLE,
     "at": _list_of_tables("at"),
     "expect": _list_of_tables("expect"),
 }
@@ -197,6 +199,7 @@ class _Parser:
         for name, config in bank.items():
             if "markers" in config:
                 config["markers"] = list(self._markers(config["markers"], ("bank", name)))
+        invariants = self._read(top.get("invariants", {}), INVARIANT_FIELDS, ("invariants",))
         calls = tuple(call for item in self._listed("at") for call in self._call(*item))
         expectations = [found for item in self._listed("expect") for found in self._expect(*item)]
         self._mistakes.raise_any()
@@ -212,6 +215,7 @@ class _Parser:
             models=self._models,
             parts=parts,
             bank=bank,
+            invariants=invariants,
             calls=calls,
             expectations=tuple(
                 Expectation(duration if time is None else time, **rest)

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from animkit.errors import AnimKitError
+from animkit.invariants import InvariantError
 from animkit.scenario.fields import spell
+from animkit.scenario.invariants import InvariantResult
+from animkit.scenario.lines import KeyPath
 from animkit.scenario.model import Call, Expectation, Scenario
 from animkit.trace import Event, Trace
 from animkit.world import World
@@ -68,7 +71,7 @@ class CheckResult:
         return f"expected {self.claim}, {self.reason or f'got {spell(self.actual)}'}"
 
 
-Entry = CallResult | CheckResult | Event
+Entry = CallResult | CheckResult | InvariantResult | Event
 
 
 class ScenarioTrace(Trace):
@@ -116,16 +119,25 @@ class ScenarioTrace(Trace):
         return [entry for entry in self.timeline if isinstance(entry, CheckResult)]
 
     @property
+    def broken_invariants(self) -> list[InvariantError]:
+        return [entry.error for entry in self.timeline if isinstance(entry, InvariantResult)]
+
+    @property
     def failures(self) -> list[str]:
-        """Each expectation that was not met and each call that raised unexpectedly."""
+        """Each unmet expectation, broken invariant and call that raised unexpectedly."""
         failures = []
         for entry in self.timeline:
             if not isinstance(entry, Event) and not entry.passed:
-                where = (entry.call if isinstance(entry, CallResult) else entry.expectation).where
-                place = self.scenario.source.place(where, with_key=False)
+                place = self.scenario.source.place(_where(entry), with_key=False)
                 on_model = f" on {entry.model}" if entry.model else ""
                 failures.append(f"{place}: at {entry.time:g} s{on_model}: {entry}")
         return failures
+
+
+def _where(entry: CallResult | CheckResult | InvariantResult) -> KeyPath:
+    if isinstance(entry, InvariantResult):
+        return "invariants", entry.error.invariant
+    return (entry.call if isinstance(entry, CallResult) else entry.expectation).where
 
 
 class ExpectationError(AnimKitError, AssertionError):

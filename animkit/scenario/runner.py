@@ -5,11 +5,13 @@ from typing import TypeVar
 
 from animkit._native import seconds
 from animkit.errors import AnimKitError
+from animkit.invariants import Invariants
 from animkit.scenario.assets import Assets, load_assets
 from animkit.scenario.calls import CALLS, QUEUED
 from animkit.scenario.checks import CHECKS
 from animkit.scenario.events import matches
 from animkit.scenario.inner import InnerCalls, with_inner_calls
+from animkit.scenario.invariants import InvariantResult
 from animkit.scenario.lines import KeyPath
 from animkit.scenario.model import Call, Expectation, Scenario
 from animkit.scenario.modifiers import check_modifiers
@@ -64,6 +66,8 @@ class _Runner:
         self._reactions = 0  # in this step
         self._runaway: Call | None = None
         self._trace._handler = self._react
+        on = Invariants(**scenario.invariants)
+        self._watch = on.watch(stage.world, raises=False) if scenario.invariants else None
 
     def run(self) -> ScenarioTrace:
         calls, expectations = _by_time(self._scenario.calls), _by_time(self._scenario.expectations)
@@ -83,6 +87,7 @@ class _Runner:
                         self._armed.append(call)
             if time in calls or self._reactions or not step:
                 self._trace.sample()
+            self._note_broken_invariants()
             self._stop_if_endless()
             for expectation in expectations.get(time, ()):
                 result = CHECKS[expectation.name].evaluate(self._stage, expectation)
@@ -114,6 +119,12 @@ class _Runner:
             if call.once:
                 self._armed = [other for other in self._armed if other is not call]
             self._make(call)
+
+    def _note_broken_invariants(self) -> None:
+        if self._watch:
+            self._watch._judge_present()
+            self._trace.timeline += map(InvariantResult, self._watch.failures)
+            self._watch.failures.clear()
 
     def _stop_if_endless(self) -> None:
         if self._runaway:

@@ -1,0 +1,40 @@
+"""A scenario's ``[invariants]`` table, and the timeline's entry for a broken one."""
+
+from dataclasses import dataclass
+
+from animkit.invariants import InvariantError
+from animkit.scenario import fields as f
+
+_SPEED = f.number('a number above 0, true or "auto"', lambda speed: speed > 0)
+
+
+def _joint_speed(value: object) -> object:
+    return value if isinstance(value, bool) or value == "auto" else _SPEED.convert(value)
+
+
+INVARIANT_FIELDS = {
+    "no_bind_pose_leak": f.FLAG,
+    "max_joint_speed": f.Field(_joint_speed),
+    "markers_once": f.FLAG,
+    "nothing_stuck": f.FLAG,
+    "finite_poses": f.FLAG,
+    "allow_cuts": f.FLAG,
+    "stuck_after": f.number("a number of seconds above 0", lambda seconds: seconds > 0),
+}
+
+
+@dataclass(frozen=True)
+class InvariantResult:
+    error: InvariantError
+    passed = False  # an invariant that holds leaves no entry
+
+    @property
+    def time(self) -> float:
+        return self.error.time
+
+    @property
+    def model(self) -> str | None:
+        return self.error.model
+
+    def __str__(self) -> str:
+        return f"{self.error.invariant}: {self.error.explanation}"

@@ -1,0 +1,62 @@
+import dataclasses
+import json
+import re
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import animkit as ak
+from animkit.cli.app import app
+from animkit.scenario.invariants import INVARIANT_FIELDS
+
+SCENARIO = """format = 1
+duration = 1
+at = [{ time = 0, call = "play", name = "Walk" }, { time = 0.5, call = "stop", name = "Walk" }]
+[models.Hero]
+[bank]
+Walk = { id = "builtin#Walk", group = "Body" }
+[invariants]
+"""
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(line, *options):
+        (tmp_path / "s.toml").write_text(SCENARIO + line)
+        words = ["run", str(tmp_path / "s.toml"), *options]
+        return CliRunner().invoke(app, words, catch_exceptions=False)
+
+    return run
+
+
+def test_the_table_has_the_fields_of_invariants():
+    assert list(INVARIANT_FIELDS) == [field.name for field in dataclasses.fields(ak.Invariants)]
+
+
+def test_a_broken_invariant_fails_the_run(run):
+    result = run("no_bind_pose_leak = true")
+    assert result.exit_code == 1
+    assert re.search(r"0\.517 +FAIL +no_bind_pose_leak", result.output)
+    report = json.loads(run("no_bind_pose_leak = true", "--json").stdout)
+    assert [(found["track"], found["call_time"]) for found in report["invariants"]] == [
+        ("Walk", 0.5)
+    ]
+    assert "s.toml:8" in report["failures"][0]
+
+
+def test_invariants_that_hold_pass_the_run(run):
+    result = run("max_joint_speed = true")
+    assert (result.exit_code, result.output.splitlines()[-1]) == (0, "Passed: the invariants hold")
+
+
+@pytest.mark.parametrize("line", ["max_joint_speed = -1", "markers_once = 1", "finite_pose = true"])
+def test_a_mistake_in_the_table_names_its_line(run, line):
+    result = run(line)
+    assert (result.exit_code, "s.toml:8" in result.output) == (2, True)
+
+
+def test_the_manuals_sample_runs():
+    page = (Path(__file__).parents[2] / "docs/invariants.md").read_text(encoding="utf-8")
+    (sample,) = re.findall(r"```python\n(.*?)```", page, re.S)
+    exec(sample, {})

@@ -1,0 +1,172 @@
+import pickle
+
+import pytest
+
+import animkit as ak
+
+LEAK = ak.Invariants(no_bind_pose_leak=True)
+POP = ak.Invariants(max_joint_speed=True)
+
+
+def settled(rig, invariants, name="Walk"):
+    watch = invariants.watch(rig.world)
+    rig.play(name)
+    rig.world.step(0.5)
+    return watch
+
+
+def slider(rig, keys, **options):
+    """Another rig, whose clip "Slide" moves the root of a two-joint skeleton along X."""
+    world = rig.world
+    times, xs, interpolation = keys
+    moves = ak.Keys(times, [(x, 0, 0) for x in xs], interpolation)
+    world.assets["Slide"] = ak.Clip("Slide", {"Root": {"translation": moves}}, **options)
+    world.kits[0].register("Slide", id="Slide", fade_in=0)
+    skeleton = ak.Skeleton(["Root", "Tip"], [-1, 0], [(0, 0, 0), (0, 1, 0)])
+    return world.kits[0].attach_rig(world.spawn("Slider", skeleton))
+
+
+def test_a_leak_shows_in_the_step_and_blames_the_stop(rig):
+    settled(rig, LEAK)
+    rig.stop("Walk", 0.2)
+    with pytest.raises(ak.InvariantError, match="25% of the bind pose") as caught:
+        rig.world.step(0.05)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.time, error.model, error.track) == (0.55, "Hero", "Walk")
+    assert (error.call, error.call_time) == ('rig.stop("Walk", fade=0.2)', 0.5)
+    assert error.joint in ak.builtin().clips["Walk"].channels
+
+
+def test_a_long_step_does_not_jump_over_a_dip(rig):
+    settled(rig, LEAK)
+    rig.play("Run", fade=0.4)
+    rig.stop("Walk", 0.1)
+    with pytest.raises(ak.InvariantError, match=r"at 0\.6 s.* 75% .*rig\.stop"):
+        rig.world.step(10)
+
+
+def test_a_one_shot_with_nothing_under_it_blames_its_play(rig):
+    LEAK.watch(rig.world)
+    rig.play("Swing")
+    with pytest.raises(ak.InvariantError, match=r'100% .*rig\.play\("Swing"\) at 0 s'):
+        rig.world.step(10)
+
+
+def test_a_group_that_never_reached_full_weight_cannot_leak(rig):
+    with LEAK.watch(rig.world) as watch:
+        rig.play("Walk", fade=1)
+        rig.world.step(0.9)
+        rig.stop_all()
+        rig.world.step(1)
+    assert watch.failures == []
+
+
+def test_other_tracks_cover_a_group_that_stops(rig):
+    rig.world.kits[0].register("Under", id="builtin#Walk", priority="Core")
+    with settled(rig, LEAK) as watch:
+        rig.play("Under", fade=0)
+        rig.stop("Walk")
+        rig.world.step(1)
+    assert watch.failures == []
+
+
+def test_only_the_last_weights_of_an_instant_count(rig):
+    watch = settled(rig, LEAK)
+    rig.stop("Walk", 0)
+    rig.play("Run", fade=0)
+    watch.check()
+    rig.stop_all(0)
+    with pytest.raises(ak.InvariantError, match=r"rig\.stop_all\(fade=0\)"):
+        watch.check()
+
+
+def test_a_stop_in_a_handler_is_blamed_and_not_its_step(rig):
+    settled(rig, LEAK)
+    rig.track("Walk").on_loop(lambda: rig.stop("Walk"))
+    rig.world.step(2)
+    with pytest.raises(ak.InvariantError, match=r'rig\.stop\("Walk"\) at 2\.5 s'):
+        rig.world.step(0.01)
+
+
+def test_a_restore_rewinds_what_a_group_has_claimed(rig):
+    world = rig.world
+    watch = LEAK.watch(world, raises=False)
+    rig.play("Walk", fade=1)
+    world.step(0.5)
+    halfway = world.snapshot()
+    world.step(1)
+    rig.stop("Walk")
+    stopping = world.snapshot()
+    world.restore(halfway)
+    world.step(0.1)
+    assert watch.failures == []
+    world.restore(stopping)
+    world.step(0.05)
+    assert [error.call for error in watch.failures] == ['rig.stop("Walk")']
+
+
+@pytest.mark.parametrize("step", [1 / 705_600_000, 1 / 60, 0.1])
+def test_walk_run_walk_pops_at_the_restart(rig, step):
+    settled(rig, POP)
+    rig.play("Run", fade=0.3)
+    rig.world.step(step)
+    with pytest.raises(ak.InvariantError, match='"Walk" restarts') as caught:
+        rig.play("Walk")
+    assert (caught.value.call, caught.value.track) == ('rig.play("Walk")', "Walk")
+
+
+@pytest.mark.parametrize(
+    "cut",
+    [
+        lambda rig: rig.play("Run", fade=0),
+        lambda rig: setattr(rig.track("Walk"), "time_position", 0),
+        lambda rig: rig.ik(
+            "Grab", type="Reach", end_effector="RightHand", target=(2, 5, -1), fade_in=0
+        ),
+    ],
+)
+def test_a_cut_is_a_pop_unless_cuts_are_allowed(rig, cut):
+    lenient = ak.Invariants.all(allow_cuts=True).watch(rig.world)
+    settled(rig, POP)
+    with pytest.raises(ak.InvariantError, match="allow_cuts"):
+        cut(rig)
+    assert lenient.failures == []
+
+
+@pytest.mark.parametrize(("limit", "failures"), [(9, 1), (11, 0)])
+def test_a_joint_may_move_up_to_the_limit(rig, limit, failures):
+    sliding = slider(rig, ([0, 1], [0, 10], "linear"))
+    watch = ak.Invariants(max_joint_speed=limit).watch(rig.world, raises=False)
+    sliding.play("Slide")
+    rig.world.run(0.2, rate=10)
+    assert ["moves at 10 a second" in str(error) for error in watch.failures] == [True] * failures
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        ([0, 0.5, 1], [0, 50, 0], "step"),
+        ([0, 0.5, 1], [0, 50, 0], "Roblox.Constant.InOut"),
+        ([0, 0.5, 1], [0, 50, 0], "Steps(3, End)"),
+        ([0, 1], [0, 1], "linear"),
+    ],
+)
+@pytest.mark.parametrize("speed", [1, -1])
+def test_stepped_keys_and_a_clips_own_seam_are_no_pop(rig, keys, speed):
+    sliding = slider(rig, keys, looped=True)
+    with ak.Invariants(max_joint_speed=2).watch(rig.world) as watch:
+        sliding.play("Slide", speed=speed)
+        rig.world.run(2.5, rate=20)
+    assert watch.failures == []
+
+
+def test_a_pose_that_overflows_names_its_first_joint(rig):
+    huge = {"scale": ak.Keys([0], [(1e6, 1e6, 1e6)])}
+    names = [f"J{index}" for index in range(9)]
+    rig.world.assets["Grow"] = ak.Clip("Grow", dict.fromkeys(names, huge))
+    kit = rig.world.kits[0]
+    kit.register("Grow", id="Grow")
+    giant = kit.attach_rig(rig.world.spawn("Giant", ak.Skeleton(names, range(-1, 8))))
+    ak.Invariants(finite_poses=True).watch(rig.world)
+    with pytest.raises(ak.InvariantError, match="Giant's J6"):  # 1e42 is too much for a float
+        giant.play("Grow", fade=0)
