@@ -6,7 +6,7 @@ import inspect
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Literal, Self, cast
+from typing import Any, ClassVar, Literal, NamedTuple, Self, cast
 
 from hypothesis import stateful
 from hypothesis.control import current_build_context, currently_in_test_context
@@ -32,6 +32,13 @@ from animkit.world import World
 Choices = SearchStrategy[Any] | Sequence[Any]
 
 _MORE_STEPS = [f"step_{n}" for n in range(2, 17)]
+
+
+class RuleRun(NamedTuple):
+    name: str
+    arguments: dict[str, Any]
+    rule: stateful.Rule
+    is_repeatable: bool  # from its arguments alone
 
 
 @dataclasses.dataclass
@@ -93,7 +100,7 @@ class KitMachine(stateful.RuleBasedStateMachine):
             for marker in (stateful.RULE_MARKER, stateful.INITIALIZE_RULE_MARKER):
                 rule = getattr(method, marker, None)
                 if isinstance(rule, stateful.Rule) and not hasattr(rule.function, "_is_followed"):
-                    rule.function = _followed(rule)
+                    rule.function = _followed(rule, once=marker != stateful.RULE_MARKER)
 
     @classmethod
     def configured(cls, name: str | None = None, /, **attributes: Any) -> type[Self]:
@@ -112,7 +119,7 @@ class KitMachine(stateful.RuleBasedStateMachine):
         self._outer_error = sys.exception()
         self._failed = False
         self._stock = _StockState()
-        self._rules_run: list[tuple[str, dict[str, Any]]] = []
+        self._rules_run: list[RuleRun] = []
         self.world = World(role=self.role)
         # Only the shrunk example, which Hypothesis runs last, is worth recording.
         is_final = not currently_in_test_context() or current_build_context().is_final
@@ -276,12 +283,12 @@ def _stock_method(
         action(*arguments, **keywords)
 
     method.__name__ = name or action.__name__
-    made: Any = method if drawn is None else stateful.rule(**cast(Any, drawn))(method)
+    made: Any = method if drawn is None else cast(Any, stateful.rule)(**drawn)(method)
     made._is_stock = True
     return made
 
 
-def _followed(rule: stateful.Rule) -> Callable[..., Any]:
+def _followed(rule: stateful.Rule, once: bool) -> Callable[..., Any]:
     """The rule's function, noting each run for the failure's report and for a restore to repeat."""
     function = rule.function
     name = "step" if function.__name__ in _MORE_STEPS else function.__name__
@@ -289,9 +296,10 @@ def _followed(rule: stateful.Rule) -> Callable[..., Any]:
     @functools.wraps(function)
     def run(machine: Any, **arguments: Any) -> Any:
         if isinstance(machine, KitMachine):
-            machine._rules_run.append((name, arguments))
             draws = any(isinstance(value, DataObject) for value in arguments.values())
-            if draws or rule.targets or rule.bundles:
+            is_repeatable = not (once or draws or rule.targets or rule.bundles)
+            machine._rules_run.append(RuleRun(name, arguments, rule, is_repeatable))
+            if not is_repeatable:
                 machine._timeline.rules.append(None)
             elif name not in ROLLBACK:
                 machine._timeline.rules.append(functools.partial(function, machine, **arguments))

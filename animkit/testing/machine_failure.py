@@ -41,7 +41,7 @@ class Failure:
         assert recorder is not None
         rules = tuple(
             f"{name}({', '.join(f'{key}={value!r}' for key, value in arguments.items())})"
-            for name, arguments in machine._rules_run
+            for name, arguments, *_ in machine._rules_run
         )
         note = "\n".join([f"{kind.__name__} failed with {_headline(error)}", "after:", *rules])
         scenario = functools.partial(

@@ -10,8 +10,9 @@ from hypothesis.stateful import run_state_machine_as_test
 from animkit.errors import ArgumentError
 from animkit.testing.machine import KitMachine
 from animkit.testing.machine_failure import Failure
+from animkit.testing.machine_trim import trim
 
-EXAMPLES = 300
+EXAMPLES = 1000
 RULES_PER_EXAMPLE = 30
 
 
@@ -73,7 +74,7 @@ def search(
     except BaseException as error:  # pytest.fail raises no Exception
         if latest is None or not latest._failed:
             raise
-        return Failure._of(latest, error, seed)
+        return Failure._of(*trim(latest, error), seed)
     if halt is not None:
         raise halt.args[0]
     return None
