@@ -80,6 +80,23 @@ static ak_status fill_entry(aki_kits *kits, uint32_t rig, uint32_t loaded) {
     return apply_config(loader, track, config);
 }
 
+static void discard_track(const ak_track_loader *loader, ak_track_id track) {
+    if (track_exists(loader, track)) {
+        // Teardown goes on whatever the host's functions return.
+        (void)loader->stop(loader->context, track, 0);
+        (void)loader->destroy(loader->context, track);
+    }
+}
+
+static void undo_reload(aki_kits *kits, uint32_t rig, uint32_t loaded, const aki_loaded *former) {
+    aki_loaded *entry = aki_loaded_at(kits, loaded);
+    ak_track_id unfinished = entry->track;
+    aki_shelf_replace(&kits->host->shelf, &entry->config, former->config);
+    entry->claims_group = former->claims_group;
+    set_track(kits, rig, loaded, former->track);
+    discard_track(aki_rig_loader(kits, rig), unfinished);
+}
+
 ak_status aki_rig_load(aki_kits *kits, uint32_t rig, const char *name, uint32_t *loaded) {
     *loaded = aki_rig_usable_entry(kits, rig, name);
     if (*loaded != 0) {
@@ -104,6 +121,7 @@ ak_status aki_rig_load(aki_kits *kits, uint32_t rig, const char *name, uint32_t 
         return AKI_HOST_FAIL(kits->host, AK_ERROR_STATE,
                              "\"%.100s\" was asked for by its own track loader", name);
     }
+    aki_loaded former = *entry;
     aki_shelf_replace(&kits->host->shelf, &entry->config,
                       aki_registration_at(kits, registration)->config);
     set_track(kits, rig, *loaded, (ak_track_id){0});
@@ -112,7 +130,9 @@ ak_status aki_rig_load(aki_kits *kits, uint32_t rig, const char *name, uint32_t 
 
     ak_status status = aki_track_result(kits, rig, *loaded, "load", fill_entry(kits, rig, *loaded));
     aki_loaded_at(kits, *loaded)->is_loading = false;
-    if (status != AK_OK) {
+    if (status != AK_OK && former.config != 0) {
+        undo_reload(kits, rig, *loaded, &former);
+    } else if (status != AK_OK) {
         aki_rig_unload(kits, rig, *loaded);
     }
     return status;
@@ -125,9 +145,5 @@ void aki_rig_unload(aki_kits *kits, uint32_t rig, uint32_t loaded) {
     aki_shelf_drop(&kits->host->shelf, entry.config);
     aki_list_remove(aki_loaded_chain(kits), &aki_rig_at(kits, rig)->loaded, loaded);
     aki_pool_remove(&kits->loaded, loaded);
-    if (track_exists(loader, entry.track)) {
-        // Teardown goes on whatever the host's functions return.
-        (void)loader->stop(loader->context, entry.track, 0);
-        (void)loader->destroy(loader->context, entry.track);
-    }
+    discard_track(loader, entry.track);
 }
