@@ -25,7 +25,22 @@ aki_shelf aki_shelf_make(aki_context *context) {
     };
 }
 
+// What nothing keeps is no state, though it stays until the outermost call returns.
+static void hash_kept(const aki_shelf *shelf, aki_visitor *visitor) {
+    AKI_EACH_SLOT (slot, &shelf->slots) {
+        aki_shelved *shelved = shelved_at(shelf, slot);
+        if (shelved->keepers > 0) {
+            visitor->hash = aki_hash_word(visitor->hash, slot);
+            aki_visit_bytes(visitor, shelved, shelf->slots.hashed_size);
+        }
+    }
+}
+
 void aki_shelf_visit(aki_shelf *shelf, aki_visitor *visitor) {
+    if (visitor->mode == AKI_HASH) {
+        hash_kept(shelf, visitor);
+        return;
+    }
     aki_visit_pool(visitor, &shelf->slots);
     aki_visit_map(visitor, &shelf->index);
 }
