@@ -8,7 +8,7 @@ PIP := $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 C_FILES := $(shell find $(wildcard csrc examples tests benchmarks) -name '*.[ch]')
 C_BUILD := $(filter csrc/%,$(C_FILES)) csrc/CMakeLists.txt $(wildcard csrc/cmake/*) setup.py
 
-.PHONY: demo build test bench lint lint-python lint-c format clean
+.PHONY: demo build test sanitize fuzz coverage bench lint lint-python lint-c format clean
 
 demo: build
 	$(VENV)/bin/animkit run
@@ -18,6 +18,42 @@ build: $(VENV)/.built
 # glibc overwrites freed memory, so that a CFFI object which was dropped too early shows.
 test: $(VENV)/.extra-test
 	MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 $(VENV)/bin/python -m pytest $(ARGS)
+
+# Builds the library and the driver in build/<target>, instrumented for that target.
+define instrumented_build
+$(VENV)/bin/cmake -S csrc -B build/$@ -DANIMKIT_CHECKS=$@ -DANIMKIT_DRIVER=ON \
+  -DCMAKE_C_COMPILER=$(1) >/dev/null
+$(VENV)/bin/cmake --build build/$@ --parallel 4 >/dev/null
+endef
+
+# A preloaded libanimkit takes the place of the package's own, which stays as it is.
+INSTRUMENTED = $(CURDIR)/build/$@/libanimkit.so
+SUITE = ANIMKIT_DRIVER=$(CURDIR)/build/$@/driver/driver $(VENV)/bin/python -m pytest --capture=sys
+
+# Python does not free everything at exit, so leaks are checked on the driver alone. The sanitizer
+# needs libstdc++ from the start, or matplotlib's exceptions crash it.
+sanitize: $(VENV)/.extra-test
+	$(call instrumented_build,gcc)
+	build/$@/driver/driver random 1 500 >/dev/null
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 \
+	  LD_PRELOAD="$$(gcc -print-file-name=libasan.so) libstdc++.so.6 $(INSTRUMENTED)" $(SUITE) $(ARGS)
+
+FUZZ_SECONDS ?= 600
+fuzz: $(VENV)/.tools
+	@ls "$$(clang -print-runtime-dir)"/libclang_rt.fuzzer* >/dev/null || { \
+	  echo "make fuzz needs Clang and libFuzzer: apt-get install clang libclang-rt-dev llvm"; exit 1; }
+	$(call instrumented_build,clang)
+	mkdir -p build/$@/corpus
+	head -c 240200 /dev/urandom | split -b 1201 - build/$@/corpus/random-
+	build/$@/driver/fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=1201 -timeout=30 \
+	  -artifact_prefix=build/$@/ -print_final_stats=1 $(ARGS) build/$@/corpus
+
+coverage: $(VENV)/.extra-test $(VENV)/.extra-coverage
+	$(call instrumented_build,gcc)
+	find build/$@ -name '*.gcda' -delete
+	LD_PRELOAD=$(INSTRUMENTED) $(SUITE) $(ARGS)
+	$(VENV)/bin/gcovr build/$@ --filter csrc/ --merge-mode-functions=merge-use-line-min \
+	  --txt build/$@/lines.txt --print-summary --fail-under-line 95
 
 bench: build
 	$(VENV)/bin/cmake -S benchmarks -B build/bench >/dev/null
@@ -34,7 +70,7 @@ lint-python: $(VENV)/.extra-lint $(VENV)/.extra-test
 lint-c: $(VENV)/.extra-lint
 	@$(VENV)/bin/clang-format --dry-run --Werror $(C_FILES)
 	$(VENV)/bin/cmake -S csrc -B build/lint -DANIMKIT_WERROR=ON -DANIMKIT_BENCHMARKS=ON \
-	  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+	  -DANIMKIT_DRIVER=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 	$(VENV)/bin/cmake --build build/lint --parallel 4 >/dev/null
 	@echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P 4 $(VENV)/bin/clang-tidy --quiet -p build/lint --extra-arg=-I$(CURDIR)/csrc/include
 

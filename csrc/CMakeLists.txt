@@ -7,6 +7,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(cmake/cglm.cmake)
+include(cmake/checks.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS base/*.c pose/*.c solve/*.c host/*.c play/*.c kit/*.c world/*.c)
 add_library(animkit SHARED ${sources})
@@ -35,4 +36,9 @@ endif()
 option(ANIMKIT_BENCHMARKS "Also build the benchmarks' baseline" OFF)
 if(ANIMKIT_BENCHMARKS)
   add_subdirectory(../benchmarks benchmarks)
+endif()
+
+option(ANIMKIT_DRIVER "Also build the driver that tests sequences of calls" OFF)
+if(ANIMKIT_DRIVER)
+  add_subdirectory(../tests/c/driver driver)
 endif()

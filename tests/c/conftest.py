@@ -9,19 +9,37 @@ import animkit
 ROOT = Path(__file__).resolve().parents[2]
 
 
+def build(sources, program, compiler=None, flags=()):
+    package = Path(animkit.__file__).parent
+    (library,) = package.glob("libanimkit.*")
+    command = [compiler or os.environ.get("CC", "cc"), "-Wall", "-Wextra", "-Werror", *flags]
+    command += ["-I", ROOT / "csrc/include", *sources, "-x", "none", library]
+    subprocess.run([*command, f"-Wl,-rpath,{package}", "-o", program], check=True)
+
+
+def run(*command):
+    result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    assert result.returncode == 0, result.stdout[-2000:] + result.stderr[-8000:]
+    return result.stdout
+
+
 @pytest.fixture
 def run_c(tmp_path):
     """Builds a C file on the public headers and libanimkit alone, and returns what it prints."""
 
     def build_and_run(source, compiler=None, flags=("-std=c11",)):
-        package = Path(animkit.__file__).parent
-        (library,) = package.glob("libanimkit.*")
-        program = tmp_path / "program"
-        command = [compiler or os.environ.get("CC", "cc"), "-Wall", "-Wextra", "-Werror", *flags]
-        command += ["-I", ROOT / "csrc/include", ROOT / source, "-x", "none", library]
-        subprocess.run([*command, f"-Wl,-rpath,{package}", "-o", program], check=True)
-        result = subprocess.run([program], capture_output=True, text=True, check=False)
-        assert result.returncode == 0, result.stdout + result.stderr
-        return result.stdout
+        build([ROOT / source], tmp_path / "program", compiler, flags)
+        return run(tmp_path / "program")
 
     return build_and_run
+
+
+@pytest.fixture(scope="session")
+def drive(tmp_path_factory):
+    """Runs the driver in tests/c/driver, or the instrumented one that ANIMKIT_DRIVER names."""
+    program = os.environ.get("ANIMKIT_DRIVER")
+    if program is None:
+        program = tmp_path_factory.mktemp("driver") / "driver"
+        sources = [path for path in ROOT.glob("tests/c/driver/*.c") if path.name != "fuzz.c"]
+        build(sources, program, flags=("-O1",))
+    return lambda *arguments: run(program, *map(str, arguments))

@@ -1,0 +1,166 @@
+#include "driver.h"
+
+const char *const joint_names[JOINT_COUNT] = {
+    "Hips",     "Spine",    "Neck",     "Head",      "LeftHip",
+    "LeftKnee", "LeftFoot", "RightHip", "RightKnee", "RightFoot",
+};
+
+static ak_skeleton *make_skeleton(driver *d, ak_error *error) {
+    static const int32_t parents[JOINT_COUNT] = {-1, 0, 1, 2, 0, 4, 5, 0, 7, 8};
+    static const float translations[JOINT_COUNT][3] = {
+        {0, 1, 0},     {0, 0.3f, 0},  {0, 0.3f, 0}, {0, 0.1f, 0},       {-0.1f, 0, 0},
+        {0, -0.5f, 0}, {0, -0.5f, 0}, {0.1f, 0, 0}, {0, -0.5f, -0.05f}, {0, -0.5f, 0.05f},
+    };
+    ak_skeleton_def def;
+    ak_skeleton_def_init(&def, sizeof def);
+    def.allocator = &d->allocator;
+    def.joint_count = JOINT_COUNT;
+    def.names = joint_names;
+    def.parents = parents;
+    def.translations = (const float *)translations;
+    return ak_skeleton_create(&def, error);
+}
+
+// Two loops, a one-shot that names a missing joint, and a pose without length.
+static ak_clip *make_clip(driver *d, int index, ak_error *error) {
+    static const ak_time times[] = {0, AK_SECOND / 5, AK_SECOND / 2};
+    static const float places[] = {0, 1, 0, 0.1f, 0.8f, 0, 0, 1.2f, 0.3f};
+    static const float turns[] = {0, 0, 0, 1, 0.6f, 0, 0, 0.8f, 0, -0.8f, 0, -0.6f};
+    static const ak_marker markers[] = {
+        {0, "Step", "left"}, {AK_SECOND / 5, "Hit", NULL}, {AK_SECOND / 2, "End", NULL}};
+    static const ak_easing easings[CLIP_COUNT] = {{0}, {.curve = AK_CURVE_SINE}};
+    static const char *const targets[CLIP_COUNT] = {"Hips", "Hips", "Tail", "Neck"};
+    uint32_t count = index == CLIP_COUNT - 1 ? 1 : 3;
+    ak_channel channels[3];
+    for (int i = 0; i < 3; i++) {
+        ak_channel_init(&channels[i], sizeof channels[i]);
+        channels[i].target = i == 0 ? targets[index] : joint_names[index + 2 * i];
+        channels[i].property = i == 0 ? "translation" : i == 2 && index == 1 ? "scale" : "rotation";
+        bool turning = channels[i].property[0] == 'r';
+        channels[i].keys = (ak_keys){.count = count,
+                                     .width = turning ? 4 : 3,
+                                     .times = times,
+                                     .values = turning ? turns : places,
+                                     .easing_count = 1,
+                                     .easings = &easings[index]};
+    }
+    ak_clip_def def;
+    ak_clip_def_init(&def, sizeof def);
+    def.allocator = &d->allocator;
+    def.name = pick_name((uint8_t)index);
+    def.channels = channels;
+    def.channel_count = COUNT_OF(channels);
+    def.markers = markers;
+    def.marker_count = count;
+    def.looped = index < 2;
+    def.nlerp = index == 1;
+    return ak_clip_create(&def, error);
+}
+
+static ak_spline *make_path(driver *d, ak_error *error) {
+    ak_spline_def def;
+    ak_spline_def_init(&def, sizeof def);
+    def.allocator = &d->allocator;
+    def.points = (const double[]){0, 1, 0, 1, 2, 0, 1, 2, 3};
+    def.point_count = 3;
+    return ak_spline_create(&def, error);
+}
+
+ak_status make_assets(driver *d) {
+    ak_error error = {0};
+    d->skeleton = d->skeleton != NULL ? d->skeleton : make_skeleton(d, &error);
+    d->path = d->path != NULL ? d->path : make_path(d, &error);
+    for (int i = 0; i < CLIP_COUNT; i++) {
+        d->clips[i] = d->clips[i] != NULL ? d->clips[i] : make_clip(d, i, &error);
+    }
+    return error.status;
+}
+
+void release_assets(driver *d) {
+    ak_skeleton_release(d->skeleton);
+    ak_spline_release(d->path);
+    for (int i = 0; i < CLIP_COUNT; i++) {
+        ak_clip_release(d->clips[i]);
+    }
+}
+
+// Modifiers ---------------------------------------------------------------------------------------
+
+static ak_modifier *make_tail(driver *d, const uint8_t *args, ak_error *error) {
+    ak_tail_def def;
+    ak_tail_def_init(&def, sizeof def);
+    def.allocator = &d->allocator;
+    def.skeleton = d->skeleton;
+    def.root = "Hips";
+    def.tip = pick_joint(args[0]);
+    def.propagation_speed = pick_number(args[1]);
+    def.damping = pick_number(args[2]);
+    def.stretch = args[3] & 1;
+    return ak_tail_create(&def, error);
+}
+
+static ak_modifier *make_follow_path(driver *d, const uint8_t *args, ak_error *error) {
+    ak_follow_path_def def;
+    ak_follow_path_def_init(&def, sizeof def);
+    def.allocator = &d->allocator;
+    def.skeleton = d->skeleton;
+    def.root = "Hips";
+    def.tip = pick_joint(args[0]);
+    def.path = OR_NULL(d->path, args[3]);
+    def.speed = pick_number(args[1]);
+    def.length = pick_number(args[2]);
+    def.chain_length = args[3] & 1;
+    def.loop = args[3] & 2;
+    def.model_space = args[3] & 4;
+    return ak_follow_path_create(&def, error);
+}
+
+static ak_modifier *make_bone_rotation(driver *d, const uint8_t *args, ak_error *error) {
+    ak_bone_rotation_def def;
+    ak_bone_rotation_def_init(&def, sizeof def);
+    def.allocator = &d->allocator;
+    def.skeleton = OR_NULL(d->skeleton, args[3]);
+    def.joint = pick_joint(args[0]);
+    def.rotation[0] = (float)pick_number(args[1]);
+    def.rotation[3] = (float)pick_number(args[2]);
+    return ak_bone_rotation_create(&def, error);
+}
+
+static ak_modifier *make_spider_legs(driver *d, const uint8_t *args, ak_error *error) {
+    const double offset[] = {pick_number(args[1]), -0.5, 0};
+    const ak_spider_leg legs[] = {{.chain.foot = "LeftFoot"},
+                                  {.chain.foot = pick_joint(args[0]), .offset = offset}};
+    ak_spider_legs_def def;
+    ak_spider_legs_def_init(&def, sizeof def);
+    def.allocator = &d->allocator;
+    def.skeleton = d->skeleton;
+    def.legs = legs;
+    def.leg_count = COUNT_OF(legs);
+    def.lift_height = pick_number(args[2]);
+    def.period = pick_time(args[3]) / 2;
+    def.lift_duration = AK_SECOND / 20;
+    return ak_spider_legs_create(&def, error);
+}
+
+static ak_modifier *make_foot_planter(driver *d, const uint8_t *args, ak_error *error) {
+    static const ak_leg feet[] = {{.foot = "LeftFoot"}, {.foot = "RightFoot", .root = "RightHip"}};
+    ak_foot_planter_def def;
+    ak_foot_planter_def_init(&def, sizeof def);
+    def.allocator = &d->allocator;
+    def.skeleton = d->skeleton;
+    def.feet = feet;
+    def.foot_count = COUNT_OF(feet);
+    def.ground = OR_NULL(query_ground, args[0]);
+    def.context = d;
+    def.move_hips = args[0] & 1;
+    def.max_drop = pick_number(args[1]);
+    def.height_rate = pick_number(args[2]);
+    def.plant_smoothing = pick_time(args[3]);
+    return ak_foot_planter_create(&def, error);
+}
+
+ak_modifier *make_modifier(driver *d, const uint8_t *args, ak_error *error) {
+    static ak_modifier *(*const makers[])(driver *, const uint8_t *, ak_error *) = {
+        make_foot_planter, make_tail, make_follow_path, make_bone_rotation, make_spider_legs};
+    return PICK(makers, args[0])(d, args + 1, error);
+}

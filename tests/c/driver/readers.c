@@ -1,0 +1,168 @@
+#include "driver.h"
+
+#include <math.h>
+#include <string.h>
+
+// Reads all of a string, so that a sanitizer sees one that has been freed.
+static bool is_text(const char *text) {
+    return text != NULL && strlen(text) <= AK_MAX_TEXT + 100;
+}
+
+static uint32_t listed(uint32_t count) {
+    return count < MAX_LISTED ? count : MAX_LISTED;
+}
+
+static void check_texts(const char *const *texts, uint32_t count) {
+    for (uint32_t i = 0; i < listed(count); i++) {
+        CHECK(is_text(texts[i]));
+    }
+}
+
+static void check_value(const ak_value *value) {
+    CHECK((value->type != AK_VALUE_TEXT && value->type != AK_VALUE_JOINT) || is_text(value->text));
+    for (uint32_t i = 0; value->type == AK_VALUE_VECTOR && i < value->count; i++) {
+        CHECK(isfinite(value->vector[i]));
+    }
+}
+
+void read_events(driver *d, ak_world *world, uint64_t mask) {
+    ak_time latest = 0;
+    for (const ak_event *event; (event = ak_world_next_event(world, mask)) != NULL;) {
+        CHECK(mask >> event->type & 1);
+        CHECK(event->time >= latest && event->time <= ak_world_time(world));
+        latest = event->time;
+        const char *texts[] = {event->topic, event->animation, event->name, event->value};
+        for (size_t i = 0; i < COUNT_OF(texts); i++) {
+            CHECK(texts[i] == NULL || is_text(texts[i]));
+        }
+        d->warnings += event->type == AK_EVENT_WARNING;
+    }
+}
+
+ak_status pose_models(driver *d, ak_world *world, ak_matrix_layout layout, bool lod, poses *out) {
+    ak_node_id models[MAX_LISTED];
+    ak_pose_stamp stamps[MAX_LISTED] = {0};
+    ak_pose_query query;
+    ak_pose_query_init(&query, sizeof query);
+    query.skeleton = d->skeleton;
+    query.models = models;
+    query.model_count = listed(ak_world_models(world, d->skeleton, models, MAX_LISTED));
+    query.matrices = out->matrices;
+    query.stamps = lod ? stamps : NULL;
+    query.layout = layout;
+    *out = (poses){0};
+    ak_status status = ak_world_poses(world, &query);
+    for (size_t i = 0; i < (size_t)query.model_count * JOINT_COUNT * 16; i++) {
+        CHECK(isfinite(out->matrices[i]));
+    }
+    return status;
+}
+
+ak_status read_poses(driver *d, ak_world *world, const uint8_t *args) {
+    poses out;
+    if (args[2] % 4 != 0) {
+        return pose_models(d, world, pick_enum(args[0], 0, AK_ROW_MAJOR), args[1] & 1, &out);
+    }
+    ak_pose_query query;
+    ak_pose_query_init(&query, sizeof query);
+    query.skeleton = OR_NULL(d->skeleton, args[3]);
+    query.models = OR_NULL(&NODE_ID(args[4]), args[5]);
+    query.model_count = 1;
+    query.matrices = OR_NULL(out.matrices, args[6]);
+    return ak_world_poses(world, OR_NULL(&query, args[7]));
+}
+
+ak_status read_node(driver *d, ak_world *world, const uint8_t *args) {
+    ak_node_id node = NODE_ID(args[0]);
+    ak_node_id children[MAX_LISTED];
+    uint32_t count = ak_node_children(world, node, children, MAX_LISTED);
+    for (uint32_t i = 0; i < listed(count); i++) {
+        ak_node_info child;
+        CHECK(ak_node_read(world, children[i], &child, sizeof child) == AK_OK);
+        CHECK(child.parent.bits == node.bits && is_text(child.name));
+        remember(d, NODE, children[i].bits);
+    }
+    remember(d, NODE, ak_node_find(world, node, pick_name(args[1]), args[2] & 1).bits);
+    if (args[3] % 3 == 0) {
+        double position[3];
+        double rotation[4];
+        return ak_joint_read(world, MODEL_ID(args[0]), pick_joint(args[4]),
+                             OR_NULL(position, args[5]), rotation);
+    }
+    ak_value value = {0};
+    ak_status status = ak_node_get(world, node, pick_property(args[4]), OR_NULL(&value, args[5]));
+    CHECK(status != AK_OK || ak_node_is_alive(world, node));
+    check_value(&value);
+    return status;
+}
+
+ak_status read_track(driver *d, ak_world *world, const uint8_t *args) {
+    ak_track_id tracks[MAX_LISTED];
+    double weights[MAX_LISTED];
+    uint32_t count = ak_world_weights(world, tracks, weights, MAX_LISTED);
+    for (uint32_t i = 0; i < listed(count); i++) {
+        ak_track_info info;
+        CHECK(ak_track_read(world, tracks[i], &info, sizeof info) == AK_OK);
+        CHECK(info.weight_current == weights[i] && weights[i] >= 0);
+        CHECK(info.position >= 0 && info.position <= info.length);
+        CHECK(is_text(info.name) && is_text(info.id));
+        CHECK(ak_node_is_alive(world, info.model) || d->depth > 1); // a callback sees teardowns
+    }
+    ak_value value = {0};
+    ak_status status = ak_track_get_parameter(world, TRACK_ID(args[0]), pick_marker(args[1]),
+                                              OR_NULL(&value, args[2]));
+    check_value(&value);
+    return status;
+}
+
+ak_status read_kit(driver *d, ak_world *world, const uint8_t *args) {
+    ak_kit_id kit = KIT_ID(args[0]);
+    const char *ids[MAX_LISTED];
+    check_texts(ids, ak_world_asset_ids(world, ids, MAX_LISTED));
+    check_texts(ids, ak_kit_asset_ids(world, kit, ids, MAX_LISTED));
+    const ak_anim_def *bank[MAX_LISTED];
+    uint32_t count = ak_kit_bank(world, kit, bank, MAX_LISTED);
+    CHECK(count == 0 || is_text(bank[0]->name));
+    ak_rig_id rigs[MAX_LISTED];
+    count = ak_kit_rigs(world, kit, rigs, MAX_LISTED);
+    for (uint32_t i = 0; i < listed(count); i++) {
+        ak_rig_info info;
+        CHECK(ak_rig_read(world, rigs[i], &info, sizeof info) == AK_OK || d->depth > 1);
+    }
+    ak_job_id loop = ak_kit_loop(world, kit);
+    CHECK(ak_job_is_alive(world, loop) == (loop.bits != 0));
+    ak_counts counts;
+    return ak_world_counts(world, OR_NULL(&counts, args[1]), sizeof counts);
+}
+
+ak_status read_rig(driver *d, ak_world *world, const uint8_t *args) {
+    ak_rig_id rig = RIG_ID(args[0]);
+    const char *names[MAX_LISTED];
+    check_texts(names, ak_rig_loaded(world, rig, names, MAX_LISTED));
+    ak_queued_call queued[MAX_LISTED];
+    CHECK(ak_rig_queued(world, rig, queued, MAX_LISTED) == 0 || is_text(queued[0].name));
+    const char *holder = ak_rig_group_holder(world, rig, pick_marker(args[1]));
+    CHECK(holder == NULL || is_text(holder));
+    remember(d, TRACK, ak_rig_track(world, rig, pick_name(args[2])).bits);
+    ak_rig_info info = {0};
+    ak_status status = ak_rig_read(world, rig, OR_NULL(&info, args[3]), sizeof info);
+    remember(d, NODE, info.animator.bits);
+    return status;
+}
+
+ak_status read_handle(driver *d, ak_world *world, const uint8_t *args) {
+    ak_handle_sample samples[MAX_LISTED];
+    uint32_t count = ak_world_handles(world, samples, MAX_LISTED);
+    for (uint32_t i = 0; i < listed(count); i++) {
+        CHECK(samples[i].weight >= 0 && samples[i].weight <= 1);
+    }
+    ak_handle_id handles[MAX_LISTED];
+    CHECK(ak_rig_handles(world, RIG_ID(args[0]), handles, MAX_LISTED) <= count || d->depth > 1);
+    ak_handle_info info = {0};
+    ak_status status =
+        ak_handle_read(world, HANDLE_ID(args[1]), OR_NULL(&info, args[2]), sizeof info);
+    CHECK(status != AK_OK || is_text(info.name));
+    remember(d, NODE, info.helper.bits);
+    remember(d, NODE, info.node.bits);
+    return status;
+}
