@@ -8,7 +8,7 @@ PIP := $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 C_FILES := $(shell find $(wildcard csrc examples tests benchmarks) -name '*.[ch]')
 C_BUILD := $(filter csrc/%,$(C_FILES)) csrc/CMakeLists.txt $(wildcard csrc/cmake/*) setup.py
 
-.PHONY: demo build test sanitize fuzz coverage bench lint lint-python lint-c format clean
+.PHONY: demo build test sanitize fuzz coverage compare bench lint lint-python lint-c format clean
 
 demo: build
 	$(VENV)/bin/animkit run
@@ -54,6 +54,9 @@ coverage: $(VENV)/.extra-test $(VENV)/.extra-coverage
 	LD_PRELOAD=$(INSTRUMENTED) $(SUITE) $(ARGS)
 	$(VENV)/bin/gcovr build/$@ --filter csrc/ --merge-mode-functions=merge-use-line-min \
 	  --txt build/$@/lines.txt --print-summary --fail-under-line 95
+
+compare: $(VENV)/.extra-test
+	PYTHONPATH=tests $(VENV)/bin/python -m model.long_run $(ARGS)
 
 bench: build
 	$(VENV)/bin/cmake -S benchmarks -B build/bench >/dev/null
