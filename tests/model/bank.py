@@ -37,5 +37,7 @@ BANK = {
     "Guard": Config("strike", "Arms", hold=True, markers=("Hit",)),
     "Pose": Config("pose", "Arms", fade_in=0, markers=("Struck",)),
     "Swing": Config("strike", markers=("Start", "Hit")),
+    "Dash": Config("strike", fade_out=SECOND, resume=True, markers=("Start", "Whoosh")),
+    "Tap": Config("strike", "Arms", speed=-2, fade_out=0, markers=("Start", "Hit")),
     "Lost": Config("absent", speed=0.5),
 }

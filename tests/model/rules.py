@@ -52,6 +52,7 @@ CALLS = (
     (12, "renew_kit"),
 )
 RULES = (*CALLS, (3, "snapshot", (0, 1)), (3, "restore", (0, 1)))
+REVIVING = ("spawn", "attach", "renew_kit")
 HANDLER_SHARE = 0.07
 
 
@@ -60,12 +61,21 @@ def draw(rng, table):
     return name, *map(rng.choice, choices)
 
 
+def biased(rng, table):
+    """Favours a few rules and omits others, which reaches states that an even mix rarely does."""
+    return [
+        (often * (1 if name in REVIVING else rng.choice((0, 1, 1, 6))), name, *choices)
+        for often, name, *choices in table
+    ]
+
+
 def episode(seed, length=250):
     """The world's options, and the rules to give it."""
     rng = random.Random(seed)
     options = rng.choice(ROLES), rng.choice(SKIP_LOOP)
+    calls, rules = biased(rng, CALLS), biased(rng, RULES)
     return options, [
-        ("on_next_event", draw(rng, CALLS)) if rng.random() < HANDLER_SHARE else draw(rng, RULES)
+        ("on_next_event", draw(rng, calls)) if rng.random() < HANDLER_SHARE else draw(rng, rules)
         for _ in range(length)
     ]
 

@@ -10,6 +10,6 @@ def test_the_kit_agrees_with_the_model_under_the_state_machine():
     run_state_machine_as_test(KitAgainstModel, settings=share)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(60))
 def test_the_kit_agrees_with_the_model_over_a_seeded_episode(seed):
     check_episode(seed)

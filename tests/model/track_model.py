@@ -25,7 +25,7 @@ class Track:
         self.fade_start, self.fade_length = now, length
 
     def play(self, now, fade, weight, speed):
-        if not (self.config.resume and self.fading_out):
+        if not (self.config.resume and self.fading_out and not self.finished):
             self.position = self.clip.length if speed < 0 else 0
             self.heading, self.turns, self.fresh, self.finished = 1, 0, True, False
         self.playing, self.held, self.fading_out, self.speed = True, False, False, speed
