@@ -11,15 +11,23 @@ import typer
 import animkit as ak
 from animkit.cli import contents, output, report
 from animkit.formats.ids import BUILTIN, load_cached
+from animkit.scenario import read_scenario
 from animkit.scenario.starter import starter
 
 FAILED = 1
 BAD_INPUT = 2
+MAX_JOBS = 61  # the most that a pool of processes takes on Windows
 
 _NEXT_STEP = "Next: animkit init YOUR.glb > first.toml && animkit run first.toml --plot first.png"
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
+ScenarioFile = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="[SCENARIO]", help="A TOML scenario; without one, the built-in scenario."
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of text.")]
 
 
@@ -68,18 +76,13 @@ def _options(
 ) -> None:
     """Run a game's animation logic on its real clips, without an engine.
 
-    Exits with 0 on success, 1 if an expectation fails, and 2 for bad input.
+    Exits with 0 on success, 1 if an expectation or a search fails, and 2 for bad input.
     """
 
 
 @app.command()
 def run(
-    scenario: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[SCENARIO]", help="A TOML scenario; without one, the built-in scenario."
-        ),
-    ] = None,
+    scenario: ScenarioFile = None,
     as_json: AsJson = False,
     plot: Annotated[
         str | None,
@@ -105,6 +108,31 @@ def run(
         if scenario is None and not as_json:
             output.write_lines([output.plain(""), output.plain(_NEXT_STEP, "dim")])
     if trace.failures:
+        raise typer.Exit(FAILED)
+
+
+@app.command()
+def fuzz(
+    scenario: ScenarioFile = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed finds the same.")] = 0,
+    examples: Annotated[
+        int, typer.Option(metavar="N", min=1, help="How many orderings to try in all.")
+    ] = 300,
+    out: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Where a failure goes; by default, NAME-failure.toml."),
+    ] = None,
+    jobs: Annotated[
+        int, typer.Option(metavar="N", min=1, max=MAX_JOBS, help="Processes, each with a seed.")
+    ] = 1,
+) -> None:
+    """Search orderings of calls, and save the smallest failure as a scenario."""
+    from animkit.cli import fuzzing  # only this command needs Hypothesis
+
+    with _reporting():
+        path = Path(out or f"{Path(scenario or BUILTIN).stem}-failure.toml")
+        found = fuzzing.fuzz(read_scenario(scenario), seed, examples, path, jobs)
+    if found:
         raise typer.Exit(FAILED)
 
 

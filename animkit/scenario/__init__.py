@@ -1,7 +1,5 @@
 """Scenarios: timelines of calls and expectations, written in TOML."""
 
-from pathlib import Path
-
 from animkit.formats.files import StrPath
 from animkit.scenario.model import Call, Expectation, Scenario
 from animkit.scenario.parser import parse_scenario, read_scenario
@@ -33,12 +31,7 @@ def run(path: StrPath | None = None, *, check: bool = True) -> ScenarioTrace:
     A mistake in the file raises ScenarioError. A failed expectation raises ExpectationError at
     the end of the run; with ``check=False`` it is only listed in ``trace.failures``.
     """
-    if path is None:
-        text = Path(__file__).with_name("builtin.toml").read_text(encoding="utf-8")
-        scenario = parse_scenario(text, "built-in scenario")
-    else:
-        scenario = read_scenario(path)
-    trace = run_scenario(scenario)
+    trace = run_scenario(read_scenario(path))
     if check and trace.failures:
         raise ExpectationError(trace)
     return trace

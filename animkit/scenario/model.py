@@ -50,6 +50,7 @@ class Scenario:
     parts: dict[str, dict[str, Any]] = field(default_factory=dict)
     bank: dict[str, dict[str, Any]] = field(default_factory=dict)
     invariants: dict[str, Any] = field(default_factory=dict)
+    fuzz: dict[str, Any] = field(default_factory=dict)
     calls: tuple[Call, ...] = ()
     expectations: tuple[Expectation, ...] = ()
     source: Source = field(default_factory=Source, compare=False)

@@ -17,6 +17,7 @@ from animkit.scenario.calls import CALL_NAME, CALLS, PLACEMENT
 from animkit.scenario.checks import CHECKS, checks_in, key_of
 from animkit.scenario.events import TRIGGER_FIELDS
 from animkit.scenario.fields import Field, Fields, read_table, required, wrong
+from animkit.scenario.fuzz_table import FUZZ
 from animkit.scenario.inline import CLIP_FIELDS, MARKER_FIELDS, SKELETON_FIELDS
 from animkit.scenario.invariants import INVARIANT_FIELDS
 from animkit.scenario.lines import KeyPath, key_lines
@@ -71,6 +72,7 @@ TOP_FIELDS = {
     "parts": f.TABLE,
     "bank": f.TABLE,
     "invariants": f.TABLE,
+    "fuzz": FUZZ,
     "at": _list_of_tables("at"),
     "expect": _list_of_tables("expect"),
 }
@@ -113,7 +115,11 @@ EXPECT_FIELDS = {"time": f.TIME, "tolerance": f.AMOUNT}
 _CHECK_KEYS = list(dict.fromkeys(map(key_of, CHECKS)))
 
 
-def read_scenario(path: StrPath) -> Scenario:
+def read_scenario(path: StrPath | None = None) -> Scenario:
+    """Without a path, the built-in scenario."""
+    if path is None:
+        text = Path(__file__).with_name("builtin.toml").read_text(encoding="utf-8")
+        return parse_scenario(text, "built-in scenario")
     if Path(path).suffix.lower() in (".glb", ".gltf"):
         raise ScenarioError(f"{path} is a character, not a scenario; `animkit init` writes one")
     return parse_scenario(read_text(path), str(path), Path(path).parent)
@@ -216,6 +222,7 @@ class _Parser:
             parts=parts,
             bank=bank,
             invariants=invariants,
+            fuzz=top.get("fuzz", {}),
             calls=calls,
             expectations=tuple(
                 Expectation(duration if time is None else time, **rest)

@@ -20,7 +20,7 @@ from animkit.world import Snapshot, World
 Values = Mapping[str, Any]
 _View = TypeVar("_View", Rig, Track)
 
-_SPAWN_OPTIONS = ("controller", "animator", "in_workspace", "player")
+SPAWN_OPTIONS = ("controller", "animator", "in_workspace", "player")
 _PLACEMENT = ("position", "rotation", "scale")
 
 
@@ -68,7 +68,7 @@ class Stage:
         if key not in self._scenario.models:
             raise StateError(f"{key} is a clone, so it cannot be spawned")
         options = self._scenario.models[key]
-        spawn = {option: options[option] for option in _SPAWN_OPTIONS if option in options}
+        spawn = {option: options[option] for option in SPAWN_OPTIONS if option in options}
         skeleton = self._assets.skeletons.get(key)
         self.models[key] = self.world.spawn(options.get("name", key), skeleton, **spawn)
         place(self.models[key], options)

@@ -11,6 +11,9 @@ import animkit as ak
 from animkit.scenario import Recorder, read_scenario
 from animkit.scenario.runner import _Runner, check_scenario
 from animkit.scenario.stage import Stage
+from animkit.testing import STOCK_RULES, KitMachine, search
+
+BANK = {"Walk": {"id": "builtin#Walk", "group": "Body"}, "Swing": {"id": "builtin#Swing"}}
 
 
 class Witness:
@@ -103,6 +106,28 @@ def test_a_random_run_with_handlers_and_rollbacks_replays_bit_for_bit(seed, tmp_
             world.restore(rng.choice(snapshots))
     trace = assert_replays(witness, recorders[0].save(tmp_path / "run.toml"))
     assert any(result.call.after_event for result in trace.calls)
+
+
+def test_whatever_the_state_machine_does_replays_bit_for_bit(tmp_path):
+    class Recorded(KitMachine):
+        bank = BANK
+        models = ("Hero", "Friend")
+        invariants = ak.Invariants()
+        stock_rules = STOCK_RULES
+
+        def create_kit(self):
+            self.recorder = Recorder(self.world)
+            self.witness = Witness(self.world)
+            return super().create_kit()
+
+        def cleanup(self):
+            assert_replays(self.witness, self.recorder.save(tmp_path / "run.toml"))
+
+        def save_state(self): ...
+
+        def load_state(self, state): ...
+
+    assert search(Recorded, examples=40) is None
 
 
 def test_a_short_run_is_written_with_nothing_to_spare(world, recorder, rig):

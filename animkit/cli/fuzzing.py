@@ -1,0 +1,143 @@
+"""What ``animkit fuzz`` does: shards a search over processes, and reports what it found."""
+
+import logging
+import multiprocessing
+import shlex
+import tempfile
+from collections.abc import Callable
+from concurrent import futures
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hypothesis.configuration import set_hypothesis_home_dir
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+from animkit.cli.output import counted, plain, write_lines
+from animkit.errors import AnimKitError, ArgumentError
+from animkit.formats.files import check_writable, write_file
+from animkit.scenario import Scenario, run
+from animkit.scenario.machine import machine_for
+from animkit.testing import KitMachine, search
+
+_REFRESH = 0.1  # seconds
+
+OnProgress = Callable[[int, bool], None]  # examples done, and whether a failure is being shrunk
+
+
+class _Shard(NamedTuple):
+    scenario: Scenario
+    seed: int
+    examples: int
+    folder: Path  # that a failure will be saved in
+
+
+class _Finding(NamedTuple):
+    seed: int
+    error: str
+    calls: tuple[str, ...]
+    scenario: str
+
+
+def fuzz(scenario: Scenario, seed: int, examples: int, out: Path, jobs: int) -> bool:
+    """Returns whether it found a failure."""
+    check_writable(out)
+    source = Path(scenario.source.name)
+    if out.exists() and source.exists() and out.samefile(source):
+        raise ArgumentError(f"{out} is the scenario itself; give --out another name")
+    machine = machine_for(scenario)
+    jobs = min(jobs, examples)
+    shards = [
+        _Shard(scenario, seed + index, len(range(index, examples, jobs)), out.parent)
+        for index in range(jobs)
+    ]
+    seeds = f"seed {seed}" if jobs == 1 else f"seeds {seed} to {seed + jobs - 1}"
+    write_lines([plain(f"{scenario.source.name}: {seeds}", "bold"), *_scope(machine), plain("")])
+
+    console = Console(stderr=True)
+    columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Searching", total=examples)
+
+        def show(done: int, shrinking: bool) -> None:
+            if shrinking:
+                bar.update(task, description="Shrinking a failure")
+            else:
+                bar.update(task, completed=min(done, examples))
+
+        results = [_search(shards[0], show)] if jobs == 1 else _search_in_processes(shards, show)
+
+    findings = [finding for finding in results if finding]
+    if findings:
+        _report(min(findings, key=lambda finding: len(finding.calls)), out)
+    else:
+        write_lines([plain(f"Passed: no failure in {counted(examples, 'example')}", "bold green")])
+    return bool(findings)
+
+
+def _scope(machine: type[KitMachine]) -> list[Any]:
+    settings = vars(machine.invariants).items()
+    checks = [name for name, on in settings if on and name not in ("allow_cuts", "stuck_after")]
+    return [
+        plain(f"  calls       {', '.join(sorted(machine.stock_rules or ()))}", "dim"),
+        plain(f"  invariants  {', '.join(checks) or 'none'}", "dim"),
+    ]
+
+
+def _report(finding: _Finding, out: Path) -> None:
+    lines = [plain(f"Failed with seed {finding.seed}, after:", "bold red")]
+    lines += [plain(f"  {call}") for call in finding.calls]
+    write_lines([*lines, *map(plain, finding.error.splitlines()), plain("")])
+    write_file(out, finding.scenario.encode())
+    if run(out, check=False).failures:
+        write_lines([plain(f"Replay it with: animkit run {shlex.quote(str(out))}")])
+    else:
+        write_lines([plain(f"Wrote the calls to {out}. Only the search makes the failed check.")])
+
+
+def _search(shard: _Shard, on_progress: OnProgress) -> _Finding | None:
+    machine = machine_for(shard.scenario)
+    with tempfile.TemporaryDirectory() as caches:  # which would be left in the user's folder
+        set_hypothesis_home_dir(caches)
+        try:
+            failure = search(
+                machine, seed=shard.seed, examples=shard.examples, on_example=on_progress
+            )
+        finally:
+            set_hypothesis_home_dir(None)
+    if failure is None:
+        return None
+    return _Finding(shard.seed, str(failure.error), failure.calls, failure._scenario(shard.folder))
+
+
+def _search_in_processes(shards: list[_Shard], on_progress: OnProgress) -> list[_Finding | None]:
+    context = multiprocessing.get_context("spawn")  # the progress bar's thread must not be forked
+    counts = context.RawArray("q", len(shards) + 1)  # each shard's examples, then "shrinking"
+    with futures.ProcessPoolExecutor(len(shards), context, _start_worker, (counts,)) as pool:
+        running = [pool.submit(_work, index, shard) for index, shard in enumerate(shards)]
+        while futures.wait(running, _REFRESH).not_done:
+            on_progress(sum(counts[:-1]), bool(counts[-1]))
+    try:
+        return [future.result() for future in running]
+    except futures.BrokenExecutor:
+        raise AnimKitError("a search process ended abruptly; try again with --jobs 1") from None
+
+
+_counts: Any = None  # in a worker
+
+
+def _start_worker(counts: Any) -> None:
+    global _counts
+    _counts = counts
+    logging.getLogger("animkit").addHandler(logging.NullHandler())
+
+
+def _work(index: int, shard: _Shard) -> _Finding | None:
+    def note(done: int, shrinking: bool) -> None:
+        _counts[index] = done
+        if shrinking:
+            _counts[-1] = 1
+
+    return _search(shard, note)

@@ -1,0 +1,131 @@
+"""The state machine that searches a scenario's models and bank. Importing it loads Hypothesis."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from animkit.errors import did_you_mean
+from animkit.invariants import Invariants
+from animkit.nodes import Model
+from animkit.scenario.assets import Assets
+from animkit.scenario.controls import NOTHING
+from animkit.scenario.fuzz_table import IK_OPTIONS
+from animkit.scenario.lines import KeyPath
+from animkit.scenario.model import Scenario
+from animkit.scenario.runner import check_scenario
+from animkit.scenario.source import Mistakes
+from animkit.scenario.stage import SPAWN_OPTIONS, place
+from animkit.testing import STOCK_RULES, KitMachine, strategies
+
+# The defaults leave out what breaks an invariant on any bank: a stop with nothing else playing, a
+# partial weight, and the pop of a clip that restarts.
+DEFAULT_CALLS = ("play", "ik", "release", "in_handler", "snapshot", "restore")
+DEFAULT_INVARIANTS = Invariants.all(max_joint_speed=None)
+_DEFAULT_CHOICES = {
+    "fades": strategies.fades(0.1, 1),
+    "speeds": strategies.speeds(0.5, 2),
+    "weights": (1,),
+    "steps": strategies.steps(),
+}
+_HANDLE_CALLS = ("set_weight", "set_target", "release")
+
+
+def machine_for(scenario: Scenario) -> type[KitMachine]:
+    """Raises ScenarioError for mistakes."""
+    assets, fuzz, mistakes = check_scenario(scenario), scenario.fuzz, Mistakes(scenario.source)
+    models = {
+        name: {"skeleton": assets.skeletons.get(name)}
+        | {key: options[key] for key in SPAWN_OPTIONS if key in options}
+        for name, options in scenario.models.items()
+        if options.get("controller", "Humanoid") is not None
+    }
+    if not models:
+        mistakes.add((), "there is nothing to search: add a [models.NAME] table with a controller")
+    _check_known(fuzz.get("calls", ()), "call", STOCK_RULES, ("fuzz", "calls"), mistakes)
+    animations = fuzz.get("animations", tuple(scenario.bank))
+    _check_known(animations, "animation", scenario.bank, ("fuzz", "animations"), mistakes)
+
+    calls = {"step", *fuzz.get("calls", DEFAULT_CALLS)}
+    controls: dict[str, Any] = _controls(scenario, assets, mistakes)
+    skeletons = {model["skeleton"] for model in models.values()}
+    if not controls and "ik" in fuzz.get("calls", ()):
+        controls = dict(KitMachine.controls)
+    if "ik" not in calls and (idle := sorted({*fuzz.get("calls", ())} & {*_HANDLE_CALLS})):
+        mistakes.add(("fuzz", "calls"), f'"{idle[0]}" needs a handle, so add "ik"')
+    if models and not animations and not controls:
+        mistakes.add((), "there is nothing to search: add a [bank.NAME] table")
+    mistakes.raise_any()
+
+    class ScenarioMachine(KitMachine):
+        def _spawn(self, name: str, **changes: Any) -> Model:
+            model = super()._spawn(name, **changes)
+            place(model, scenario.models[name])
+            return model
+
+    return ScenarioMachine.configured(
+        "animkit fuzz",
+        bank=scenario.bank,
+        assets=assets.clips,
+        skeleton=skeletons.pop() if len(skeletons) == 1 else None,
+        models=models,
+        role=scenario.role,
+        invariants=Invariants(**scenario.invariants) if scenario.invariants else DEFAULT_INVARIANTS,
+        stock_rules=calls,
+        names=animations,
+        controls=controls,
+        **{key: fuzz.get(key, default) for key, default in _DEFAULT_CHOICES.items()},
+    )
+
+
+def _check_known(
+    names: Iterable[str], kind: str, known: Collection[str], where: KeyPath, mistakes: Mistakes
+) -> None:
+    for name in names:
+        if name not in known:
+            mistakes.add(where, f'unknown {kind} "{name}"{did_you_mean(name, sorted(known))}')
+
+
+def _controls(scenario: Scenario, assets: Assets, mistakes: Mistakes) -> dict[str, dict[str, Any]]:
+    """Those of ``[fuzz.ik]``, or else those of the timeline that every model can take."""
+    joints = [set(skeleton.names) for skeleton in assets.skeletons.values()]
+    shared = set.intersection(*joints) if joints else set()
+    declared = scenario.fuzz.get("ik")
+    if declared is None:
+        declared = {
+            call.arguments["name"]: {k: v for k, v in call.arguments.items() if k in IK_OPTIONS}
+            for call in scenario.calls
+            if call.name == "rig.ik" and shared.issuperset(_joints(call.arguments))
+        }
+    else:
+        nodes = {*scenario.models, *scenario.parts, NOTHING}
+        for name, options in declared.items():
+            where = ("fuzz", "ik", name)
+            _check_known(_joints(options), "joint", shared, where, mistakes)
+            places = _settings(options, "target", "pole")
+            named = [given for given in places if isinstance(given, str)]
+            _check_known(named, "target", nodes, where, mistakes)
+    return {name: _with_points(options, scenario) for name, options in declared.items()}
+
+
+def _settings(options: Mapping[str, Any], *keys: str) -> list[Any]:
+    tables = options, options.get("properties", {})
+    return [table[key] for table in tables for key in keys if key in table]
+
+
+def _joints(options: Mapping[str, Any]) -> list[str]:
+    return _settings(options, "chain_root", "end_effector")
+
+
+def _with_points(options: Mapping[str, Any], scenario: Scenario) -> dict[str, Any]:
+    """A search has no parts, so each target and pole becomes the point where its owner starts."""
+
+    def point(written: Any) -> Any:
+        if isinstance(written, tuple):
+            return written
+        name = written.get("model") if isinstance(written, dict) else written
+        owner = (scenario.parts | scenario.models).get(name, {})
+        return None if written == NOTHING else owner.get("position", (0, 0, 0))
+
+    points = {key: point(options[key]) for key in ("target", "pole") if key in options}
+    if "properties" in options:
+        points["properties"] = _with_points(options["properties"], scenario)
+    return {**options, **points}
