@@ -152,6 +152,11 @@ class Rig(View):
         return self._model
 
     @property
+    def awaits_animator(self) -> bool:
+        """Whether a client's wait for the Animator, which is a scheduled job, is still on."""
+        return bool(self._gate.read(lib.ak_rig_read, "ak_rig_info", self._id).awaits_animator)
+
+    @property
     def animator(self) -> Animator | None:
         if not self.alive:
             return None

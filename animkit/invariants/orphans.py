@@ -41,7 +41,8 @@ def leftovers(world: "World") -> list[str]:
         fading = sum(handle.is_fading for handle in handles)
         loops = sum(kit.loop_handle is not None for kit in world.kits) if fading else 0
         found += ["a fade without a handle"] * (counts.fades - fading)
-        found += ["a job without a fade"] * (counts.jobs - loops)
+        waits = sum(rig.awaits_animator for rig in rigs)
+        found += ["a job without a fade"] * (counts.jobs - loops - waits)
         found += ["a rig without a kit"] * (counts.rigs - len(rigs))
         if not rigs:
             found += ["a connection without a rig"] * counts.connections

@@ -161,6 +161,7 @@ ak_status ak_rig_read(ak_world *world, ak_rig_id rig, ak_rig_info *info, size_t 
         .kit = {aki_pool_id(&world->kits.kits, record->kit)},
         .model = aki_node_id(host, record->model),
         .animator = aki_node_id(host, aki_weak_slot(host, record->animator)),
+        .awaits_animator = record->animator_wait != 0,
     };
     aki_sized_write(info, size, &ours, sizeof ours);
     return AK_OK;

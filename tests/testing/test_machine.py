@@ -76,7 +76,9 @@ def test_every_stock_rule_runs_and_none_raises_a_false_alarm(role):
     assert set(rules) == STOCK_RULES
     assert any(call.in_handler for call in calls)
     assert {type(call.error) for call in calls} >= {ak.StateError, ak.DestroyedError}
-    assert {call.method for call in calls} >= {"restore", "create", "parent", "set_target"}
+    methods = {call.method for call in calls}
+    assert methods >= {"restore", "parent", "set_target"}
+    assert ("create" in methods) == (role == "client")  # a server's Animator is never late
 
 
 def test_a_stock_rule_that_is_switched_off_is_not_made_from_a_handler_either():
@@ -187,7 +189,7 @@ def test_a_failing_test_shows_the_kit_calls_of_ones_own_rules_and_says_where_the
     assert "sprint()" in notes
     assert "0.25" in notes
     assert str(saved) in notes
-    assert ak.run(saved).trace.weight("Hero", "Run") is not None
+    assert ak.run(saved).weight("Hero", "Run").size > 0
 
 
 def test_an_error_in_a_handler_fails_even_if_a_stock_call_could_raise_its_like():

@@ -153,6 +153,7 @@ typedef struct ak_rig_info {
     ak_kit_id kit;
     ak_node_id model;
     ak_node_id animator;
+    bool awaits_animator; // see AK_ANIMATOR_WAIT
 } ak_rig_info;
 
 AK_API ak_status ak_rig_read(ak_world *world, ak_rig_id rig, ak_rig_info *info, size_t size);
