@@ -36,8 +36,7 @@ class Pops:
 
     def check(self, change: Change, cause: Cause, fades: Fades) -> Iterator[InvariantError]:
         call, before, after = change
-        stepped = is_step(call)
-        if stepped or (_moves_joints(call) and not (self.allow_cuts and _is_cut(call))):
+        if is_step(call) or _moves_joints(call):
             for model, pose in after.poses.items():
                 if model in self.shown and model in before.poses:
                     moved = pose[:, :3, 3].astype(float) - before.poses[model][:, :3, 3]
@@ -67,6 +66,8 @@ class Pops:
             return
         if is_step(call):
             distances[_excused(change, model, skeleton, tracks)] = 0
+        elif self.allow_cuts and _is_cut(call):  # it moved a joint, so its arguments are sound
+            return
         worst = int(distances.argmax())
         if distances[worst] <= limit * (dt + GRACE):
             return

@@ -1,5 +1,6 @@
 import pickle
 
+import numpy as np
 import pytest
 
 import animkit as ak
@@ -131,6 +132,15 @@ def test_a_cut_is_a_pop_unless_cuts_are_allowed(rig, cut):
     with pytest.raises(ak.InvariantError, match="allow_cuts"):
         cut(rig)
     assert lenient.failures == []
+
+
+@pytest.mark.parametrize("allow_cuts", [False, True])
+@pytest.mark.parametrize(("name", "fade"), [("Wlak", None), ([], None), ("Walk", np.ones(2))])
+def test_a_refused_call_keeps_its_own_error(rig, allow_cuts, name, fade):
+    watch = settled(rig, ak.Invariants.all(allow_cuts=allow_cuts))
+    with pytest.raises(ak.AnimKitError):
+        rig.play(name, fade=fade)
+    assert watch.failures == []
 
 
 @pytest.mark.parametrize(("limit", "failures"), [(9, 1), (11, 0)])
