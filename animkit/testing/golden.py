@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from animkit.errors import FormatError
+from animkit.errors import ArgumentError, FormatError
 from animkit.formats.files import StrPath, write_file
 from animkit.formats.text import read_text
 from animkit.printable import printable
@@ -28,6 +28,8 @@ def assert_golden(
     trace: Trace, path: StrPath, *, update: bool = False, tolerance: float = 1e-6
 ) -> None:
     """The trace matches the file. With ``update``, the file is written instead."""
+    if not isinstance(trace, Trace):
+        raise ArgumentError(f"trace must be what world.record() returned, got {trace!r:.100}")
     path = Path(path)
     if update:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -82,3 +82,9 @@ def test_a_damaged_golden_is_a_format_error(stored, text, message):
     stored.write_text(text, encoding="utf-8")
     with pytest.raises(ak.FormatError, match=message):
         assert_golden(record(), stored)
+
+
+def test_a_world_in_place_of_its_trace_is_refused(tmp_path):
+    with ak.World() as world, pytest.raises(ak.ArgumentError, match=r"world\.record"):
+        assert_golden(world, tmp_path / "new" / "walk.json", update=True)
+    assert list(tmp_path.iterdir()) == []
