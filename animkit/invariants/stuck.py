@@ -1,6 +1,6 @@
 """Fades that never arrive, and queues that never run."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from animkit._native import flicks, seconds
@@ -31,6 +31,10 @@ class Stuck:
         self.patience = patience
         self.journeys: dict[Track | Handle, Journey] = {}
         self.reported: set[str] = set()
+
+    def forget(self, fading: Collection[object]) -> None:
+        """The next fade of each of these tracks or handles counts as its first."""
+        self.journeys = {who: trip for who, trip in self.journeys.items() if who not in fading}
 
     def check_fades(self, change: Change, cause: Cause, fades: Fades) -> Iterator[InvariantError]:
         call, _, after = change

@@ -76,7 +76,7 @@ class KitMachine(stateful.RuleBasedStateMachine):
     # What the stock rules draw from: each is a strategy or a list.
     names: ClassVar[Choices | None] = None
     fades: ClassVar[Choices] = strategies.fades()
-    speeds: ClassVar[Choices] = strategies.speeds()
+    speeds: ClassVar[Choices | None] = None
     weights: ClassVar[Choices] = strategies.weights()
     steps: ClassVar[Choices] = strategies.steps()
     parameters: ClassVar[Choices] = ("Speed", "Energy")

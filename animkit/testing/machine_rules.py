@@ -43,20 +43,28 @@ def _handle(machine: "KitMachine", model: str, name: str) -> IkHandle | None:
     return live or made.get((model, name)) or next(iter(made.values()), None)
 
 
+def _change_of_mind(machine: "KitMachine", *fading: object) -> None:
+    """Chance can restart any fade until it is late, which is no fault of the user's code."""
+    machine._watch._memory.stuck.forget(fading)
+
+
 def step(machine: "KitMachine", dt: float) -> None:
     machine.world.step(dt)
 
 
 def play(machine: "KitMachine", model: str, name: str, **options: float | None) -> None:
     with _documented_errors(rig := machine.rigs[model]):
+        _change_of_mind(machine, rig.track(name))
         rig.play(name, **_given(**options))
 
 
 def stop(machine: "KitMachine", model: str, name: str, fade: float | None) -> None:
+    _change_of_mind(machine, machine.rigs[model].track(name))
     machine.rigs[model].stop(name, **_given(fade=fade))
 
 
 def stop_all(machine: "KitMachine", model: str, fade: float | None) -> None:
+    _change_of_mind(machine, *machine.rigs[model].tracks.values())
     machine.rigs[model].stop_all(**_given(fade=fade))
 
 
@@ -80,6 +88,7 @@ def set_weight(
     machine: "KitMachine", model: str, name: str, weight: float, fade: float | None
 ) -> None:
     if handle := _handle(machine, model, name):
+        _change_of_mind(machine, handle)
         handle.set_weight(weight, **_given(fade=fade))
 
 
@@ -90,6 +99,7 @@ def set_target(machine: "KitMachine", model: str, name: str, to: object) -> None
 
 def release(machine: "KitMachine", model: str, name: str, fade: float | None) -> None:
     if handle := _handle(machine, model, name):
+        _change_of_mind(machine, handle)
         handle.release(**_given(fade=fade))
 
 
@@ -161,11 +171,18 @@ def _drawn(choices: Any) -> SearchStrategy[Any]:
     return st.sampled_from(list(choices)) if choices else st.nothing()
 
 
+def _speeds(machine: type["KitMachine"]) -> SearchStrategy[Any]:
+    """A reversal brings a marker round again, so it breaks ``markers_once`` on any bank."""
+    if machine.speeds is not None:
+        return _drawn(machine.speeds)
+    return strategies.speeds(low=0) if machine.invariants.markers_once else strategies.speeds()
+
+
 def arguments(machine: type["KitMachine"], wanted: frozenset[str]) -> dict[str, Arguments]:
     """The strategies of each wanted rule. One with nothing to act on is left out."""
     model, handle = _drawn(machine.models), _drawn(machine.controls)
     name = _drawn(machine.bank if machine.names is None else machine.names)
-    fade, speed, weight = _drawn(machine.fades), _drawn(machine.speeds), _drawn(machine.weights)
+    fade, speed, weight = _drawn(machine.fades), _speeds(machine), _drawn(machine.weights)
     target = strategies.points() | model if machine.targets is None else _drawn(machine.targets)
     any_ik = strategies.ik_options(machine.skeleton, targets=target, weights=weight, fades=fade)
     control = st.one_of(

@@ -81,6 +81,44 @@ def test_every_stock_rule_runs_and_none_raises_a_false_alarm(role):
     assert ("create" in methods) == (role == "client")  # a server's Animator is never late
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda machine: machine.play("Hero", "Swing", fade=1),
+        lambda machine: machine.stop("Hero", "Walk", 1),
+        lambda machine: machine.stop_all("Hero", 1),
+        lambda machine: machine.set_weight("Hero", "Aim", 0, 1),
+        lambda machine: machine.release("Hero", "Aim", 1),
+    ],
+)
+def test_a_fade_that_stock_rules_happen_to_repeat_is_not_stuck(call):
+    machine = Stock()
+    machine.rig.play("Walk", fade=0)
+    machine.rig.ik("Aim", end_effector="Head", target=(1, 2, 3), fade_in=0)
+    for _ in range(6):
+        call(machine)
+        machine.step(0.5)
+    assert machine._watch.failures == []
+
+
+def test_a_fade_that_ones_own_code_repeats_is_stuck_among_stock_rules():
+    machine = Stock()
+    machine.rig.play("Walk", fade=0)
+    with pytest.raises(ak.InvariantError, match="nothing_stuck"):  # noqa: PT012
+        for _ in range(6):
+            machine.rig.stop("Walk", 1)
+            machine.play("Hero", "Swing", fade=1)
+            machine.step(0.5)
+
+
+@pytest.mark.parametrize("markers_once", [False, True])
+def test_stock_speeds_reverse_only_where_a_marker_may_fire_again(markers_once):
+    invariants = ak.Invariants(markers_once=markers_once)
+    _, calls = watch(Stock.configured(stock_rules=["set_speed"], invariants=invariants), examples=9)
+    slowest = min(call.arguments["speed"] for call in calls if call.method == "set_speed")
+    assert (slowest < 0) != markers_once
+
+
 def test_a_stock_rule_that_is_switched_off_is_not_made_from_a_handler_either():
     rules, calls = watch(Stock.configured(without={"stop", "ik"}), examples=30)
     assert rules["in_handler"]
