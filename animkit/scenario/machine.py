@@ -121,7 +121,7 @@ def _with_points(options: Mapping[str, Any], scenario: Scenario) -> dict[str, An
     def point(written: Any) -> Any:
         if isinstance(written, tuple):
             return written
-        name = written.get("model") if isinstance(written, dict) else written
+        name = written.get("model", "") if isinstance(written, dict) else written
         owner = (scenario.parts | scenario.models).get(name, {})
         return None if written == NOTHING else owner.get("position", (0, 0, 0))
 
