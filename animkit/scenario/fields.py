@@ -102,7 +102,8 @@ def of_type(kind: type, wanted: str) -> Field:
 def number(wanted: str, accept: Callable[[float], bool]) -> Field:
     def convert(value: Any) -> float:
         if type(value) not in (int, float):
-            raise wrong(wanted + (", without quotes" if isinstance(value, str) else ""), value)
+            quoted = isinstance(value, str) and any(map(str.isdigit, value))
+            raise wrong(wanted + (", without quotes" if quoted else ""), value)
         if not abs(value) < 1e38:  # a 32-bit float holds little more; NaN fails too
             raise wrong("a finite number", value)
         if not accept(value):

@@ -56,6 +56,12 @@ def test_a_mistake_in_the_table_names_its_line(run, line):
     assert (result.exit_code, "s.toml:8" in result.output) == (2, True)
 
 
+@pytest.mark.parametrize(("value", "is_number"), [("AUTO", False), ("12", True)])
+def test_only_a_number_is_told_to_lose_its_quotes(run, value, is_number):
+    result = run(f'max_joint_speed = "{value}"')
+    assert (result.exit_code, "without quotes" in result.output) == (2, is_number)
+
+
 def test_the_manuals_sample_runs():
     page = (Path(__file__).parents[2] / "docs/invariants.md").read_text(encoding="utf-8")
     (sample,) = re.findall(r"```python\n(.*?)```", page, re.S)
