@@ -99,6 +99,12 @@ def test_weights_are_clamped(world, rig, given, clamped):
     assert faded.control.weight == (0.5 + clamped) / 2
 
 
+def test_a_fade_in_heads_for_the_clamped_weight(world, rig):
+    handle = grab(rig, weight=3, fade_in=0.2)
+    world.step(0.1)
+    assert (handle.control.weight, handle.weight_target) == (0.5, 1)
+
+
 def test_set_weight_on_every_frame_keeps_restarting_the_fade(world, rig):
     handle = grab(rig, weight=0)
     for _ in range(9):

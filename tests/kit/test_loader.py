@@ -180,6 +180,16 @@ def test_teardown_stops_each_track_with_no_fade_and_destroys_it_once(
         assert [call[1:] for call in loader.calls if call[0] == name] == [("stop", 0), ("destroy",)]
 
 
+def test_a_destroyed_kit_lets_go_of_its_loader(loader):
+    # No count covers loaders, but the hash covers each one that the world still holds.
+    def hash_after(**options):
+        with ak.World() as world:
+            ak.Kit(world, **options).destroy()
+            return world.state_hash()
+
+    assert hash_after(load_track=loader) == hash_after()
+
+
 @pytest.mark.parametrize("controller", ["Humanoid", None])
 def test_an_injected_loader_needs_neither_workspace_nor_animator(loader, controller):
     world = ak.World("client")

@@ -32,6 +32,14 @@ def test_a_queued_play_keeps_its_options_and_starts_its_clock_on_arrival(world, 
     assert (track.time_position, track.weight_current) == pytest.approx((1, 0.25))
 
 
+def test_a_queued_speed_of_zero_is_not_taken_for_no_speed(world, preview):
+    preview.play("Wave", speed=0)
+    arrive(world, preview)
+    world.step(0.5)
+    track = preview.track("Wave")
+    assert (track.speed, track.time_position) == (0, 0)
+
+
 def test_a_queued_play_uses_the_config_that_is_registered_when_it_runs(world, kit, preview):
     preview.play("Wave")
     kit.register("Wave", id="wave", speed=3)

@@ -93,6 +93,19 @@ def test_destroying_a_rig_clears_its_queue_and_connections(world, preview, warni
     assert (held(world), warnings()) == ({}, [])
 
 
+def test_a_destroyed_rig_lets_go_of_the_text_in_its_queue():
+    # No count covers texts, but the hash covers each one that the world still holds.
+    def hash_after(mood):
+        with ak.World() as world:
+            model = world.spawn("Preview", SKELETON, in_workspace=False)
+            rig = stocked_kit(world).attach_rig(model)
+            rig.set_parameter("Wave", "Mood", mood)
+            rig.destroy()
+            return world.state_hash()
+
+    assert hash_after("glad") == hash_after("sad")
+
+
 def test_a_destroyed_rig_publishes_nothing(world, rig):
     heard = listen(world, "*")
     rig.play("Swing")
