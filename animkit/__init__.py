@@ -2,6 +2,7 @@
 
 from animkit._native import decode as _decode
 from animkit._native import lib as _lib
+from animkit.binding import Binding, bind_animation
 from animkit.bundle import Bundle
 from animkit.bus import Connection
 from animkit.clip import Clip, Keys, Marker, Priority
@@ -51,6 +52,7 @@ __all__ = [
     "Animation",
     "Animator",
     "ArgumentError",
+    "Binding",
     "BoneRotation",
     "Bundle",
     "ChainSolution",
@@ -99,6 +101,7 @@ __all__ = [
     "Track",
     "UnknownNameError",
     "World",
+    "bind_animation",
     "builtin",
     "ease",
     "leftovers",

@@ -16,6 +16,7 @@ from animkit.easing import parse_easing
 from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
 
 _ROBLOX_CORE = 1000  # the largest number, for the lowest priority
+_CLIP_OPTIONS = ("length", "looped", "priority", "markers", "nlerp", "from_rest")
 
 
 class Priority(enum.IntEnum):
@@ -162,7 +163,8 @@ class Clip:
     ``channels`` is ``{target: {property: Keys}}``. A target is a joint's name, or "" for the
     model; "translation", "rotation" and "scale" move a joint. Without ``length``, the clip ends at
     its last key or marker. With ``nlerp``, rotations follow the chord between keys, as Roblox's
-    do, instead of the arc.
+    do, instead of the arc. With ``from_rest``, a joint's keys act after its rest pose, as Roblox's
+    do, instead of replacing it.
     """
 
     __slots__ = ("__weakref__", "_c", "_channels")
@@ -177,6 +179,7 @@ class Clip:
         priority: Priority | int | str = Priority.ACTION,
         markers: Iterable[Marker] = (),
         nlerp: bool = False,
+        from_rest: bool = False,
     ) -> None:
         texts: list[Any] = []  # alive until C has copied them
 
@@ -213,6 +216,7 @@ class Clip:
         definition.priority = Priority.parse(priority)
         definition.looped = flag(looped, "looped")
         definition.nlerp = flag(nlerp, "nlerp")
+        definition.from_rest = flag(from_rest, "from_rest")
         if length is not None:
             definition.has_length = True
             definition.length = _snapped(length, "length")
@@ -243,6 +247,10 @@ class Clip:
         return bool(lib.ak_clip_nlerp(self._c))
 
     @property
+    def from_rest(self) -> bool:
+        return bool(lib.ak_clip_from_rest(self._c))
+
+    @property
     def priority(self) -> Priority:
         return Priority(lib.ak_clip_priority(self._c))
 
@@ -256,13 +264,32 @@ class Clip:
     def channels(self) -> Mapping[str, Mapping[str, Keys]]:
         return self._channels
 
+    def replace(self, **changes: Any) -> "Clip":
+        """A copy with other values for any of the constructor's arguments."""
+        arguments = {name: getattr(self, name) for name in ("name", "channels", *_CLIP_OPTIONS)}
+        for name in changes.keys() - arguments.keys():
+            raise UnknownNameError(f'unknown option "{name}"{did_you_mean(name, arguments)}')
+        return Clip(**arguments | changes)
+
+    def renamed(self, names: Mapping[str, str]) -> "Clip":
+        """A copy whose targets have other names. A key of ``names`` may leave out the namespace."""
+        if not isinstance(names, Mapping):
+            raise ArgumentError(f"names must be a dict of old name to new, got {names!r:.100}")
+        sources: dict[str, str] = {}
+        for old in self._channels:
+            new = names.get(old, names.get(old.rpartition(":")[2], old))
+            encode(new, f'the new name of "{old:.100}"')
+            if sources.setdefault(new, old) != old:
+                raise ArgumentError(f'"{sources[new]}" and "{old}" would both be named "{new}"')
+        return self.replace(channels={new: self._channels[old] for new, old in sources.items()})
+
     def __repr__(self) -> str:
         return f"<Clip {self.name!r}, {self.length:g} s{', looped' * self.looped}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        options = ("length", "looped", "priority", "markers", "nlerp")
-        build = functools.partial(Clip, **{option: getattr(self, option) for option in options})
-        return build, (self.name, {target: dict(keys) for target, keys in self._channels.items()})
+        options = {option: getattr(self, option) for option in _CLIP_OPTIONS}
+        channels = {target: dict(keys) for target, keys in self._channels.items()}
+        return functools.partial(Clip, **options), (self.name, channels)
 
 
 def _snapped(time: object, what: str) -> int:

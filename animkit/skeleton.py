@@ -16,9 +16,12 @@ class Skeleton:
 
     ``parents`` holds each joint's parent as an index into ``names``, or -1 for a root. The other
     arguments give the rest pose, relative to the parent; rotations are XYZW quaternions.
+
+    ``offsets`` is for rigs of rigid parts: a translation and a rotation from each joint's pivot to
+    its part. Model-space poses and IK effectors are the parts'; the rest is about the pivots.
     """
 
-    __slots__ = ("__weakref__", "_c", "_names", "_parents", "_rest")
+    __slots__ = ("__weakref__", "_c", "_names", "_offsets", "_parents", "_rest")
 
     def __init__(
         self,
@@ -27,6 +30,7 @@ class Skeleton:
         translations: ArrayLike | None = None,
         rotations: ArrayLike | None = None,
         scales: ArrayLike | None = None,
+        offsets: ArrayLike | None = None,
     ) -> None:
         if isinstance(names, str) or not isinstance(names, Iterable):
             raise ArgumentError(f"names must be a list of strings, got {names!r:.100}")
@@ -43,6 +47,7 @@ class Skeleton:
             "translations": (translations, 3),
             "rotations": (rotations, 4),
             "scales": (scales, 3),
+            "offsets": (offsets, 7),
         }
         arrays = {
             what: _per_joint(values, what, np.float32, (count, width))
@@ -58,6 +63,7 @@ class Skeleton:
 
         rest = ffi.buffer(lib.ak_skeleton_rest_pose(self._c), count * ffi.sizeof("ak_transform"))
         self._rest = frozen(np.frombuffer(rest, np.float32).reshape(count, -1))
+        self._offsets = frozen(arrays["offsets"]) if "offsets" in arrays else None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -80,6 +86,10 @@ class Skeleton:
     def scales(self) -> NDArray[np.float32]:
         return self._rest[:, 7:]
 
+    @property
+    def offsets(self) -> NDArray[np.float32] | None:
+        return self._offsets
+
     def index(self, name: str) -> int:
         """Where the named joint is in a pose array."""
         error = ffi.new("ak_error *")
@@ -94,7 +104,8 @@ class Skeleton:
         return f"<Skeleton of {len(self)} joint{'s' * (len(self) != 1)}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Skeleton, (self.names, self.parents, self.translations, self.rotations, self.scales)
+        rest = self.translations, self.rotations, self.scales
+        return Skeleton, (self.names, self.parents, *rest, self.offsets)
 
 
 def _per_joint(values: object, what: str, dtype: DTypeLike, shape: tuple[int, ...]) -> NDArray[Any]:

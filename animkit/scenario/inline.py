@@ -20,7 +20,7 @@ from animkit.skeleton import Skeleton
 
 _LIST = f.of_type(list, "a list")  # Keys and Skeleton check what is in it
 _TANGENTS = ("in_tangents", "out_tangents")
-_REST_POSE = ("translations", "rotations", "scales")
+_REST_POSE = ("translations", "rotations", "scales", "offsets")
 _KEYS = {
     "times": required(_LIST),
     "values": required(_LIST),
@@ -39,6 +39,7 @@ CLIP_FIELDS = {
     "looped": f.FLAG,
     "priority": f.PRIORITY,
     "nlerp": f.FLAG,
+    "from_rest": f.FLAG,
     "markers": f.each(replace(f.TABLE, keys=lambda _: MARKER_FIELDS), "a list of markers"),
     "channels": _table_of(_table_of(replace(f.TABLE, keys=lambda _: _KEYS))),
 }
@@ -87,6 +88,7 @@ def clip_table(clip: Clip) -> dict[str, Any]:
         "looped": clip.looped,
         "priority": clip.priority.name.title(),
         "nlerp": clip.nlerp,
+        "from_rest": clip.from_rest,
         "markers": [marker_table(marker) for marker in clip.markers],
     }
     return {"length": _time(clip.length)} | {key: given for key, given in options.items() if given}
@@ -101,7 +103,8 @@ def keys_table(keys: Keys) -> dict[str, Any]:
 
 
 def skeleton_table(skeleton: Skeleton) -> dict[str, Any]:
-    rest = {name: _floats(getattr(skeleton, name)) for name in _REST_POSE}
+    parts = {name: getattr(skeleton, name) for name in _REST_POSE}
+    rest = {name: _floats(part) for name, part in parts.items() if part is not None}
     return {"names": skeleton.names, "parents": skeleton.parents.tolist(), **rest}
 
 

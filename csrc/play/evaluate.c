@@ -54,7 +54,9 @@ aki_frame aki_node_frame(const aki_host *host, uint32_t node) {
 aki_placement aki_joint_in_world(const aki_host *host, uint32_t model, aki_posture posture,
                                  uint32_t joint) {
     aki_frame to_world = aki_node_frame(host, model);
-    aki_frame frame = aki_model_frame(posture, (int32_t)joint);
+    aki_frame pivot = aki_model_frame(posture, (int32_t)joint);
+    aki_frame offset = aki_part_offset(posture.skeleton, joint);
+    aki_frame frame = aki_frame_out(&pivot, &offset);
     return (aki_placement){aki_point_out(&to_world, frame.position),
                            aki_normalized(aki_compose(to_world.rotation, frame.rotation))};
 }

@@ -43,20 +43,6 @@ static void warn_of_absent_marker(aki_host *host, const aki_track_def *def, cons
     }
 }
 
-static bool is_for_another_skeleton(const ak_binding *binding) {
-    bool has_joint_channels = false;
-    for (uint32_t i = 0; i < binding->clip->channel_count; i++) {
-        const ak_channel *channel = &binding->clip->channels[i];
-        if (channel->target[0] != '\0' && aki_channel_property(channel) != AKI_OTHER_PROPERTY) {
-            has_joint_channels = true;
-            if (aki_skeleton_find(binding->skeleton, channel->target) >= 0) {
-                return false;
-            }
-        }
-    }
-    return has_joint_channels;
-}
-
 void aki_warn_of_silent_faults(aki_play *play, const aki_track_def *def, uint32_t track) {
     aki_host *host = play->host;
     const ak_clip *clip = aki_shelf_object(&host->shelf, aki_track_at(play, track)->clip);
@@ -69,8 +55,9 @@ void aki_warn_of_silent_faults(aki_play *play, const aki_track_def *def, uint32_
         warn_of_absent_marker(host, def, clip);
     }
     const ak_binding *binding = aki_shelf_object(&host->shelf, aki_track_at(play, track)->binding);
-    if (binding != NULL && is_for_another_skeleton(binding)) {
-        aki_warn(host, "\"%.100s\" moves no joint of %.100s; is its skeleton right?", def->name,
-                 aki_node_name(host, def->model));
+    ak_error misfit;
+    if (binding != NULL && !binding->fits && !ak_clip_fits(clip, binding->skeleton, &misfit)) {
+        aki_warn(host, "\"%.100s\" may be for another skeleton than that of %.100s: %.200s",
+                 def->name, aki_node_name(host, def->model), misfit.message);
     }
 }

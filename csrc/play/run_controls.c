@@ -53,10 +53,15 @@ static bool find_chain(const aki_shelf *shelf, const ak_skeleton *skeleton,
     return root >= 0 && aki_joint_is_within(skeleton, goal->effector, goal->root);
 }
 
+// The Modifier whose limb it is, or NULL.
+static const aki_node *owning_modifier(const aki_host *host, const aki_control *control) {
+    const aki_node *parent = aki_node_at(host, aki_node_at(host, control->influence.node)->parent);
+    return parent->node_class == AK_CLASS_MODIFIER ? parent : NULL;
+}
+
 // Fills all but the weight and the pole. False when the control has no valid chain.
-static bool make_goal(const aki_shelf *shelf, const ak_skeleton *skeleton,
-                      const aki_control *control, aki_placement target, const aki_frame *to_model,
-                      aki_ik_goal *goal) {
+static bool make_goal(const aki_host *host, const ak_skeleton *skeleton, const aki_control *control,
+                      aki_placement target, const aki_frame *to_model, aki_ik_goal *goal) {
     aki_vec shift = aki_rotate(target.rotation, aki_vec_from(control->offset.numbers));
     aki_quat rotation = aki_compose(target.rotation, turn_of(&control->offset));
     *goal = (aki_ik_goal){
@@ -66,15 +71,20 @@ static bool make_goal(const aki_shelf *shelf, const ak_skeleton *skeleton,
         .effector_offset = aki_vec_from(control->end_effector_offset.numbers),
         .effector_turn = turn_of(&control->end_effector_offset),
     };
-    return find_chain(shelf, skeleton, control, goal);
+    if (!find_chain(&host->shelf, skeleton, control, goal)) {
+        return false;
+    }
+    if (owning_modifier(host, control) == NULL) { // modifiers place pivots
+        aki_ik_offset_from_part(skeleton, goal);
+    }
+    return true;
 }
 
 // A limb's control is also under its modifier's weight, switch and mask.
 static double parent_share(const aki_play *play, const aki_control *control,
                            const ak_skeleton *skeleton, uint32_t effector) {
-    const aki_host *host = play->host;
-    const aki_node *parent = aki_node_at(host, aki_node_at(host, control->influence.node)->parent);
-    if (parent->node_class != AK_CLASS_MODIFIER) {
+    const aki_node *parent = owning_modifier(play->host, control);
+    if (parent == NULL) {
         return 1;
     }
     const aki_influence *influence = &aki_use_at(play, parent->payload)->influence;
@@ -93,7 +103,7 @@ static bool run_control(const aki_play *play, aki_workspace *workspace, const ak
     aki_ik_goal goal;
     if (!control->influence.enabled || control->influence.weight == 0 ||
         !locate_smoothed(play, workspace, control, &target) ||
-        !make_goal(&play->host->shelf, posture.skeleton, control, target, to_model, &goal)) {
+        !make_goal(play->host, posture.skeleton, control, target, to_model, &goal)) {
         return false;
     }
     goal.weight =
@@ -153,7 +163,7 @@ aki_control_outcome aki_measure_control(const aki_play *play, aki_workspace *wor
     aki_ik_goal goal;
     if (skeleton == NULL || !world_to_model(host, model, &to_model) ||
         !locate(play, workspace, &record->target, &target) ||
-        !make_goal(&host->shelf, skeleton, record, target, &to_model, &goal)) {
+        !make_goal(host, skeleton, record, target, &to_model, &goal)) {
         return (aki_control_outcome){.error = NAN};
     }
     aki_posture posture = aki_mix_tracks(play, workspace, model, workspace->poses[0]);

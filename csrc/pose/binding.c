@@ -22,28 +22,37 @@ static uint32_t count_slerp_terms(double gap, double tolerance) {
     return terms;
 }
 
+void aki_sample_joint(const ak_clip *clip, const ak_skeleton *skeleton, aki_loose_channel channel,
+                      ak_time time, float value[4]) {
+    if (channel.property == AKI_ROTATION) {
+        aki_sample_rotation(channel.keys, time, clip->nlerp, value);
+    } else {
+        aki_sample_numbers(channel.keys, time, value);
+    }
+    if (clip->from_rest) {
+        aki_apply_rest(skeleton, channel.slot, channel.property, value);
+    }
+}
+
 // A channel's value in one row. Two keys at one time differ, so its own rows are read by index.
-static void row_value(const aki_placement *placement, const ak_keys *timeline, uint32_t row,
-                      float value[4]) {
+static void row_value(const ak_binding *binding, const aki_placement *placement,
+                      const ak_keys *timeline, uint32_t row, float value[4]) {
     ak_keys keys = *placement->keys;
     if (placement->constant || !placement->resampled) {
         keys.values += placement->constant ? 0 : (size_t)row * keys.width;
         keys.count = 1;
     }
-    if (placement->property == AKI_ROTATION) {
-        aki_sample_rotation(&keys, timeline->times[row], false, value);
-    } else {
-        aki_sample_numbers(&keys, timeline->times[row], value);
-    }
+    aki_loose_channel channel = {&keys, placement->slot, placement->property};
+    aki_sample_joint(binding->clip, binding->skeleton, channel, timeline->times[row], value);
 }
 
-static void fill_vector_lane(const ak_skeleton *skeleton, const aki_placement *placement,
+static void fill_vector_lane(const ak_binding *binding, const aki_placement *placement,
                              const aki_timeline *timeline, float *lane) {
     float rest[4];
-    aki_read_slot(skeleton->rest_pose, placement->slot, placement->property, rest);
+    aki_read_slot(binding->skeleton->rest_pose, placement->slot, placement->property, rest);
     for (uint32_t row = 0; row < timeline->keys.count; row++, lane += timeline->row_floats) {
         float value[4];
-        row_value(placement, &timeline->keys, row, value);
+        row_value(binding, placement, &timeline->keys, row, value);
         for (int i = 0; i < 3; i++) {
             lane[i * AKI_BLOCK] = value[i] - rest[i];
         }
@@ -51,15 +60,16 @@ static void fill_vector_lane(const ak_skeleton *skeleton, const aki_placement *p
 }
 
 // Returns how far below 1 the dot product of two neighbouring rows gets.
-static double fill_rotation_lane(const aki_placement *placement, const aki_timeline *timeline,
-                                 float *lane) {
+static double fill_rotation_lane(const ak_binding *binding, const aki_placement *placement,
+                                 const aki_timeline *timeline, float *lane) {
     double widest_gap = 0;
     float sign = 1;
     float value[4];
-    row_value(placement, &timeline->keys, 0, value);
+    row_value(binding, placement, &timeline->keys, 0, value);
     for (uint32_t row = 0; row < timeline->keys.count; row++, lane += timeline->row_floats) {
         float next[4];
-        row_value(placement, &timeline->keys, row + 1 < timeline->keys.count ? row + 1 : row, next);
+        row_value(binding, placement, &timeline->keys,
+                  row + 1 < timeline->keys.count ? row + 1 : row, next);
         double cosine = aki_rotation_dot(value, next);
         for (int i = 0; i < 4; i++) {
             lane[i * AKI_BLOCK] = sign * value[i];
@@ -95,10 +105,10 @@ static void fill_timeline(const ak_binding *binding, const aki_placement *placem
         for (uint32_t end = i + aki_group_length(&placements[i], count - i); i < end; i++) {
             float *lane = group + placements[i].slot % AKI_BLOCK;
             if (placements[i].property == AKI_ROTATION) {
-                double gap = fill_rotation_lane(&placements[i], timeline, lane);
+                double gap = fill_rotation_lane(binding, &placements[i], timeline, lane);
                 widest_gap = gap > widest_gap ? gap : widest_gap;
             } else {
-                fill_vector_lane(binding->skeleton, &placements[i], timeline, lane);
+                fill_vector_lane(binding, &placements[i], timeline, lane);
             }
         }
     }
@@ -151,6 +161,7 @@ static ak_binding *build(const ak_allocator *allocator, const ak_clip *clip,
         aki_hash_word(aki_hash_word(0, clip->object.hash), skeleton->object.hash);
     binding->clip = aki_retain(clip);
     binding->skeleton = aki_retain(skeleton);
+    binding->fits = ak_clip_fits(clip, skeleton, NULL);
     binding->timelines = aki_at(binding, timelines);
     binding->keyed = aki_at(binding, keyed);
     binding->loose = aki_at(binding, loose);

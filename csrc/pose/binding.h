@@ -51,7 +51,12 @@ struct ak_binding {
     aki_loose_channel *loose;
     uint32_t timeline_count;
     uint32_t loose_count;
+    bool fits; // as ak_clip_fits says
 };
+
+// The value that a channel of the clip gives its joint, in place of the rest pose's.
+void aki_sample_joint(const ak_clip *clip, const ak_skeleton *skeleton, aki_loose_channel channel,
+                      ak_time time, float value[4]);
 
 // Retains both. Returns NULL once it has written `error`.
 ak_binding *aki_binding_create(const ak_allocator *allocator, const ak_clip *clip,

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/sized.h"
 #include "pose/keys.h"
+#include "pose/matching.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -137,7 +138,7 @@ static bool measure_channels(ak_error *error, const ak_clip_def *def, packer *me
 static int compare_channels(const void *left, const void *right) {
     const ak_channel *a = *(const ak_channel *const *)left;
     const ak_channel *b = *(const ak_channel *const *)right;
-    int order = strcmp(a->target, b->target);
+    int order = aki_compare_names(a->target, b->target);
     return order != 0 ? order : strcmp(a->property, b->property);
 }
 
@@ -206,6 +207,7 @@ static ak_clip *build(ak_error *error, const ak_allocator *allocator, const ak_c
     clip->name = pack_text(&to, def->name);
     clip->looped = def->looped;
     clip->nlerp = def->nlerp;
+    clip->from_rest = def->from_rest;
     clip->priority = def->priority;
     clip->channel_count = def->channel_count;
     clip->channels = aki_at(clip, channels);
@@ -216,7 +218,7 @@ static ak_clip *build(ak_error *error, const ak_allocator *allocator, const ak_c
     }
     uint64_t hash = aki_hash_word(clip->object.hash, clip->markers->object.hash);
     hash = aki_hash_word(aki_hash_word(hash, clip->length), clip->priority);
-    clip->object.hash = aki_hash_word(aki_hash_word(hash, clip->looped), clip->nlerp);
+    clip->object.hash = aki_hash_word(hash, clip->looped | clip->nlerp << 1 | clip->from_rest << 2);
     return clip;
 }
 
@@ -262,6 +264,10 @@ bool ak_clip_looped(const ak_clip *clip) {
 
 bool ak_clip_nlerp(const ak_clip *clip) {
     return clip != NULL && clip->nlerp;
+}
+
+bool ak_clip_from_rest(const ak_clip *clip) {
+    return clip != NULL && clip->from_rest;
 }
 
 ak_priority ak_clip_priority(const ak_clip *clip) {

@@ -267,6 +267,16 @@ static inline void write_matrices(const affine *matrix, ak_matrix_layout layout,
     }
 }
 
+static inline void multiply_by_shared(const affine *a, const aki_matrix *b, affine *product) {
+    affine spread;
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 4; column++) {
+            spread.m[row][column] = lane_splat(b->m[row][column]);
+        }
+    }
+    multiply(a, &spread, product);
+}
+
 // Turns LANES slots of LANES poses from one lane a pose into one lane a slot.
 static inline void gather_slots(const aki_local_pose *const poses[LANES], uint32_t first_slot,
                                 lane slots[LANES][AKI_COMPONENTS]) {
@@ -298,11 +308,17 @@ static void walk_hierarchy(const ak_skeleton *skeleton, const aki_local_pose *co
             } else {
                 multiply(&matrices[place.parent], &local, &matrices[slot]);
             }
+            const affine *shown = &matrices[slot];
+            affine part;
+            if (skeleton->offset_matrices != NULL) {
+                multiply_by_shared(shown, &skeleton->offset_matrices[place.joint], &part);
+                shown = &part;
+            }
             // Twice, so that each call is compiled for a known layout.
             if (layout == AK_ROW_MAJOR) {
-                write_matrices(&matrices[slot], AK_ROW_MAJOR, outs, 16 * (size_t)place.joint);
+                write_matrices(shown, AK_ROW_MAJOR, outs, 16 * (size_t)place.joint);
             } else {
-                write_matrices(&matrices[slot], AK_COLUMN_MAJOR, outs, 16 * (size_t)place.joint);
+                write_matrices(shown, AK_COLUMN_MAJOR, outs, 16 * (size_t)place.joint);
             }
         }
     }

@@ -74,13 +74,12 @@ static void add_loose(const aki_entry *entry, const aki_loose_channel *channel,
     vec4 value;
     vec4 total;
     aki_read_slot(sum, slot, channel->property, total);
+    aki_sample_joint(entry->binding->clip, entry->binding->skeleton, *channel, entry->time, value);
     if (channel->property == AKI_ROTATION) {
-        aki_sample_rotation(channel->keys, entry->time, entry->binding->clip->nlerp, value);
         glm_vec4_muladds(value, glm_vec4_dot(total, value) < 0 ? -weight : weight, total);
     } else {
         vec4 rest;
         aki_read_slot(entry->binding->skeleton->rest_pose, slot, channel->property, rest);
-        aki_sample_numbers(channel->keys, entry->time, value);
         glm_vec3_sub(value, rest, value);
         glm_vec3_muladds(value, weight, total);
     }

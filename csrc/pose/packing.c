@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "pose/keys.h"
+#include "pose/matching.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -68,7 +69,7 @@ static size_t match_channels(aki_packing *packing, const ak_clip *clip,
     for (const ak_channel *channel = clip->channels; channel < clip->channels + clip->channel_count;
          channel++) {
         aki_property property = aki_channel_property(channel);
-        int32_t joint = aki_skeleton_find(skeleton, channel->target);
+        int32_t joint = aki_match_target(clip, skeleton, channel->target);
         if (property == AKI_OTHER_PROPERTY || joint < 0) {
             continue;
         }
@@ -79,8 +80,11 @@ static size_t match_channels(aki_packing *packing, const ak_clip *clip,
                                    .constant = is_constant(skeleton, property, keys)};
         if (placement.constant && property != AKI_ROTATION) {
             float rest[4];
+            float value[4];
             aki_read_slot(skeleton->rest_pose, placement.slot, property, rest);
-            placement.at_rest = same_value(skeleton, property, rest, keys->values);
+            aki_sample_joint(clip, skeleton, (aki_loose_channel){keys, placement.slot, property}, 0,
+                             value);
+            placement.at_rest = same_value(skeleton, property, rest, value);
         }
         if (!placement.constant && aki_count_segments(keys, AK_CURVE_TANGENTS) == 0) {
             placement.timing = keys;

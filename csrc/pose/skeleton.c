@@ -6,7 +6,9 @@
 #include "base/nearest.h"
 #include "base/sized.h"
 #include "base/text.h"
+#include "base/vector.h"
 #include "pose/keys.h"
+#include "pose/matching.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -34,13 +36,19 @@ static ak_transform given_rest(const ak_skeleton_def *def, uint32_t joint) {
     return rest;
 }
 
+static bool check_offset(ak_error *error, const float *offset) {
+    return aki_check_values(error, "the offset", offset, AKI_OFFSET_FLOATS) &&
+           aki_check_rotations(error, offset + 3, 1);
+}
+
 static bool check_joint(ak_error *error, const ak_skeleton_def *def, uint32_t joint) {
     ak_transform rest = given_rest(def, joint);
     return aki_check_range(error, "the parent", def->parents[joint], -1, def->joint_count - 1) &&
            aki_check_values(error, "the translation", rest.translation, 3) &&
            aki_check_values(error, "the rotation", rest.rotation, 4) &&
            aki_check_values(error, "the scale", rest.scale, 3) &&
-           aki_check_rotations(error, rest.rotation, 1);
+           aki_check_rotations(error, rest.rotation, 1) &&
+           (def->offsets == NULL || check_offset(error, &def->offsets[AKI_OFFSET_FLOATS * joint]));
 }
 
 static bool check_def(ak_error *error, const ak_skeleton_def *def) {
@@ -83,6 +91,9 @@ static ak_skeleton *allocate(const ak_allocator *allocator, const ak_skeleton_de
     size_t rest = aki_reserve(&size, count * sizeof(ak_transform));
     size_t names = aki_reserve(&size, count * sizeof(char *));
     size_t by_name = aki_reserve(&size, count * sizeof(char **));
+    size_t offset_count = def->offsets != NULL ? count : 0;
+    size_t offsets = aki_reserve(&size, offset_count * AKI_OFFSET_FLOATS * sizeof(float));
+    size_t offset_matrices = aki_reserve(&size, offset_count * sizeof(aki_matrix));
     size_t texts = size;
     for (uint32_t joint = 0; joint < count; joint++) {
         size += strlen(def->names[joint]) + 1;
@@ -101,6 +112,10 @@ static ak_skeleton *allocate(const ak_allocator *allocator, const ak_skeleton_de
     skeleton->rest = aki_at(skeleton, rest);
     skeleton->names = aki_at(skeleton, names);
     skeleton->by_name = aki_at(skeleton, by_name);
+    if (offset_count > 0) {
+        skeleton->offsets = aki_at(skeleton, offsets);
+        skeleton->offset_matrices = aki_at(skeleton, offset_matrices);
+    }
     char *cursor = aki_at(skeleton, texts);
     for (uint32_t joint = 0; joint < count; joint++) {
         skeleton->names[joint] = aki_pack_text(&cursor, def->names[joint]);
@@ -109,7 +124,7 @@ static ak_skeleton *allocate(const ak_allocator *allocator, const ak_skeleton_de
 }
 
 static int compare_names(const void *left, const void *right) {
-    return strcmp(**(const char **const *)left, **(const char **const *)right);
+    return aki_compare_names(**(const char **const *)left, **(const char **const *)right);
 }
 
 static bool index_names(ak_error *error, ak_skeleton *skeleton) {
@@ -209,8 +224,27 @@ static void fill_rest_pose(ak_skeleton *skeleton, const ak_skeleton_def *def) {
     }
 }
 
+static void fill_offsets(ak_skeleton *skeleton, const float *offsets) {
+    memcpy(skeleton->offsets, offsets, skeleton->joint_count * sizeof *skeleton->offsets);
+    for (uint32_t joint = 0; joint < skeleton->joint_count; joint++) {
+        float *offset = skeleton->offsets[joint];
+        aki_make_unit(offset + 3);
+        mat3 columns;
+        glm_quat_mat3((versor){offset[3], offset[4], offset[5], offset[6]}, columns);
+        for (int row = 0; row < 3; row++) {
+            memcpy(skeleton->offset_matrices[joint].m[row],
+                   (float[]){columns[0][row], columns[1][row], columns[2][row], offset[row]},
+                   4 * sizeof(float));
+        }
+    }
+}
+
 static uint64_t hash_content(const ak_skeleton *skeleton) {
     uint64_t hash = aki_hash_bytes(0, skeleton->rest, skeleton->joint_count * sizeof(ak_transform));
+    if (skeleton->offsets != NULL) {
+        hash = aki_hash_bytes(hash, skeleton->offsets,
+                              skeleton->joint_count * sizeof *skeleton->offsets);
+    }
     for (uint32_t joint = 0; joint < skeleton->joint_count; joint++) {
         hash = aki_hash_word(hash, (uint32_t)skeleton->parents[joint]);
         hash = aki_hash_text(hash, skeleton->names[joint]);
@@ -236,6 +270,9 @@ ak_skeleton *ak_skeleton_create(const ak_skeleton_def *def, ak_error *error) {
         return NULL;
     }
     fill_rest_pose(skeleton, &given);
+    if (given.offsets != NULL) {
+        fill_offsets(skeleton, given.offsets);
+    }
     skeleton->object.hash = hash_content(skeleton);
     return skeleton;
 }
@@ -262,6 +299,30 @@ const int32_t *ak_skeleton_parents(const ak_skeleton *skeleton) {
 
 const ak_transform *ak_skeleton_rest_pose(const ak_skeleton *skeleton) {
     return skeleton != NULL ? skeleton->rest : NULL;
+}
+
+const float *ak_skeleton_offsets(const ak_skeleton *skeleton) {
+    return skeleton != NULL ? (const float *)skeleton->offsets : NULL;
+}
+
+void aki_apply_rest(const ak_skeleton *skeleton, uint32_t slot, aki_property property,
+                    float value[4]) {
+    ak_transform rest = skeleton->rest[skeleton->slots[slot].joint];
+    versor turn = {rest.rotation[0], rest.rotation[1], rest.rotation[2], rest.rotation[3]};
+    if (property == AKI_ROTATION) {
+        versor product;
+        glm_quat_mul(turn, (versor){value[0], value[1], value[2], value[3]}, product);
+        memcpy(value, product, sizeof product);
+        aki_make_unit(value);
+        return;
+    }
+    glm_vec3_mul(rest.scale, value, value);
+    if (property == AKI_TRANSLATION) {
+        glm_quat_rotatev(turn, value, value);
+        glm_vec3_add(rest.translation, value, value);
+    }
+    // Each factor may be as large as AK_MAX_MAGNITUDE, and the mixer counts on no more.
+    glm_vec3_clamp(value, -(float)AK_MAX_MAGNITUDE, (float)AK_MAX_MAGNITUDE);
 }
 
 int32_t aki_skeleton_find(const ak_skeleton *skeleton, const char *name) {

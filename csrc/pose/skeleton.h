@@ -9,6 +9,15 @@ typedef struct aki_slot {
     int32_t parent; // an earlier slot, or -1
 } aki_slot;
 
+enum {
+    AKI_OFFSET_FLOATS = 7
+};
+
+// The top three rows of a matrix.
+typedef struct aki_matrix {
+    float m[3][4];
+} aki_matrix;
+
 struct ak_skeleton {
     aki_object object;
     uint32_t joint_count;
@@ -19,15 +28,22 @@ struct ak_skeleton {
     int32_t *parents;
     ak_transform *rest;
     uint32_t *slot_of;
+    float (*offsets)[AKI_OFFSET_FLOATS]; // NULL without any, as the next is
+    aki_matrix *offset_matrices;
 
     aki_slot *slots;
     aki_local_pose *rest_pose; // the slots that pad the last block hold the identity
-    const char ***by_name;     // pointers into `names`, sorted
+    const char ***by_name;     // pointers into `names`, sorted with aki_compare_names
     float longest_bone;        // the largest component of any rest translation
 };
 
 // A joint's index, or -1.
 int32_t aki_skeleton_find(const ak_skeleton *skeleton, const char *name);
+
+// Turns a value that acts after a slot's rest pose into one that replaces it. That is linear, so it
+// may be done before interpolating or after.
+void aki_apply_rest(const ak_skeleton *skeleton, uint32_t slot, aki_property property,
+                    float value[4]);
 
 // Loading a file twice gives two skeletons, which are as good as one.
 static inline bool aki_same_skeleton(const ak_skeleton *a, const ak_skeleton *b) {

@@ -28,6 +28,14 @@ uint32_t aki_ik_default_root(const ak_skeleton *skeleton, ak_ik_type type, uint3
     return root;
 }
 
+void aki_ik_offset_from_part(const ak_skeleton *skeleton, aki_ik_goal *goal) {
+    if (skeleton->offsets != NULL) {
+        aki_frame part = aki_part_offset(skeleton, goal->effector);
+        goal->effector_offset = aki_point_out(&part, goal->effector_offset);
+        goal->effector_turn = aki_compose(part.rotation, goal->effector_turn);
+    }
+}
+
 bool aki_ik_solve(aki_posture posture, const aki_ik_goal *goal, void *scratch) {
     if (goal->type == AK_IK_ROTATION) {
         aki_ik_orient(posture, goal, goal->root, goal->rotation, goal->weight);

@@ -21,6 +21,9 @@ typedef struct aki_ik_goal {
 // Two joints up for a goal with a position, but never a skeleton's root; else the effector itself.
 uint32_t aki_ik_default_root(const ak_skeleton *skeleton, ak_ik_type type, uint32_t effector);
 
+// Takes a goal whose effector offset is given from the part, as users give it, to the pivot.
+void aki_ik_offset_from_part(const ak_skeleton *skeleton, aki_ik_goal *goal);
+
 // Enough for any chain, and a multiple of 64.
 size_t aki_ik_scratch_size(const ak_skeleton *skeleton);
 

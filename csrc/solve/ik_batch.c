@@ -96,7 +96,7 @@ static aki_quat turn_in(const double *rows, size_t row) {
 
 static aki_ik_goal goal_in(const ak_ik_batch *batch, size_t row) {
     uint32_t effector = (uint32_t)batch->end_effector;
-    return (aki_ik_goal){
+    aki_ik_goal goal = {
         .type = batch->type,
         .root = batch->chain_root >= 0
                     ? (uint32_t)batch->chain_root
@@ -110,6 +110,8 @@ static aki_ik_goal goal_in(const ak_ik_batch *batch, size_t row) {
         .effector_offset = vector_in(batch->effector_offsets, row),
         .effector_turn = turn_in(batch->effector_turns, row),
     };
+    aki_ik_offset_from_part(batch->skeleton, &goal);
+    return goal;
 }
 
 static void copy_chain(aki_posture from, const aki_ik_goal *goal, ak_transform *to) {

@@ -46,6 +46,15 @@ aki_frame aki_model_frame(aki_posture posture, int32_t joint) {
     return frame;
 }
 
+aki_frame aki_part_offset(const ak_skeleton *skeleton, uint32_t joint) {
+    if (skeleton->offsets == NULL) {
+        return AKI_SAME_FRAME;
+    }
+    const float *o = skeleton->offsets[joint];
+    return aki_frame_of((aki_vec){o[0], o[1], o[2]}, (aki_quat){{o[3], o[4], o[5]}, o[6]},
+                        (aki_vec){1, 1, 1});
+}
+
 bool aki_joint_is_within(const ak_skeleton *skeleton, uint32_t joint, uint32_t ancestor) {
     int32_t above = (int32_t)joint;
     while (above >= 0 && above != (int32_t)ancestor) {

@@ -24,5 +24,8 @@ aki_frame aki_local_frame(aki_posture posture, uint32_t joint);
 // A joint in model space. For -1, a root's parent, it is model space itself.
 aki_frame aki_model_frame(aki_posture posture, int32_t joint);
 
+// Where a joint's part lies in the joint's own space, which is that of its pivot.
+aki_frame aki_part_offset(const ak_skeleton *skeleton, uint32_t joint);
+
 // Whether `ancestor` is `joint` or above it.
 bool aki_joint_is_within(const ak_skeleton *skeleton, uint32_t joint, uint32_t ancestor);

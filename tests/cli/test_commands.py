@@ -180,7 +180,7 @@ def test_a_clip_that_moves_no_joint_of_its_model_is_pointed_out(animkit, write_g
     write_gltf("a.gltf", "Hip", ["Slide"])
     result = animkit("run", saved(WALK.replace("builtin#Walk", "a.gltf#Slide")))
     assert result.exit_code == 0
-    assert '"Walk" moves no joint of Hero' in result.stdout
+    assert '"Walk" may be for another skeleton' in result.stdout
 
 
 def test_inspect_lists_joints_clips_and_markers(animkit, write_gltf):

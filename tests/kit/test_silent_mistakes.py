@@ -28,7 +28,11 @@ def test_a_misspelt_id_warns_with_the_nearest(world, kit, mannequin, warnings):
 def test_a_clip_for_another_skeleton_warns(world, kit, warnings):
     kit.register("Greet", id="builtin#Wave")
     kit.attach_rig(world.spawn("Worm", ak.Skeleton(["Tail"], [-1]))).play("Greet")
-    assert warnings() == ['"Greet" moves no joint of Worm; is its skeleton right?']
+    (warning,) = warnings()
+    assert warning.startswith('"Greet" may be for another skeleton than that of Worm: the ')
+    assert (
+        f"skeleton has 0 of the clip's {len(ak.builtin().clips['Wave'].channels)} joints" in warning
+    )
 
 
 def test_a_sound_bank_warns_of_nothing(kit, mannequin, warnings):

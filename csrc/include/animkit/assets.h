@@ -39,6 +39,11 @@ typedef struct ak_skeleton_def {
     const float *translations; // three a joint, or NULL for zeros
     const float *rotations;    // four a joint, or NULL for identities
     const float *scales;       // three a joint, or NULL for ones
+
+    // For rigs of rigid parts, where a part does not sit on the pivot that it turns about: each
+    // joint's translation and rotation from its pivot, seven floats a joint, or NULL. Model-space
+    // matrices and IK effectors are the parts'; children, local poses and blending use the pivots.
+    const float *offsets;
 } ak_skeleton_def;
 
 AK_API void ak_skeleton_def_init(ak_skeleton_def *def, size_t size);
@@ -50,6 +55,7 @@ AK_API uint32_t ak_skeleton_joint_count(const ak_skeleton *skeleton);
 AK_API const char *const *ak_skeleton_names(const ak_skeleton *skeleton);
 AK_API const int32_t *ak_skeleton_parents(const ak_skeleton *skeleton);
 AK_API const ak_transform *ak_skeleton_rest_pose(const ak_skeleton *skeleton);
+AK_API const float *ak_skeleton_offsets(const ak_skeleton *skeleton); // or NULL
 
 // A joint's index, or -1 with the nearest name in `error`.
 AK_API int32_t ak_skeleton_find(const ak_skeleton *skeleton, const char *name, ak_error *error);
@@ -107,6 +113,7 @@ typedef struct ak_clip_def {
     bool looped;
     bool nlerp;      // rotations follow the chord between keys instead of the arc
     bool has_length; // without one, the clip ends at its last key or marker
+    bool from_rest;  // a joint's keys act after its rest pose, instead of replacing it
     ak_time length;
 } ak_clip_def;
 
@@ -120,14 +127,23 @@ AK_API ak_time ak_clip_length(const ak_clip *clip);
 AK_API ak_time ak_clip_pose_length(const ak_clip *clip); // the time of the last key
 AK_API bool ak_clip_looped(const ak_clip *clip);
 AK_API bool ak_clip_nlerp(const ak_clip *clip);
+AK_API bool ak_clip_from_rest(const ak_clip *clip);
 AK_API ak_priority ak_clip_priority(const ak_clip *clip);
 AK_API uint32_t ak_clip_marker_count(const ak_clip *clip);
 AK_API const ak_marker *ak_clip_markers(const ak_clip *clip); // in time order
 AK_API uint32_t ak_clip_channel_count(const ak_clip *clip);
 AK_API const ak_channel *ak_clip_channel(const ak_clip *clip, uint32_t index); // or NULL
 
-// Matches a clip's channels to a skeleton's joints by name, and packs them for sampling. Channels
-// that match no joint are left out. The binding retains both.
+// The joint that a channel's target names, or -1. Names that differ only in a namespace, as
+// "mixamorig:Hips" and "Hips" do, match if neither the clip nor the skeleton has a second such
+// name.
+AK_API int32_t ak_clip_match(const ak_clip *clip, uint32_t channel, const ak_skeleton *skeleton);
+
+// Whether the skeleton has at least half of the joints that the clip moves. If not, `error` says
+// so.
+AK_API bool ak_clip_fits(const ak_clip *clip, const ak_skeleton *skeleton, ak_error *error);
+
+// Packs the channels of a clip that match a skeleton's joints for sampling, and retains both.
 typedef struct ak_binding_def {
     size_t size;
     const ak_allocator *allocator;
