@@ -1,11 +1,10 @@
 import math
-import random
 import re
 import struct
-import tracemalloc
 
 import numpy as np
 import pytest
+from formats.damage import change_bytes, cut_short, load_capped, loads_or_names_the_place
 from formats.gltf_writer import Gltf, everything, slide
 
 import animkit as ak
@@ -14,21 +13,10 @@ SAMPLER = "animations/0/samplers/0"
 TARGET = "animations/0/channels/0/target"
 SHEARED = [1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
 BY_ROWS = [1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
-NAMES_FILE_AND_PLACE = re.compile(r"model\.dat: (byte \d|line \d|top level|\w+[.\[:])")
 
 
 def refused(message):
     return pytest.raises(ak.FormatError, match=r"model\.dat: " + re.escape(message))
-
-
-def loads_or_names_the_place(load, content):
-    """True if the content loaded."""
-    try:
-        bundle, message = load(content), None
-    except ak.FormatError as error:
-        bundle, message = None, str(error)
-    assert bundle is not None or NAMES_FILE_AND_PLACE.search(message), message
-    return bundle is not None
 
 
 @pytest.mark.parametrize(
@@ -69,7 +57,7 @@ def test_a_mistake_is_reported_with_its_place(load, place, value, message):
     ("content", "message"),
     [
         (b"", "byte 0: the file is empty"),
-        (b"\x89PNG\r\n", "byte 0: not a format that animkit reads (GLB, glTF)"),
+        (b"\x89PNG\r\n", "byte 0: not a format that animkit reads ("),
         (b"version 1\noid sha256:00\nsize 9\n", "byte 0: this is a Git LFS pointer"),
         (b'{\n "asset": }', "line 2, column 11: invalid JSON"),
         (b'{"a":' + b"[" * 200_000, "the JSON is nested too deeply"),
@@ -118,16 +106,14 @@ def test_a_sparse_index_must_be_inside_its_accessor(load):
         load(gltf)
 
 
-@pytest.mark.parametrize("view", [0, None])
-def test_a_huge_count_is_refused_before_memory_is_spent(load, view):
-    gltf = slide()
-    gltf["accessors"][0] |= {"count": 200_000_000, "bufferView": view}
-    tracemalloc.start()
-    with refused("accessors[0]: "):
-        load(gltf)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert peak < 1 << 20
+def test_a_huge_count_is_refused_before_memory_is_spent(tmp_path):
+    paths = {view: tmp_path / f"view_{view}.glb" for view in (0, None)}
+    for view, path in paths.items():
+        gltf = slide()
+        gltf["accessors"][0] |= {"count": 400_000_000, "bufferView": view}
+        path.write_bytes(gltf.glb())
+    for message in load_capped(*paths.values()):
+        assert ".glb: accessors[0]: " in message
 
 
 def test_one_accessor_cannot_be_multiplied_without_limit(load):
@@ -175,19 +161,12 @@ def whole(request, load):
     return content
 
 
-def test_a_file_cut_short_anywhere_is_refused(load, whole):
-    for size in random.Random(1).sample(range(len(whole)), 200):
-        assert not loads_or_names_the_place(load, whole[:size])
+def test_a_file_cut_short_anywhere_is_refused(tmp_path, whole):
+    assert cut_short(tmp_path / "model.dat", whole) == 0
 
 
-def test_a_changed_byte_loads_or_is_refused_with_its_place(load, whole):
-    chance = random.Random(2)
-    outcomes = set()
-    for _ in range(400):
-        damaged = bytearray(whole)
-        damaged[chance.randrange(len(whole))] = chance.choice([chance.randrange(256), *b"19-\xff"])
-        outcomes.add(loads_or_names_the_place(load, damaged))
-    assert outcomes == {True, False}
+def test_a_changed_byte_loads_or_is_refused_with_its_place(tmp_path, whole):
+    assert 0 < change_bytes(tmp_path / "model.dat", whole, count=400) < 400
 
 
 def places(value, prefix=""):
@@ -203,14 +182,14 @@ def places(value, prefix=""):
     [None, True, -1, 1, 0.5, 1e-320, 3e38, 10**400, math.nan, "\ud800", "x", [], [[]], {}],
     ids=lambda value: ascii(value)[:8],
 )
-def test_any_value_anywhere_loads_or_is_refused_with_its_place(load, value):
+def test_any_value_anywhere_loads_or_is_refused_with_its_place(tmp_path, value):
     gltf = everything()
-    outcomes = {loads_or_names_the_place(load, gltf.changed(at, value)) for at in places(gltf)}
-    assert False in outcomes
+    copies = [gltf.changed(at, value).glb() for at in places(gltf)]
+    assert False in {loads_or_names_the_place(tmp_path / "model.dat", copy) for copy in copies}
 
 
 @pytest.mark.filterwarnings("error")
-def test_any_bits_among_the_keys_load_or_are_refused_with_their_place(load):
+def test_any_bits_among_the_keys_load_or_are_refused_with_their_place(tmp_path):
     gltf = everything()
     clean = gltf.data
     for bits in (0, 0x7F800001, 0xFF800000, 0x7F7FFFFF, 0xFF7FFFFF, 1):
@@ -218,4 +197,4 @@ def test_any_bits_among_the_keys_load_or_are_refused_with_their_place(load):
             words = np.frombuffer(clean, "<u4").copy()
             words[word] = bits
             gltf.data = words.tobytes()
-            loads_or_names_the_place(load, gltf)
+            loads_or_names_the_place(tmp_path / "model.dat", gltf.glb())

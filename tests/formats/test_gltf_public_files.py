@@ -3,8 +3,8 @@
 import json
 from collections import Counter
 
-import numpy as np
 import pytest
+from formats.damage import assert_matches, read_expected
 
 import animkit as ak
 
@@ -42,27 +42,19 @@ def test_no_public_file_is_left_out(data):
 @pytest.mark.parametrize("file", FILES)
 def test_a_public_file_gives_its_expected_matrices(data, file, all_nodes):
     path = data / "gltf" / file
-    expected = json.loads(path.with_suffix(".expected.json").read_text())
+    expected = read_expected(path)
     bundle = ak.load(path, all_nodes=all_nodes)
     names, by_node = list(bundle.skeleton.names), list(joint_names_by_node(path))
-    assert len(bundle.clips) == expected["clip_count"]
 
+    def matrices(sample):
+        unnamed = {by_node[int(node)]: m for node, m in sample.get("nodes_by_index", {}).items()}
+        every = sample["joints"] | unnamed
+        return {name: m for name, m in every.items() if all_nodes or name in names}
+
+    assert_matches(bundle, expected, 1e-4, matrices)
+    clips = list(bundle.clips.values())
     for wanted in expected["clips"]:
-        clip = list(bundle.clips.values())[wanted["index"]]
-        assert clip.name == (wanted["name"] or f"clip_{wanted['index']}")
-        assert clip.length == pytest.approx(wanted["duration"], abs=1e-5)
-        poses = ak.sample(clip, bundle.skeleton, [sample["time"] for sample in wanted["samples"]])
-        for pose, sample in zip(poses, wanted["samples"], strict=True):
-            matrices = sample["joints"] | {
-                by_node[int(node)]: m for node, m in sample.get("nodes_by_index", {}).items()
-            }
-            joints = [name for name in matrices if all_nodes or name in names]
-            assert joints
-            reference = np.reshape([matrices[name] for name in joints], (-1, 4, 4)).swapaxes(1, 2)
-            error = np.abs(pose[[names.index(name) for name in joints]] - reference)
-            assert error[:, :3, 3].max() <= 1e-4 * (expected["extent"] or 1)
-            error[:, :3, 3] = 0
-            assert error.max() <= 1e-4
+        assert clips[wanted["index"]].name == (wanted["name"] or f"clip_{wanted['index']}")
 
 
 def test_the_knight_keeps_its_seven_poses_as_clips_of_no_length(data):
