@@ -1,8 +1,20 @@
 """What a caller of ``load`` can ask of a reader."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+from animkit.errors import ArgumentError
+
+BvhPositions = Literal["add", "replace"]
 
 
 @dataclass(frozen=True)
 class LoadOptions:
-    all_nodes: bool
+    all_nodes: bool = False
+    bvh_positions: BvhPositions | None = None
+
+    def __post_init__(self) -> None:
+        if self.bvh_positions not in ("add", "replace", None):
+            raise ArgumentError(
+                f'bvh_positions must be "add", "replace" or None, got {self.bvh_positions!r:.100}'
+            )

@@ -120,7 +120,7 @@ def read_scenario(path: StrPath | None = None) -> Scenario:
     if path is None:
         text = Path(__file__).with_name("builtin.toml").read_text(encoding="utf-8")
         return parse_scenario(text, "built-in scenario")
-    if Path(path).suffix.lower() in (".glb", ".gltf"):
+    if Path(path).suffix.lower() in (".glb", ".gltf", ".bvh"):
         raise ScenarioError(f"{path} is a character, not a scenario; `animkit init` writes one")
     return parse_scenario(read_text(path), str(path), Path(path).parent)
 
