@@ -58,7 +58,7 @@ coverage: $(VENV)/.extra-test $(VENV)/.extra-coverage
 compare: $(VENV)/.extra-test
 	PYTHONPATH=tests $(VENV)/bin/python -m model.long_run $(ARGS)
 
-bench: build
+bench: $(VENV)/.extra-bench
 	$(VENV)/bin/cmake -S benchmarks -B build/bench >/dev/null
 	$(VENV)/bin/cmake --build build/bench >/dev/null
 	$(VENV)/bin/python benchmarks/run.py $(ARGS)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import load
 import numpy as np
 from plain_loop import PlainLoop
 from rich.console import Console
@@ -19,6 +20,7 @@ import animkit as ak
 ROOT = Path(__file__).resolve().parent.parent
 WALK, RUN = "Walking_A", "Running_A"
 RATE = 60
+LOAD_ROUNDS = 5  # at most, since each starts processes
 
 
 @dataclass
@@ -127,12 +129,17 @@ def rollback(knight: ak.Bundle, rounds: int, count: int = 1000) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=[*WORKLOADS, "rollback"], help="run one workload")
+    parser.add_argument("--only", choices=[*WORKLOADS, "rollback", "load"], help="run one workload")
     parser.add_argument("--rounds", type=int, default=30)
     arguments = parser.parse_args()
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
-    path = Path(os.environ.get("ANIMKIT_TEST_DATA", ROOT.parent / "shared/data"), "gltf/Knight.glb")
+    data = Path(os.environ.get("ANIMKIT_TEST_DATA", ROOT.parent / "shared/data"))
+    if arguments.only in (None, "load"):
+        load.report(data, min(arguments.rounds, LOAD_ROUNDS))
+    if arguments.only == "load":
+        return
+    path = data / "gltf/Knight.glb"
     if not path.is_file():
         sys.exit(f"{path} is missing; set ANIMKIT_TEST_DATA to a folder with gltf/Knight.glb")
 

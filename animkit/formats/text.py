@@ -85,5 +85,7 @@ def _as_windows_1252(data: bytes) -> str | None:
 
 
 def _unify_line_ends(text: str) -> str:
+    if "\r" not in text:  # far quicker than looking for a longer string
+        return text
     # CR CR LF comes from writing CRLF through a stream that translates line ends again.
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

@@ -3,6 +3,8 @@
 import logging
 from pathlib import Path
 
+import numpy as np
+
 from animkit.formats.bvh.hierarchy import Joint
 from animkit.formats.options import BvhPositions
 from animkit.formats.transforms import Floats
@@ -15,13 +17,15 @@ _log = logging.getLogger("animkit")
 
 def guess_positions(joints: list[Joint], columns: Floats, path: Path) -> BvhPositions:
     """A joint stays near its rest position, so its values lie near either 0 or OFFSET."""
-    bones = _offsets_and_values([joint for joint in joints if joint.parent >= 0], columns)
+    bones = _offsets_by_column([joint for joint in joints if joint.parent >= 0])
     # A root wanders, so it decides only where no bone can.
-    evidence = bones or _offsets_and_values(joints, columns)
+    evidence = bones or _offsets_by_column(joints)
     if not evidence:
         return "add"  # both readings give the same poses
-    if_added = sum(abs(offset) * _miss(values, 0) for offset, values in evidence)
-    if_replaced = sum(abs(offset) * _miss(values, offset) for offset, values in evidence)
+    offsets, values = np.array(list(evidence.values())), columns[list(evidence)]
+    rests = np.array([np.zeros_like(offsets), offsets])
+    misses = np.abs(rests - rests.clip(values.min(axis=1), values.max(axis=1)))
+    if_added, if_replaced = (misses * np.abs(offsets)).sum(axis=1)
     guess: BvhPositions = "add" if if_added < if_replaced else "replace"
     if min(if_added, if_replaced) >= _CLEAR_LEAD * max(if_added, if_replaced):
         _log.warning(
@@ -33,15 +37,10 @@ def guess_positions(joints: list[Joint], columns: Floats, path: Path) -> BvhPosi
     return guess
 
 
-def _offsets_and_values(joints: list[Joint], columns: Floats) -> list[tuple[float, Floats]]:
-    return [
-        (joint.offset[axis], columns[column])
+def _offsets_by_column(joints: list[Joint]) -> dict[int, float]:
+    return {
+        column: joint.offset[axis]
         for joint in joints
         for axis, column in joint.channels.get("position", ())
         if joint.offset and joint.offset[axis]
-    ]
-
-
-def _miss(values: Floats, rest: float) -> float:
-    """How far ``rest`` lies outside the range of the values."""
-    return float(max(values.min() - rest, rest - values.max(), 0))
+    }
