@@ -1,11 +1,13 @@
 """Recognises a file by its content and hands it to the reader of its format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from animkit._native import flag
 from animkit.bundle import Bundle
+from animkit.errors import ArgumentError
 from animkit.formats import bvh, gltf
+from animkit.formats.conversion import Conversion, Measured
 from animkit.formats.files import InputFile, StrPath
 from animkit.formats.options import BvhPositions, LoadOptions
 from animkit.formats.origins import remember
@@ -17,12 +19,13 @@ _HEAD_BYTES = 4096
 class _Format:
     name: str
     recognises: Callable[[bytes], bool]
-    read: Callable[[InputFile, LoadOptions], Bundle]
+    read: Callable[[InputFile, LoadOptions], Bundle | Measured]
+    metres: float | None = None  # in a unit, where the format fixes that
 
 
 _FORMATS = (
-    _Format("GLB", gltf.is_glb, gltf.read_glb),
-    _Format("glTF", gltf.is_json, gltf.read_json),
+    _Format("GLB", gltf.is_glb, gltf.read_glb, metres=1),
+    _Format("glTF", gltf.is_json, gltf.read_json, metres=1),
     _Format("BVH", bvh.is_bvh, bvh.read),
 )
 
@@ -31,12 +34,22 @@ def load(
     path: StrPath,
     *,
     all_nodes: bool = False,
+    units: str | None = None,
+    scale: float = 1.0,
+    up: str | None = None,
+    file_up: str | None = None,
+    names: Mapping[str, str] | None = None,
+    strip_namespaces: bool = False,
     bvh_positions: BvhPositions | None = None,
 ) -> Bundle:
     """The skeleton and the clips of a file, whatever its extension.
 
     The skeleton holds the skin joints, the animated nodes and their ancestors, or every node with
     ``all_nodes``. A file that cannot be read raises FormatError.
+
+    ``units`` ("m", "cm", ...) converts lengths from the file's unit, and ``scale`` multiplies
+    them. ``up`` ("y", "z", ...) turns the file's up axis, or ``file_up``, to that one. ``names``
+    maps old names of joints to new ones, and ``strip_namespaces`` drops prefixes like "mixamorig:".
 
     ``bvh_positions`` says whether a BVH file's position channels "add" to OFFSET or "replace" it.
     Without it, the numbers decide.
@@ -45,15 +58,26 @@ def load(
         all_nodes=flag(all_nodes, "all_nodes"),
         bvh_positions=bvh_positions,
     )
+    renames = {} if names is None else names
+    conversion = Conversion(units, scale, up, file_up, renames, strip_namespaces)
     with InputFile(path) as file:
-        head = file.read(0, min(file.size, _HEAD_BYTES))
-        for candidate in _FORMATS:
-            if candidate.recognises(head):
-                bundle = candidate.read(file, options)
-                if options == LoadOptions():  # an id loads its file with the defaults
-                    remember(bundle, file.path.resolve())
-                return bundle
-        raise file.error(f"byte 0: {_why_unrecognised(head)}")
+        source = _read(file, options)
+    try:
+        bundle = conversion.apply(source)
+    except ArgumentError as error:
+        raise type(error)(f"{file.path}: {error}") from None
+    if options == LoadOptions() and conversion == Conversion():  # as an id loads its file
+        remember(bundle, file.path.resolve())
+    return bundle
+
+
+def _read(file: InputFile, options: LoadOptions) -> Measured:
+    head = file.read(0, min(file.size, _HEAD_BYTES))
+    for candidate in _FORMATS:
+        if candidate.recognises(head):
+            found = candidate.read(file, options)
+            return found if isinstance(found, Measured) else Measured(found, candidate.metres)
+    raise file.error(f"byte 0: {_why_unrecognised(head)}")
 
 
 def _why_unrecognised(head: bytes) -> str:
