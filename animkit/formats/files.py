@@ -88,12 +88,11 @@ def write_file(path: StrPath, contents: bytes) -> None:
 
 
 def path_in(folder: Path, name: str) -> Path:
-    """The path for a name that was read from a file, even where the locale cannot spell it."""
-    try:
-        os.fsencode(name)
-    except UnicodeEncodeError:
-        name = os.fsdecode(name.encode(errors="replace"))
-    return folder / name
+    """The path for a name that was read from a file: as the locale spells it, or else as UTF-8."""
+    # Path.exists raises on a name that is too long.
+    if os.path.exists(folder / name):  # noqa: PTH110
+        return folder / name
+    return folder / os.fsdecode(name.encode(errors="replace"))
 
 
 def _suggestion(missing: Path) -> str:

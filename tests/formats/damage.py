@@ -1,7 +1,7 @@
 """Checks that the reader of every format must pass.
 
 The sweeps take a path to write to, such as ``tmp_path / "walk.bvh"``, the bytes of a good file,
-and any options of ``ak.load``.
+and any options of ``ak.load``, or another function as ``read``.
 """
 
 import json
@@ -35,16 +35,16 @@ print(json.dumps([outcome(path) for path in sys.argv[2:]]))
 """
 
 
-def loads_or_names_the_place(path, content, *, place=PLACE, **options):
+def loads_or_names_the_place(path, content, *, place=PLACE, read=ak.load, **options):
     """True if the content loaded, and False if it was refused with the file and a place."""
     path.write_bytes(content)
     try:
-        ak.load(path, **options)
+        read(path, **options)
     except ak.FormatError as error:
         message = str(error)
     else:
         return True
-    assert re.search(f"{re.escape(path.name)}: ({place})", message), message
+    assert re.search(rf"{re.escape(path.name)}(:\d+: |: ({place}))", message), message
     return False
 
 
