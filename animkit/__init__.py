@@ -20,6 +20,7 @@ from animkit.errors import (
 )
 from animkit.formats.files import MissingFileError
 from animkit.formats.loader import load
+from animkit.formats.roblox import read_keyframe_sequences
 from animkit.ik import IkControl, IkHandle, Job, ModifierHandle, ModifierNode
 from animkit.invariants import InvariantError, Invariants, leftovers
 from animkit.joint import Joint
@@ -37,6 +38,9 @@ from animkit.nodes import Animation, Animator, Model, Node, Part
 from animkit.rig import QueuedCall, Rig
 from animkit.sampling import sample, simd
 from animkit.scenario import ExpectationError, ScenarioError, run
+from animkit.sequences.asset import AnimationAsset, MarkerAsset
+from animkit.sequences.packing import extract_markers, load_keyframe_sequence
+from animkit.sequences.source import Keyframe, KeyframeMarker, KeyframeSequence, Pose
 from animkit.skeleton import Skeleton
 from animkit.solvers import ChainSolution, IKSolution, solve_chain, solve_ik, to_model
 from animkit.spline import Spline
@@ -50,6 +54,7 @@ __all__ = [
     "AnimConfig",
     "AnimKitError",
     "Animation",
+    "AnimationAsset",
     "Animator",
     "ArgumentError",
     "Binding",
@@ -72,11 +77,15 @@ __all__ = [
     "Invariants",
     "Job",
     "Joint",
+    "Keyframe",
+    "KeyframeMarker",
+    "KeyframeSequence",
     "Keys",
     "Kit",
     "Leg",
     "LimitError",
     "Marker",
+    "MarkerAsset",
     "MissingFileError",
     "Model",
     "Modifier",
@@ -85,6 +94,7 @@ __all__ = [
     "Node",
     "OutOfMemoryError",
     "Part",
+    "Pose",
     "Preload",
     "Priority",
     "QueuedCall",
@@ -104,8 +114,11 @@ __all__ = [
     "bind_animation",
     "builtin",
     "ease",
+    "extract_markers",
     "leftovers",
     "load",
+    "load_keyframe_sequence",
+    "read_keyframe_sequences",
     "run",
     "sample",
     "simd",

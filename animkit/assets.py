@@ -9,6 +9,8 @@ from animkit._native import encode, ffi, lib
 from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import ArgumentError, FormatError, UnknownNameError, did_you_mean
+from animkit.formats.files import StrPath
+from animkit.formats.folders import load_folder
 from animkit.formats.ids import MissingFileError, load_asset_id
 from animkit.journal import journaled
 
@@ -55,6 +57,15 @@ class Assets(MutableMapping[str, Clip]):
 
     def __repr__(self) -> str:
         return f"<Assets {list(self)}>"
+
+    def map_folder(self, path: StrPath) -> list[str]:
+        """Loads each file like 123.rbxm as "rbxassetid://123", and returns those ids.
+
+        A file that is damaged or has no clip is left out with a warning.
+        """
+        clips = load_folder(path)
+        self.update(clips)
+        return list(clips)
 
     def _find_in_files(self, ids: Iterable[str], *, skip_damaged: bool = False) -> dict[str, Clip]:
         """The clips of absent ids like "Knight.glb#Walking_A". What is missing is only logged."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from animkit._native import flag
 from animkit.bundle import Bundle
 from animkit.errors import ArgumentError
-from animkit.formats import bvh, gltf
+from animkit.formats import bvh, gltf, roblox
 from animkit.formats.conversion import Conversion, Measured
 from animkit.formats.files import InputFile, StrPath
 from animkit.formats.options import BvhPositions, LoadOptions
@@ -27,6 +27,7 @@ _FORMATS = (
     _Format("GLB", gltf.is_glb, gltf.read_glb, metres=1),
     _Format("glTF", gltf.is_json, gltf.read_json, metres=1),
     _Format("BVH", bvh.is_bvh, bvh.read),
+    _Format("Roblox", roblox.is_roblox, roblox.read),
 )
 
 
@@ -41,6 +42,7 @@ def load(
     names: Mapping[str, str] | None = None,
     strip_namespaces: bool = False,
     bvh_positions: BvhPositions | None = None,
+    rig: str | None = None,
 ) -> Bundle:
     """The skeleton and the clips of a file, whatever its extension.
 
@@ -53,10 +55,13 @@ def load(
 
     ``bvh_positions`` says whether a BVH file's position channels "add" to OFFSET or "replace" it.
     Without it, the numbers decide.
+
+    ``rig`` names the model to take the skeleton from, in a Roblox file that has several.
     """
     options = LoadOptions(
         all_nodes=flag(all_nodes, "all_nodes"),
         bvh_positions=bvh_positions,
+        rig=rig,
     )
     renames = {} if names is None else names
     conversion = Conversion(units, scale, up, file_up, renames, strip_namespaces)

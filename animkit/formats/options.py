@@ -12,8 +12,11 @@ BvhPositions = Literal["add", "replace"]
 class LoadOptions:
     all_nodes: bool = False
     bvh_positions: BvhPositions | None = None
+    rig: str | None = None
 
     def __post_init__(self) -> None:
+        if not isinstance(self.rig, str | None):
+            raise ArgumentError(f"rig must be a model's name or None, got {self.rig!r:.100}")
         if self.bvh_positions not in ("add", "replace", None):
             raise ArgumentError(
                 f'bvh_positions must be "add", "replace" or None, got {self.bvh_positions!r:.100}'

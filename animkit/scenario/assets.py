@@ -1,17 +1,23 @@
 """Loads the clips and skeletons that a scenario names."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import AnimKitError, FormatError, UnknownNameError, did_you_mean
+from animkit.formats.files import path_in
+from animkit.formats.folders import load_folder
 from animkit.formats.ids import BUILTIN, load_asset_id, load_cached
+from animkit.formats.loader import load
 from animkit.scenario.controls import NOTHING
 from animkit.scenario.inline import build_clip
 from animkit.scenario.model import Scenario
 from animkit.scenario.source import Mistakes
 from animkit.skeleton import Skeleton
+
+_ROBLOX_FILE = re.compile(r"\.rbx[ml]x?\Z", re.IGNORECASE)
 
 
 @dataclass
@@ -24,6 +30,14 @@ def load_assets(scenario: Scenario, mistakes: Mistakes) -> Assets:
     """What could be loaded; the rest is added to the mistakes."""
     assets = Assets()
     cache: dict[Path, Bundle] = {}
+
+    mapped: dict[str, Clip] = {}
+    for folder in scenario.asset_folders:
+        try:
+            mapped |= load_folder(path_in(scenario.source.folder, folder))
+        except AnimKitError as error:
+            mistakes.add(("asset_folders",), error)
+    assets.clips = {id: clip for id, clip in mapped.items() if id not in scenario.assets}
 
     written: dict[str, Skeleton | None] = dict.fromkeys(scenario.skeletons)
     for name, table in scenario.skeletons.items():
@@ -42,9 +56,10 @@ def load_assets(scenario: Scenario, mistakes: Mistakes) -> Assets:
                 assets.clips[asset_id] = _clip(reference, scenario, cache)
         except AnimKitError as error:
             mistakes.add(("assets", asset_id), error)
+    declared = {*scenario.assets, *scenario.clips, *mapped}
     for name, config in scenario.bank.items():
         try:
-            if config["id"] not in scenario.assets and config["id"] not in scenario.clips:
+            if config["id"] not in declared:
                 assets.clips[config["id"]] = _clip(config["id"], scenario, cache)
         except AnimKitError as error:
             mistakes.add(("bank", name, "id"), error)
@@ -71,7 +86,12 @@ def _clip(reference: str, scenario: Scenario, cache: dict[Path, Bundle]) -> Clip
 
 
 def _skeleton(file: str, scenario: Scenario, cache: dict[Path, Bundle]) -> Skeleton:
-    skeleton = load_cached(file, scenario.source.folder, cache).skeleton
+    folder = scenario.source.folder
+    place, _, rig = file.rpartition("#")
+    if _ROBLOX_FILE.search(place):
+        skeleton = load(path_in(folder, place), rig=rig).skeleton
+    else:
+        skeleton = load_cached(file, folder, cache).skeleton
     if skeleton is None:
         raise FormatError(f"{file} has no skeleton")
     return skeleton

@@ -44,6 +44,7 @@ class Scenario:
     role: Literal["server", "client"] = "server"
     skip_loop: bool = False
     assets: dict[str, str] = field(default_factory=dict)
+    asset_folders: tuple[str, ...] = ()
     clips: dict[str, dict[str, Any]] = field(default_factory=dict)
     skeletons: dict[str, dict[str, Any]] = field(default_factory=dict)
     models: dict[str, dict[str, Any]] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""Roblox's KeyframeSequences, and the packed assets that they load as."""
