@@ -18,6 +18,9 @@ from rich.table import Table
 
 import animkit as ak
 
+sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
+from formats import roblox_writer
+
 JOINTS = 30
 RATE = 120
 GROWTH_LIMIT = 12  # for ten times the frames
@@ -68,10 +71,25 @@ def write_glb(path: Path, frames: int) -> None:
     path.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)
 
 
+def write_roblox(path: Path, frames: int) -> None:
+    keyframes = []
+    for index, row in enumerate(np.radians(angles(frames))):
+        chain = []
+        for joint, (turn, *shift) in enumerate(row):
+            cframe, cos, sin = np.eye(4), np.cos(turn), np.sin(turn)
+            cframe[:2] = [[cos, -sin, 0, shift[0]], [sin, cos, 0, shift[1]]]
+            chain = [roblox_writer.pose(f"Joint{joint}", *chain, cframe=cframe)]
+        keyframes.append(roblox_writer.keyframe(index / RATE, *chain))
+    encode = roblox_writer.as_xml if path.suffix == ".rbxmx" else roblox_writer.as_binary
+    path.write_bytes(encode(roblox_writer.sequence("Sway", *keyframes)))
+
+
 # A format's name, its suffix, what writes a file of so many frames, and the smaller of two counts.
 FORMATS: list[tuple[str, str, Callable[[Path, int], None], int]] = [
     ("BVH", ".bvh", write_bvh, 3000),
     ("glTF", ".glb", write_glb, 3000),
+    ("Roblox binary", ".rbxm", write_roblox, 200),
+    ("Roblox XML", ".rbxmx", write_roblox, 100),
 ]
 
 

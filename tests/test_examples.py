@@ -22,6 +22,12 @@ PRINTS = {
         "handles: Aim, Lean",
         "Grab's helper: None",
     ],
+    "keyframe_sequence.py": [
+        "0.25 s: 1.75 studs up",
+        "Apex",
+        "0.50 s: 2.00 studs up",
+        "0.75 s: 1.75 studs up",
+    ],
     "markers.py": [
         "0.20 s: Hero's blade trails sparks",
         "0.40 s: the blow lands",
@@ -65,7 +71,7 @@ def test_an_example_prints_what_its_numbers_imply(name, capsys, tmp_path, monkey
     assert capsys.readouterr().out.splitlines() == PRINTS[name]
 
 
-@pytest.mark.parametrize("name", ["kit.md", "ik.md"])
+@pytest.mark.parametrize("name", ["kit.md", "ik.md", "sequences.md"])
 def test_a_manuals_samples_print_what_their_comments_say(name, capsys):
     page = (ROOT / "docs" / name).read_text(encoding="utf-8")
     program = "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))

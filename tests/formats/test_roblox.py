@@ -72,8 +72,16 @@ def test_every_encoding_gives_the_same_bits(load):
 
 @pytest.mark.parametrize(
     ("code", "angles"),
-    [(0x02, (0, 0, 0)), (0x03, (90, 0, 0)), (0x0A, (0, 0, 90)), (0x10, (90, -90, 0)),
-(0x15, (-90, -180, 0)), (0x1E, (0, 90, -90)), (0x20, (0, 90, 0)), (0x23, (0, -90, 180))],
+    [
+        (0x02, (0, 0, 0)),
+        (0x03, (90, 0, 0)),
+        (0x0A, (0, 0, 90)),
+        (0x10, (90, -90, 0)),
+        (0x15, (-90, -180, 0)),
+        (0x1E, (0, 90, -90)),
+        (0x20, (0, 90, 0)),
+        (0x23, (0, -90, 180)),
+    ],
 )
 def test_right_angles_are_stored_as_one_byte(load, code, angles):
     cframe = struct.pack("<I", 0) + w.string("CFrame") + bytes([0x10, code]) + bytes(12)
