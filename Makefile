@@ -8,7 +8,7 @@ PIP := $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 C_FILES := $(shell find $(wildcard csrc examples tests benchmarks) -name '*.[ch]')
 C_BUILD := $(filter csrc/%,$(C_FILES)) csrc/CMakeLists.txt $(wildcard csrc/cmake/*) setup.py
 
-.PHONY: demo build test sanitize fuzz coverage compare bench lint lint-python lint-c format clean
+.PHONY: demo build test sanitize fuzz fuzz-akb coverage compare bench lint lint-python lint-c format clean
 
 demo: build
 	$(VENV)/bin/animkit run
@@ -38,15 +38,25 @@ sanitize: $(VENV)/.extra-test
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 \
 	  LD_PRELOAD="$$(gcc -print-file-name=libasan.so) libstdc++.so.6 $(INSTRUMENTED)" $(SUITE) $(ARGS)
 
+define fuzz_build
+@ls "$$(clang -print-runtime-dir)"/libclang_rt.fuzzer* >/dev/null || { \
+  echo "make $@ needs Clang and libFuzzer: apt-get install clang libclang-rt-dev llvm"; exit 1; }
+$(call instrumented_build,clang)
+endef
+
 FUZZ_SECONDS ?= 600
 fuzz: $(VENV)/.tools
-	@ls "$$(clang -print-runtime-dir)"/libclang_rt.fuzzer* >/dev/null || { \
-	  echo "make fuzz needs Clang and libFuzzer: apt-get install clang libclang-rt-dev llvm"; exit 1; }
-	$(call instrumented_build,clang)
+	$(fuzz_build)
 	mkdir -p build/$@/corpus
 	head -c 240200 /dev/urandom | split -b 1201 - build/$@/corpus/random-
 	build/$@/driver/fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=1201 -timeout=30 \
 	  -artifact_prefix=build/$@/ -print_final_stats=1 $(ARGS) build/$@/corpus
+
+fuzz-akb: build
+	$(fuzz_build)
+	$(VENV)/bin/python tests/formats/akb_samples.py build/$@/corpus
+	build/$@/baked/fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=30 \
+	  -malloc_limit_mb=256 -artifact_prefix=build/$@/ -print_final_stats=1 $(ARGS) build/$@/corpus
 
 coverage: $(VENV)/.extra-test $(VENV)/.extra-coverage
 	$(call instrumented_build,gcc)

@@ -21,6 +21,7 @@ from animkit.errors import (
 from animkit.formats.files import MissingFileError
 from animkit.formats.loader import load
 from animkit.formats.roblox import read_keyframe_sequences
+from animkit.formats.saver import save
 from animkit.ik import IkControl, IkHandle, Job, ModifierHandle, ModifierNode
 from animkit.invariants import InvariantError, Invariants, leftovers
 from animkit.joint import Joint
@@ -121,6 +122,7 @@ __all__ = [
     "read_keyframe_sequences",
     "run",
     "sample",
+    "save",
     "simd",
     "solve_chain",
     "solve_ik",

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from animkit._arrays import input_array, pointer
-from animkit._native import check, encode, ffi, lib
+from animkit._native import check, decode, encode, ffi, lib
 
 
 def parse_easing(name: object) -> Any:
@@ -20,6 +20,13 @@ def _parse(name: bytes) -> Any:
     easing, error = ffi.new("ak_easing *"), ffi.new("ak_error *")
     check(lib.ak_easing_parse(name, easing, error), error)
     return easing[0]
+
+
+def easing_name(easing: Any) -> str:
+    """A name that ``parse_easing`` turns into the same curve as this ``ak_easing``."""
+    name, error = ffi.new("char[]", lib.AK_EASING_NAME_SIZE), ffi.new("ak_error *")
+    check(lib.ak_easing_name(easing, name, error), error)
+    return decode(name)
 
 
 def ease(name: str, t: ArrayLike) -> NDArray[np.float64] | np.float64:

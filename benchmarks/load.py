@@ -84,12 +84,18 @@ def write_roblox(path: Path, frames: int) -> None:
     path.write_bytes(encode(roblox_writer.sequence("Sway", *keyframes)))
 
 
+def write_akb(path: Path, frames: int) -> None:
+    write_glb(path, frames)
+    ak.save(path, ak.load(path))
+
+
 # A format's name, its suffix, what writes a file of so many frames, and the smaller of two counts.
 FORMATS: list[tuple[str, str, Callable[[Path, int], None], int]] = [
     ("BVH", ".bvh", write_bvh, 3000),
     ("glTF", ".glb", write_glb, 3000),
     ("Roblox binary", ".rbxm", write_roblox, 200),
     ("Roblox XML", ".rbxmx", write_roblox, 100),
+    ("AKB", ".akb", write_akb, 3000),
 ]
 
 

@@ -9,7 +9,8 @@ endif()
 include(cmake/cglm.cmake)
 include(cmake/checks.cmake)
 
-file(GLOB sources CONFIGURE_DEPENDS base/*.c pose/*.c solve/*.c host/*.c play/*.c kit/*.c world/*.c)
+file(GLOB sources CONFIGURE_DEPENDS
+  base/*.c pose/*.c solve/*.c host/*.c play/*.c kit/*.c bake/*.c world/*.c)
 add_library(animkit SHARED ${sources})
 set_target_properties(animkit PROPERTIES
   C_STANDARD 11
@@ -41,4 +42,5 @@ endif()
 option(ANIMKIT_DRIVER "Also build the driver that tests sequences of calls" OFF)
 if(ANIMKIT_DRIVER)
   add_subdirectory(../tests/c/driver driver)
+  add_subdirectory(../tests/c/baked baked)
 endif()

@@ -9,8 +9,9 @@ from typing import Annotated
 import typer
 
 import animkit as ak
-from animkit.cli import contents, output, report
+from animkit.cli import contents, loading, output, report
 from animkit.formats.ids import BUILTIN, load_cached
+from animkit.formats.saver import writer_for
 from animkit.scenario import read_scenario
 from animkit.scenario.starter import starter
 
@@ -137,19 +138,44 @@ def fuzz(
 
 
 @app.command()
+@loading.with_load_flags
 def inspect(
     file: Annotated[
         str, typer.Argument(metavar="FILE", help=f'An animation file, or "{BUILTIN}".')
     ],
+    flags: loading.Flags,
     as_json: AsJson = False,
 ) -> None:
     """List a file's skeleton, clips and markers."""
     with _reporting():
-        bundle = load_cached(file, Path(), {})
+        bundle = loading.load(file, flags)
         if as_json:
             output.write_json(contents.as_json(file, bundle))
         else:
             output.write_lines(contents.as_text(file, bundle))
+
+
+@app.command()
+@loading.with_load_flags
+def convert(
+    source: Annotated[
+        str, typer.Argument(metavar="IN", help=f'An animation file, or "{BUILTIN}".')
+    ],
+    target: Annotated[str, typer.Argument(metavar="OUT", help="The .akb file to write.")],
+    flags: loading.Flags,
+    clip: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Keep only this clip. Repeat it for more."),
+    ] = None,
+) -> None:
+    """Bake a file's skeleton and clips, for C to load."""
+    with _reporting():
+        writer_for(target)  # a wrong extension should not have to wait for a long load
+        bundle = loading.load(source, flags)
+        if clip:
+            bundle = ak.Bundle(bundle.skeleton, {name: bundle.clips[name] for name in clip})
+        ak.save(target, bundle)
+        output.write_lines([output.plain(f"Wrote {target}: {contents.summary(bundle)}")])
 
 
 @app.command()

@@ -12,10 +12,14 @@ from animkit.skeleton import Skeleton
 _DEEPEST_INDENT = 30
 
 
+def summary(bundle: Bundle) -> str:
+    joints = "no skeleton" if bundle.skeleton is None else counted(len(bundle.skeleton), "joint")
+    return f"{joints}, {counted(len(bundle.clips), 'clip')}"
+
+
 def as_text(file: str, bundle: Bundle) -> list[Text]:
     skeleton = bundle.skeleton
-    joints = "no skeleton" if skeleton is None else counted(len(skeleton.names), "joint")
-    lines = [plain(file, "bold") + f": {joints}, {counted(len(bundle.clips), 'clip')}"]
+    lines = [plain(file, "bold") + f": {summary(bundle)}"]
     if skeleton is not None:
         lines += [Text(), Text("  joint", "dim"), *_tree(skeleton)]
     if bundle.clips:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from animkit._native import flag
 from animkit.bundle import Bundle
 from animkit.errors import ArgumentError
-from animkit.formats import bvh, gltf, roblox
+from animkit.formats import akb, bvh, gltf, roblox
 from animkit.formats.conversion import Conversion, Measured
 from animkit.formats.files import InputFile, StrPath
 from animkit.formats.options import BvhPositions, LoadOptions
@@ -24,6 +24,7 @@ class _Format:
 
 
 _FORMATS = (
+    _Format("AKB", akb.is_akb, akb.read),
     _Format("GLB", gltf.is_glb, gltf.read_glb, metres=1),
     _Format("glTF", gltf.is_json, gltf.read_json, metres=1),
     _Format("BVH", bvh.is_bvh, bvh.read),

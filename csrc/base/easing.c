@@ -7,6 +7,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 // A bounce is four parabolas that each touch 1 at both of their ends, the first at one only.
@@ -203,17 +204,29 @@ static const struct {
     {{NULL, NULL, "Roblox.Elastic.InOut"}, AK_CURVE_ELASTIC, 0.45F},
 };
 
-// Bevy's names that take a number. A space stands for any number of spaces, and # for the number.
+// Names that take a number. A space stands for any number of spaces, and # for the number.
 static const struct {
     const char *pattern;
     ak_curve curve;
     ak_ease_direction direction;
 } patterns[] = {
+    // Bevy
     {"Elastic( # )", AK_CURVE_SPRING, AK_EASE_OUT},
     {"Steps( # , Start )", AK_CURVE_STEPS, AK_EASE_IN},
     {"Steps( # , End )", AK_CURVE_STEPS, AK_EASE_OUT},
     {"Steps( # , Both )", AK_CURVE_STEPS, AK_EASE_IN_OUT},
     {"Steps( # , None )", AK_CURVE_INNER_STEPS, AK_EASE_IN},
+
+    // So that every easing that C can describe has a name
+    {"BackIn( # )", AK_CURVE_BACK, AK_EASE_IN},
+    {"BackOut( # )", AK_CURVE_BACK, AK_EASE_OUT},
+    {"BackInOut( # )", AK_CURVE_BACK, AK_EASE_IN_OUT},
+    {"ElasticIn( # )", AK_CURVE_ELASTIC, AK_EASE_IN},
+    {"ElasticOut( # )", AK_CURVE_ELASTIC, AK_EASE_OUT},
+    {"ElasticInOut( # )", AK_CURVE_ELASTIC, AK_EASE_IN_OUT},
+    {"SpringIn( # )", AK_CURVE_SPRING, AK_EASE_IN},
+    {"SpringOut( # )", AK_CURVE_SPRING, AK_EASE_OUT},
+    {"SpringInOut( # )", AK_CURVE_SPRING, AK_EASE_IN_OUT},
 };
 
 // Not strtod, whose decimal point depends on the locale. Returns NULL if there is no number.
@@ -287,4 +300,60 @@ ak_status ak_easing_parse(const char *name, ak_easing *easing, ak_error *error) 
     aki_nearest_offer(&nearest, "Elastic(20)");
     return AKI_FAIL(error, AK_ERROR_NOT_FOUND, "unknown easing \"%.100s\"%s", name,
                     aki_nearest_hint(&nearest));
+}
+
+// The fewest decimals that read_decimal turns back into `number`. Not %g, because of the locale.
+static char *write_decimal(char *text, float number) {
+    int decimals = 0;
+    double scale = 1;
+    for (; decimals < 28 && (float)(floor(number * scale + 0.5) / scale) != number; decimals++) {
+        scale *= 10;
+    }
+    char digits[32];
+    int count =
+        snprintf(digits, sizeof digits, "%0*.0f", decimals + 1, floor(number * scale + 0.5));
+    for (int i = 0; i < count; i++) {
+        if (i == count - decimals) {
+            *text++ = '.';
+        }
+        *text++ = digits[i];
+    }
+    return text;
+}
+
+static void write_pattern(char *text, const char *pattern, float number) {
+    for (char previous = '\0'; *pattern != '\0'; previous = *pattern++) {
+        if (*pattern == '#') {
+            text = write_decimal(text, number);
+        } else if (*pattern != ' ' || previous == ',') {
+            *text++ = *pattern;
+        }
+    }
+    *text = '\0';
+}
+
+ak_status ak_easing_name(ak_easing easing, char *name, ak_error *error) {
+    ak_error unread;
+    error = error != NULL ? error : &unread;
+    if (!aki_check_easing(error, easing) || !aki_check_pointer(error, "name", name)) {
+        return error->status;
+    }
+    if (easing.curve == AK_CURVE_TANGENTS || easing.curve == AK_CURVE_INNER_STEPS) {
+        easing.direction = AK_EASE_IN; // these have no other
+    }
+    for (size_t i = 0; i < AKI_COUNT_OF(spellings); i++) {
+        const char *known = spellings[i].names[easing.direction];
+        if (known != NULL && spellings[i].curve == easing.curve &&
+            spellings[i].parameter == easing.parameter) {
+            memcpy(name, known, strlen(known) + 1);
+            return AK_OK;
+        }
+    }
+    for (size_t i = 0; i < AKI_COUNT_OF(patterns); i++) {
+        if (patterns[i].curve == easing.curve && patterns[i].direction == easing.direction) {
+            write_pattern(name, patterns[i].pattern, easing.parameter);
+            return AK_OK;
+        }
+    }
+    return AKI_FAIL(error, AK_ERROR_NOT_FOUND, "curve %d has no name", easing.curve);
 }

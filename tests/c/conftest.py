@@ -35,6 +35,18 @@ def run_c(tmp_path):
 
 
 @pytest.fixture(scope="session")
+def c_program(tmp_path_factory):
+    """Builds C files into a function that runs them with its arguments."""
+
+    def build_program(*sources):
+        program = tmp_path_factory.mktemp("c") / "program"
+        build([ROOT / source for source in sources], program)
+        return lambda *arguments: run(program, *arguments)
+
+    return build_program
+
+
+@pytest.fixture(scope="session")
 def drive(tmp_path_factory):
     """Runs the driver in tests/c/driver, or the instrumented one that ANIMKIT_DRIVER names."""
     program = os.environ.get("ANIMKIT_DRIVER")

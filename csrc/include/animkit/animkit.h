@@ -6,6 +6,7 @@
 #include "animkit/base.h"
 #include "animkit/easing.h"
 #include "animkit/assets.h"
+#include "animkit/bake.h"
 #include "animkit/solvers.h"
 #include "animkit/spline.h"
 #include "animkit/modifiers.h"

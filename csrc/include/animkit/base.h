@@ -37,6 +37,7 @@ typedef enum ak_status {
     AK_ERROR_LIMIT = 5,     // beyond one of the AK_MAX_ limits
     AK_ERROR_MEMORY = 6,    // the allocator refused
     AK_ERROR_CALLBACK = 7,  // a function that the host injected failed
+    AK_ERROR_FORMAT = 8,    // bytes that are not a valid file
 } ak_status;
 
 // Why a call failed. Functions that take one accept NULL.

@@ -44,6 +44,11 @@ typedef struct ak_easing {
 // Bevy name such as "BackOut" or "Steps(4, End)", or a Roblox one such as "Roblox.CubicV2.In".
 AK_API ak_status ak_easing_parse(const char *name, ak_easing *easing, ak_error *error);
 
+#define AK_EASING_NAME_SIZE 64
+
+// Writes a name that parses to the same curve into `name`, which has AK_EASING_NAME_SIZE bytes.
+AK_API ak_status ak_easing_name(ak_easing easing, char *name, ak_error *error);
+
 // Eases `count` fractions, each clamped to 0..1. `out` may be `fractions`.
 AK_API ak_status ak_ease(ak_easing easing, const double *fractions, size_t count, double *out,
                          ak_error *error);

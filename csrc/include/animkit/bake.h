@@ -1,0 +1,49 @@
+// Bundles, and the .akb file that holds one. docs/akb.md gives the file's layout.
+//
+// A bundle is an optional skeleton and clips by name. Like them, it is immutable and
+// reference-counted. What its getters return lives as long as it does, unless retained.
+#pragma once
+
+#include "animkit/assets.h"
+
+AK_BEGIN_DECLS
+
+#define AK_MAX_BUNDLE_CLIPS 65536
+#define AK_MAX_BAKED_BYTES 2147483647
+
+typedef struct ak_bundle ak_bundle;
+
+typedef struct ak_bundle_def {
+    size_t size;
+    const ak_allocator *allocator;
+    const ak_skeleton *skeleton; // or NULL
+    const ak_clip *const *clips;
+    const char *const *clip_names; // all different, or NULL for the clips' own
+    uint32_t clip_count;
+} ak_bundle_def;
+
+AK_API void ak_bundle_def_init(ak_bundle_def *def, size_t size);
+AK_API ak_bundle *ak_bundle_create(const ak_bundle_def *def, ak_error *error);
+AK_API ak_bundle *ak_bundle_retain(const ak_bundle *bundle);
+AK_API void ak_bundle_release(const ak_bundle *bundle);
+
+AK_API const ak_skeleton *ak_bundle_skeleton(const ak_bundle *bundle); // or NULL
+AK_API uint32_t ak_bundle_clip_count(const ak_bundle *bundle);
+AK_API const ak_clip *ak_bundle_clip(const ak_bundle *bundle, uint32_t index);   // or NULL
+AK_API const char *ak_bundle_clip_name(const ak_bundle *bundle, uint32_t index); // or NULL
+
+// The clip of that name, or NULL with the nearest name in `error`.
+AK_API const ak_clip *ak_bundle_find_clip(const ak_bundle *bundle, const char *name,
+                                          ak_error *error);
+
+// Reads an .akb file from memory of any alignment, which it does not keep. Any bytes are safe to
+// pass. A bad file gives NULL and AK_ERROR_FORMAT or AK_ERROR_LIMIT, and the message names the
+// byte.
+AK_API ak_bundle *ak_bundle_load(const void *bytes, size_t size, const ak_allocator *allocator,
+                                 ak_error *error);
+
+// Writes the file to `out` and returns its size, or 0 with `error` written. With `out` NULL, it
+// only measures. The same content always gives the same bytes.
+AK_API size_t ak_bundle_save(const ak_bundle *bundle, void *out, size_t capacity, ak_error *error);
+
+AK_END_DECLS

@@ -1,0 +1,55 @@
+"""Small bundles that between them use every field. Run with a folder, it seeds the fuzzer."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+import animkit as ak
+
+
+def samples():
+    rng = np.random.default_rng(0)
+
+    def keys(width, interpolation="linear", tangents=False):
+        values, into, out = rng.normal(size=(3, 3, width))
+        slopes = {"in_tangents": into, "out_tangents": out} if tangents else {}
+        return ak.Keys([0, 0.25, 1], values, interpolation, **slopes)
+
+    names, parents = ["rig:Hips", "Kné", "足"], [-1, 2, 0]
+    rest = [rng.normal(size=(3, width)) for width in (3, 4, 3)]
+    plain = ak.Clip("Plain", {"Hips": {"translation": keys(3), "rotation": keys(4)}}, looped=True)
+    eased = ak.Clip(
+        "Eased",
+        {
+            "Kné": {"rotation": keys(4, ["BackOut(2.5)", "Steps(4, End)", "step"])},
+            "足": {"scale": keys(3, "Elastic(20)")},
+        },
+        priority="Core",
+        nlerp=True,
+        from_rest=True,
+    )
+    cubic = ak.Clip(
+        "Cubic",
+        {"足": {"rotation": keys(4, "cubic", tangents=True)}, "": {"glow": keys(1, "step")}},
+        length=2,
+        markers=[ak.Marker(0.5, "Step", "left 🦶"), ak.Marker(2, "End")],
+    )
+    skeleton = ak.Skeleton(names, parents, *rest)
+    parts = ak.Skeleton(names, parents, *rest, rng.normal(size=(3, 7)))
+    return {
+        "empty": ak.Bundle(None),
+        "skeleton": ak.Bundle(parts),
+        "clips": ak.Bundle(None, {"a": ak.Clip("", {}), "b": plain}),
+        "plain": ak.Bundle(skeleton, [plain]),
+        "eased": ak.Bundle(parts, [eased]),
+        "cubic": ak.Bundle(skeleton, [cubic]),
+        "everything": ak.Bundle(parts, {"Plain": plain, "Other name": eased, "Cubic": cubic}),
+    }
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, bundle in samples().items():
+        ak.save(folder / f"{name}.akb", bundle)
