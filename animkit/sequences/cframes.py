@@ -12,6 +12,7 @@ from animkit.formats.transforms import Floats
 
 IDENTITY = (0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0)
 
+_AS_IN_A_FILE = (float,) * len(IDENTITY)
 _LEAST_VOLUME = 1e-3  # between three axes of length 1
 
 
@@ -39,6 +40,8 @@ def to_matrices(cframes: Sequence[ArrayLike], describe: Callable[[int], str]) ->
 
 
 def _components(cframe: ArrayLike) -> ArrayLike:
+    if isinstance(cframe, tuple) and tuple(map(type, cframe)) == _AS_IN_A_FILE:
+        return cframe
     given = input_array(cframe, "cframe", np.float64)
     match given.shape:
         case (12,):

@@ -1,6 +1,7 @@
 """Generated Roblox models: in each encoding, saved in other ways, and damaged."""
 
 import functools
+import gc
 import struct
 
 import numpy as np
@@ -208,6 +209,7 @@ def test_a_damaged_file_loads_or_names_the_place(name, tmp_path):
     places = r'byte \d|line \d|rig "|\w+ "'
     assert damage.cut_short(path, content, place=places) == 0
     assert 0 < damage.change_bytes(path, content, place=places) < 200
+    assert gc.isenabled()
 
 
 def test_hostile_sizes_and_hierarchies_are_refused_under_a_memory_cap(tmp_path):
@@ -229,6 +231,7 @@ def test_hostile_sizes_and_hierarchies_are_refused_under_a_memory_cap(tmp_path):
         (w.container(w.chunk(b"INST", crowd, "zstd")), "4000000 instances is more"),
         (w.container(pair, w.chunk(b"PRNT", w.parent_chunk([1, 0]))), "form a cycle"),
         (w.as_binary(a, b, motor(a, b), motor(b, a)), "cycle of motors"),
+        (w.as_xml(*(Item("KeyframeSequence", "S") for _ in range(16385))), "more sequences than"),
         (w.as_binary(deep), "more than 1024 deep"),
         (w.as_xml(deep), "more than 1024 deep"),
         (b"<roblox>" + b"<a>" * 1_000_000, "more than 1024 deep"),

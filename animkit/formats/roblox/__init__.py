@@ -1,6 +1,9 @@
 """Reads the KeyframeSequences and rigs of Roblox models and places, binary or XML."""
 
+import contextlib
+import gc
 import re
+from collections.abc import Iterator
 
 from animkit.bundle import Bundle
 from animkit.errors import ArgumentError
@@ -29,11 +32,24 @@ def is_roblox(head: bytes) -> bool:
     return text.startswith("<") and _ROOT_ELEMENT.search(text) is not None
 
 
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Each collection would walk every instance read so far, and find nothing to free."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def read(file: InputFile, options: LoadOptions) -> Bundle:
     instances = _read_instances(file)
     skeleton = read_skeleton(instances, file, options.rig)
     clips, rejections = {}, []
-    for name, instance in find_sequences(instances).items():
+    for name, instance in find_sequences(instances, file).items():
         try:
             clips[name] = load_keyframe_sequence(read_sequence(name, instance))
         except ArgumentError as error:
@@ -48,12 +64,13 @@ def read(file: InputFile, options: LoadOptions) -> Bundle:
     return Bundle(skeleton, clips)
 
 
+@_collector_paused()
 def read_keyframe_sequences(path: StrPath) -> dict[str, KeyframeSequence]:
     """A Roblox file's sequences as they are stored, under the names that ``load`` gives them."""
     with InputFile(path) as file:
         if not is_roblox(file.read(0, min(file.size, _HEAD_BYTES))):
             raise file.error("byte 0: not a Roblox model or place")
-        found = find_sequences(_read_instances(file))
+        found = find_sequences(_read_instances(file), file)
     return {name: read_sequence(name, instance) for name, instance in found.items()}
 
 

@@ -13,7 +13,7 @@ MAGIC = b"<roblox!"
 
 _SIGNATURE = b"\x89\xff\r\n\x1a\n"
 _HEADER = struct.Struct("<8x6sH4xI8x")
-_FREE_INSTANCES = 1 << 18  # and one for each byte of the file
+_FREE_INSTANCES, _BYTES_PER_INSTANCE = 1 << 18, 8  # how many a file of its size may expand to
 _MATRIX = struct.Struct("<9f")
 _NOBODY = -1
 
@@ -34,7 +34,8 @@ def read_instances(file: InputFile) -> list[Instance]:
         raise file.error("byte 8: the signature is damaged; was the file copied or saved as text?")
     if version != 0:
         raise file.error(f"byte 14: version {version} of the binary format is unknown")
-    if declared > (limit := min(_FREE_INSTANCES + file.size, MAX_INSTANCES)):
+    limit = min(_FREE_INSTANCES + file.size // _BYTES_PER_INSTANCE, MAX_INSTANCES)
+    if declared > limit:
         raise file.error(f"byte 20: {declared} instances is more than the limit of {limit}")
     reader = _Reader(file, limit)
     handlers = {b"INST": reader.add_class, b"PROP": reader.add_property, b"PRNT": reader.link}

@@ -1,5 +1,6 @@
 """Turns KeyframeSequence instances into their Python form."""
 
+from animkit.formats.files import InputFile
 from animkit.formats.names import unique_names
 from animkit.formats.roblox.instances import Instance
 from animkit.sequences.cframes import IDENTITY
@@ -12,11 +13,15 @@ from animkit.sequences.source import (
     Pose,
 )
 
+MAX_SEQUENCES = 1 << 14
+
 _ACTION = 2
 
 
-def find_sequences(instances: list[Instance]) -> dict[str, Instance]:
+def find_sequences(instances: list[Instance], file: InputFile) -> dict[str, Instance]:
     found = [instance for instance in instances if instance.class_name == "KeyframeSequence"]
+    if len(found) > MAX_SEQUENCES:
+        raise file.error(f"{found[-1]}: there are more sequences than the limit of {MAX_SEQUENCES}")
     return dict(zip(unique_names([each.name for each in found], "clip"), found, strict=True))
 
 
