@@ -1,6 +1,8 @@
 """How loading grows with the number of frames, and BVH beside other readers."""
 
+import importlib
 import json
+import pickle
 import re
 import struct
 import sys
@@ -17,9 +19,12 @@ from rich.console import Console
 from rich.table import Table
 
 import animkit as ak
+from animkit.formats.files import InputFile
+from animkit.formats.options import LoadOptions
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 from formats import roblox_writer
+from formats.fbx_writer import Fbx
 
 JOINTS = 30
 RATE = 120
@@ -89,10 +94,42 @@ def write_akb(path: Path, frames: int) -> None:
     ak.save(path, ak.load(path))
 
 
+def write_fbx(path: Path, frames: int) -> None:
+    scene, node = Fbx(), 0
+    scene.take("Take", 0, (frames - 1) / RATE)
+    for joint, turns in enumerate(angles(frames).swapaxes(0, 1)):
+        node = scene.joint(f"Joint{joint}", node, t=(0, 1, 0))
+        scene.keys(node, "r", np.arange(frames) / RATE, turns)
+    path.write_bytes(scene.binary())
+
+
+def write_usd(path: Path, frames: int) -> None:
+    turns = np.insert(np.radians(angles(frames)) / 2, 0, 1, axis=2)
+    turns /= np.linalg.norm(turns, axis=2, keepdims=True)
+    samples = {frame: list(map(tuple, row)) for frame, row in enumerate(turns.round(6).tolist())}
+    joints = json.dumps([f"Joint{joint}" for joint in range(JOINTS)])
+    path.write_text(
+        f'#usda 1.0\n(timeCodesPerSecond = {RATE})\ndef SkelAnimation "Take" {{\n'
+        f"uniform token[] joints = {joints}\nquatf[] rotations.timeSamples = {samples}\n}}\n"
+    )
+
+
+def load_here(path: str) -> object:
+    """As ak.load, but FBX and USD are read in this process, where their cost can be seen."""
+    extra = {".fbx": "fbx", ".usda": "usd"}.get(Path(path).suffix)
+    if extra is None:
+        return ak.load(path)
+    with InputFile(path) as file:
+        reader = importlib.import_module(f"animkit.formats.{extra}.reader")
+        return pickle.loads(pickle.dumps(reader.read(file, LoadOptions())))
+
+
 # A format's name, its suffix, what writes a file of so many frames, and the smaller of two counts.
 FORMATS: list[tuple[str, str, Callable[[Path, int], None], int]] = [
     ("BVH", ".bvh", write_bvh, 3000),
     ("glTF", ".glb", write_glb, 3000),
+    ("FBX", ".fbx", write_fbx, 300),
+    ("USD", ".usda", write_usd, 1000),
     ("Roblox binary", ".rbxm", write_roblox, 200),
     ("Roblox XML", ".rbxmx", write_roblox, 100),
     ("AKB", ".akb", write_akb, 3000),
@@ -125,12 +162,12 @@ def resident_bytes(field: str) -> int:
 
 def load_cost(warm_up: Path, path: Path) -> tuple[float, float]:
     """CPU seconds, and how far resident memory rose, which counts what C allocates too."""
-    ak.load(warm_up)
+    load_here(str(warm_up))
     if sys.platform != "linux":
-        return cpu_seconds(ak.load, path), float("nan")
+        return cpu_seconds(load_here, path), float("nan")
     Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
     before = resident_bytes("VmRSS")
-    return cpu_seconds(ak.load, path), resident_bytes("VmHWM") - before
+    return cpu_seconds(load_here, path), resident_bytes("VmHWM") - before
 
 
 def growth(folder: Path, rounds: int) -> Table:

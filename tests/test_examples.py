@@ -43,6 +43,11 @@ PRINTS = {
         "rigs after a respawn: 1",
         "rigs after stop: 0",
     ],
+    "one_mesh.py": [
+        "joints: Hips, Head",
+        "unmatched: 0",
+        "the head rises from 1.70 m to 2.10 m",
+    ],
     "preload.py": [
         "[#   ] builtin#Idle",
         "[##  ] builtin#Walk",

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from animkit._native import flag
 from animkit.bundle import Bundle
 from animkit.errors import ArgumentError
-from animkit.formats import akb, bvh, gltf, roblox
-from animkit.formats.conversion import Conversion, Measured
+from animkit.formats import akb, bvh, fbx, gltf, roblox, usd
+from animkit.formats.conversion import METRES, Conversion, Measured
 from animkit.formats.files import InputFile, StrPath
 from animkit.formats.options import BvhPositions, LoadOptions
 from animkit.formats.origins import remember
@@ -27,8 +27,10 @@ _FORMATS = (
     _Format("AKB", akb.is_akb, akb.read),
     _Format("GLB", gltf.is_glb, gltf.read_glb, metres=1),
     _Format("glTF", gltf.is_json, gltf.read_json, metres=1),
+    _Format("FBX", fbx.is_fbx, fbx.read),
+    _Format("USD", usd.is_usd, usd.read),
     _Format("BVH", bvh.is_bvh, bvh.read),
-    _Format("Roblox", roblox.is_roblox, roblox.read),
+    _Format("Roblox", roblox.is_roblox, roblox.read, metres=METRES["studs"]),
 )
 
 

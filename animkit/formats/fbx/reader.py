@@ -1,0 +1,130 @@
+"""Turns a ufbx scene into a bundle. Runs only in a process of its own: see ``isolation``."""
+
+import functools
+import itertools
+import math
+from typing import Any
+
+import numpy as np
+import ufbx
+
+from animkit.bundle import Bundle
+from animkit.errors import FormatError
+from animkit.formats.conversion import Measured
+from animkit.formats.fbx import structure
+from animkit.formats.fbx.inheritance import Take, flatten
+from animkit.formats.fbx.kept import Kept, keep
+from animkit.formats.files import InputFile
+from animkit.formats.names import unique_names
+from animkit.formats.options import LoadOptions
+from animkit.formats.resampling import resample
+from animkit.formats.scene import (
+    MAX_DEPTH,
+    Joint,
+    check_span,
+    cut_clip,
+    cut_skeleton,
+    place,
+)
+from animkit.formats.text import read_text_range
+from animkit.formats.transforms import Floats, Transform
+
+_AXES = ("x", "-x", "y", "-y", "z", "-z", "y")  # by ufbx.CoordinateAxis, whose last is UNKNOWN
+
+
+def read(file: InputFile, options: LoadOptions) -> Measured:
+    scene = _parse(file)
+    nodes = [node for node in scene.nodes if not node.is_root]
+    unique = unique_names([node.name for node in nodes], "node")
+    names = {node.typed_id: name for node, name in zip(nodes, unique, strict=True)}
+
+    def name_of(node: Any) -> str | None:
+        return None if node is None else names.get(node.typed_id)
+
+    joints = [
+        Joint(names[node.typed_id], name_of(node.parent), Transform(*node.local_transform))
+        for node in _depth_first(scene.root_node)
+    ]
+    stacks = list(scene.anim_stacks)
+    titles = unique_names([stack.name for stack in stacks], "clip")
+    takes, spans = [], []
+    for title, stack in zip(titles, stacks, strict=True):
+        with place(f'takes["{title}"]'):
+            take, span = _bake(scene, stack, names)
+        takes.append(take)
+        spans.append(span)
+
+    bones = [node for node in nodes if node.bone is not None or options.all_nodes]
+    bones += [cluster.bone_node for cluster in scene.skin_clusters]
+    scale_sources = {
+        names[node.typed_id]: name_of(node.inherit_scale_node)
+        for node in nodes
+        if node.inherit_mode != ufbx.InheritMode.NORMAL
+    }
+    wanted = set(filter(None, map(name_of, bones))).union(*takes)
+    skeleton = cut_skeleton(flatten(joints, scale_sources, takes), wanted)
+    kept = set(skeleton.names if skeleton else ())
+    clips = []
+    for title, take, span in zip(titles, takes, spans, strict=True):
+        with place(f'takes["{title}"]'):
+            clips.append(cut_clip(title, {n: c for n, c in take.items() if n in kept}, *span))
+    metres = scene.settings.unit_meters
+    up = _AXES[scene.settings.axes.up]
+    return Measured(Bundle(skeleton, clips), metres if 0 < metres < math.inf else None, up)
+
+
+def _parse(file: InputFile) -> Any:
+    data, text = file.read(0, file.size), None
+    if not data.startswith(structure.MAGIC):
+        text = read_text_range(file, 0, file.size)
+        if fault := structure.unbalanced_brace(text):
+            raise FormatError(fault)
+        data = text.lstrip().encode()
+    try:
+        scene = ufbx.load_memory(
+            keep(data),
+            file_format=ufbx.FileFormat.FBX,
+            ignore_geometry=True,
+            ignore_embedded=True,
+            load_external_files=False,
+            node_depth_limit=MAX_DEPTH,
+        )
+    except ufbx.NodeDepthLimitError:
+        raise FormatError(f"Connections: nodes nest deeper than the limit of {MAX_DEPTH}") from None
+    except ufbx.UfbxError as error:
+        fault = structure.binary_fault(data) if text is None else structure.text_fault(text)
+        unplaced = f"top level: a bad value, or a node that is its own ancestor (ufbx: {error})"
+        raise FormatError(fault or unplaced) from None
+    return Kept(scene)
+
+
+def _depth_first(root: Any) -> list[Any]:
+    order, pending = [], [root]
+    while pending:
+        order.append(pending.pop())
+        pending += list(order[-1].children)[::-1]
+    return order[1:]
+
+
+def _bake(scene: Any, stack: Any, names: dict[int, str]) -> tuple[Take, tuple[float, float]]:
+    """A take's layers, pivots and Euler curves as plain keys, and its start and end."""
+    anim, nodes = stack.anim.wrapped, scene.nodes
+    baked = Kept(ufbx.bake_anim(scene.wrapped, anim))  # for its times: its values are too coarse
+    moved = [node for node in baked.nodes if node.typed_id in names]
+    start, end = stack.time_begin, stack.time_end
+    if moved and not start < end:
+        start, end = baked.key_time_min, baked.key_time_max
+    check_span(start, end)
+    take = {}
+    for node in moved:
+        lists = (getattr(node, f"{prop}_keys").wrapped for prop in Transform._fields)
+        times = np.clip([start, end, *(key.time for keys in lists for key in keys)], start, end)
+        evaluate = functools.partial(_evaluate, anim, nodes[node.typed_id].wrapped)
+        take[names[node.typed_id]] = resample(evaluate, np.unique(times))
+    return take, (start, end)
+
+
+def _evaluate(anim: Any, node: Any, times: Floats) -> Floats:
+    transforms = (ufbx.evaluate_transform(anim, node, time) for time in times.tolist())
+    numbers = itertools.chain.from_iterable(itertools.chain.from_iterable(transforms))
+    return np.fromiter(numbers, float).reshape(-1, 10)
