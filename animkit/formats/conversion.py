@@ -129,9 +129,9 @@ def _turn(start: str, end: str) -> Floats:
     a, b = np.array(_AXES[start], float), np.array(_AXES[end], float)
     if a @ b < 0:
         pivot = np.array(_AXES["y" if a[0] else "x"], float)
-        return 2 * np.outer(pivot, pivot) - np.eye(3)
+        return np.asarray(2 * np.outer(pivot, pivot) - np.eye(3))
     pivot = np.cross(a, b)
-    return np.outer(b, a) - np.outer(a, b) + np.outer(pivot, pivot)
+    return np.asarray(np.outer(b, a) - np.outer(a, b) + np.outer(pivot, pivot))
 
 
 def _turned(bundle: Bundle, turn: Floats) -> Bundle:

@@ -27,10 +27,10 @@ _TOO_BIG = "top level: it asks for more memory than the limit for a file of its 
 
 
 def serve() -> None:
-    replies = os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a library that prints must not garble the replies
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-        module, path, options = pickle.load(sys.stdin.buffer)
+    while requests.peek(1):
+        module, path, options = pickle.load(requests)
         try:
             reply = _fork(importlib.import_module(module).read, path, options)
         except ImportError as error:

@@ -129,6 +129,9 @@ def test_damage_is_placed(load):
     line = text[: text.index("Connections")].count("\n") + 1
     with pytest.raises(ak.FormatError, match=f"line {line}: this {{ is never closed"):
         load(text[:-2])
+    line = text[: text.index("AnimationCurve:")].count("\n") + 1
+    with pytest.raises(ak.FormatError, match=f"line {line}: this record has a bad value"):
+        load(text.replace("KeyTime", "KeyLime", 1))
     at = binary.index(b"KeyTime") + len("KeyTime")
     with pytest.raises(ak.FormatError, match=f"byte {at}: unknown type of value '[?]'"):
         load(binary[:at] + b"?" + binary[at + 1 :])

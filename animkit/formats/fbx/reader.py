@@ -81,21 +81,33 @@ def _parse(file: InputFile) -> Any:
             raise FormatError(fault)
         data = text.lstrip().encode()
     try:
-        scene = ufbx.load_memory(
-            keep(data),
-            file_format=ufbx.FileFormat.FBX,
-            ignore_geometry=True,
-            ignore_embedded=True,
-            load_external_files=False,
-            node_depth_limit=MAX_DEPTH,
-        )
+        return Kept(_load(keep(data)))
     except ufbx.NodeDepthLimitError:
         raise FormatError(f"Connections: nodes nest deeper than the limit of {MAX_DEPTH}") from None
     except ufbx.UfbxError as error:
-        fault = structure.binary_fault(data) if text is None else structure.text_fault(text)
-        unplaced = f"top level: a bad value, or a node that is its own ancestor (ufbx: {error})"
-        raise FormatError(fault or unplaced) from None
-    return Kept(scene)
+        if text is not None:
+            raise FormatError(structure.text_fault(text, _is_refused)) from None
+        unplaced = f"top level: a record {structure.BAD_RECORD} (ufbx: {error})"
+        raise FormatError(structure.binary_fault(data) or unplaced) from None
+
+
+def _load(data: bytes) -> Any:
+    return ufbx.load_memory(
+        data,
+        file_format=ufbx.FileFormat.FBX,
+        ignore_geometry=True,
+        ignore_embedded=True,
+        load_external_files=False,
+        node_depth_limit=MAX_DEPTH,
+    )
+
+
+def _is_refused(text: str) -> bool:
+    try:
+        keep(_load(text.lstrip().encode()))
+    except ufbx.UfbxError:
+        return True
+    return False
 
 
 def _depth_first(root: Any) -> list[Any]:

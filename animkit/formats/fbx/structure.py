@@ -1,10 +1,13 @@
 """Finds where a file is broken, because ufbx only says that it is."""
 
+import bisect
 import re
 import struct
 import zlib
+from collections.abc import Callable
 
 MAGIC = b"Kaydara FBX Binary"
+BAD_RECORD = "has a bad value, or makes a node its own ancestor"
 
 _HEADER_BYTES = 27
 _SCALAR_BYTES = {"B": 1, "C": 1, "Z": 1, "Y": 2, "I": 4, "F": 4, "L": 8, "D": 8}
@@ -27,11 +30,19 @@ def unbalanced_brace(text: str) -> str | None:
     return f"{_line(text, opened[-1])}: this {{ is never closed" if opened else None
 
 
-def text_fault(text: str) -> str | None:
+def text_fault(text: str, is_refused: Callable[[str], bool]) -> str:
+    """A stray character, or else the first record that the text is refused with."""
     for match in _NOT_A_TOKEN.finditer(text):
         if match[1]:
             return f"{_line(text, match.start())}: unexpected {match[1]!r}"
-    return None
+    cuts, depth = [(0, 0)], 0  # the ends of lines that are in no object, only in a section
+    for line in re.finditer(r".*\n?", text):
+        tokens = _BRACES.findall(line[0])
+        depth += tokens.count("{") - tokens.count("}")
+        if depth <= 1:
+            cuts.append((line.end(), depth))
+    first = bisect.bisect(cuts, False, lo=1, key=lambda c: is_refused(text[: c[0]] + "}\n" * c[1]))
+    return f"{_line(text, cuts[first - 1][0])}: this record {BAD_RECORD}"
 
 
 def _line(text: str, offset: int) -> str:

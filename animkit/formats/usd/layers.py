@@ -22,6 +22,7 @@ MAX_LAYER_DEPTH = 64
 MAX_UNPACKED_BYTES = 256 << 20
 
 _NOT_RELATIVE = re.compile(r"/|[a-z][a-z0-9+.-]*:", re.IGNORECASE)
+_GRAMMAR_RULE = re.compile(r" matching pxr.*?(?= at ')")  # a C++ type, hundreds of letters long
 _TEXT_PLACE = re.compile(r"(?::|\bline )(\d+)\b(?::\d+)?:?")
 
 _log = logging.getLogger("animkit")
@@ -120,7 +121,9 @@ def _parse(data: bytes) -> Any:
                 return Sdf.Layer.OpenAsAnonymous(copy.name)
             except Tf.ErrorException as error:
                 problem = _explain(error).replace(copy.name, "")
-                raise FormatError(f"top level: {problem}") from None
+                offset = re.search(r"at offset (\d+)", problem)
+                place = f"byte {offset[1]}" if offset else "top level"
+                raise FormatError(f"{place}: {problem}") from None
         try:
             text = read_text(copy.name)
         except FormatError as error:
@@ -139,7 +142,7 @@ def _parse(data: bytes) -> Any:
 
 
 def _explain(error: Any) -> str:
-    return " ".join(error.args[0].commentary.split())
+    return _GRAMMAR_RULE.sub("", " ".join(error.args[0].commentary.split()))
 
 
 def _drop_value_clips(layer: Any) -> None:
