@@ -65,7 +65,7 @@ def test_random_clips_come_back_with_the_same_bits(
     assert_round_trip(tmp_path_factory.getbasetemp() / "random.akb", bundle)
 
 
-@pytest.mark.parametrize("folder", ["gltf", "bvh", "roblox"])
+@pytest.mark.parametrize("folder", ["gltf", "bvh", "roblox", "fbx", "usd"])
 def test_public_files_come_back_with_the_same_bits(tmp_path, data, folder):
     paths = [path for path in (data / folder).iterdir() if path.suffix not in (".json", ".bin")]
     assert paths
