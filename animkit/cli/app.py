@@ -21,7 +21,12 @@ MAX_JOBS = 61  # the most that a pool of processes takes on Windows
 
 _NEXT_STEP = "Next: animkit init YOUR.glb > first.toml && animkit run first.toml --plot first.png"
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 
 ScenarioFile = Annotated[
     str | None,

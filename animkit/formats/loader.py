@@ -12,6 +12,13 @@ from animkit.formats.files import InputFile, StrPath
 from animkit.formats.options import BvhPositions, LoadOptions
 from animkit.formats.origins import remember
 
+# What such files are usually called. Loading goes by their content alone.
+SUFFIXES = (
+    *(".akb", ".glb", ".gltf", ".bvh", ".fbx"),
+    *(".usd", ".usda", ".usdc", ".usdz"),
+    *(".rbxm", ".rbxmx", ".rbxl", ".rbxlx"),
+)
+
 _HEAD_BYTES = 4096
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from animkit._native import SECOND
 from animkit.errors import ArgumentError, did_you_mean
 from animkit.formats.files import StrPath
+from animkit.formats.loader import SUFFIXES
 from animkit.formats.text import read_text
 from animkit.nodes import class_code
 from animkit.scenario import fields as f
@@ -121,7 +122,7 @@ def read_scenario(path: StrPath | None = None) -> Scenario:
     if path is None:
         text = Path(__file__).with_name("builtin.toml").read_text(encoding="utf-8")
         return parse_scenario(text, "built-in scenario")
-    if Path(path).suffix.lower() in (".glb", ".gltf", ".bvh"):
+    if Path(path).suffix.lower() in SUFFIXES:
         raise ScenarioError(f"{path} is a character, not a scenario; `animkit init` writes one")
     return parse_scenario(read_text(path), str(path), Path(path).parent)
 
