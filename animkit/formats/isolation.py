@@ -38,7 +38,8 @@ class Reply(NamedTuple):
 
 
 class _Server:
-    def __init__(self) -> None:
+    def __init__(self, start: str = _START) -> None:
+        self._start = start
         self.lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -46,7 +47,7 @@ class _Server:
         if self._process is None or self._process.poll() is not None:
             self.stop()
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, json.dumps(list(map(str, sys.path)))],
+                [sys.executable, "-P", "-c", self._start, json.dumps(list(map(str, sys.path)))],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,

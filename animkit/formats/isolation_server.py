@@ -29,6 +29,7 @@ _TOO_BIG = "top level: it asks for more memory than the limit for a file of its 
 def serve() -> None:
     requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a library that prints must not garble the replies
+    importlib.import_module("numpy.ma")  # or np.unique would import it in every fork
     while requests.peek(1):
         module, path, options = pickle.load(requests)
         try:
@@ -47,6 +48,14 @@ def allow_for(size: int) -> None:
     ):
         if (now := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
             _limit(kind, now + more)
+
+
+def _set_budget() -> None:
+    _limit(resource.RLIMIT_CORE, 0)
+    _limit(resource.RLIMIT_CPU, BASE_SECONDS)
+    with contextlib.suppress(FileNotFoundError):  # only Linux tells, or enforces, this
+        pages = int(Path("/proc/self/statm").read_text().split()[0])
+        _limit(resource.RLIMIT_AS, pages * resource.getpagesize() + BASE_BYTES)
 
 
 def _limit(kind: int, value: int) -> None:
@@ -73,11 +82,7 @@ def _fork(read: _Read, path: Path, options: LoadOptions) -> bytes:
 
 def _answer(read: _Read, path: Path, options: LoadOptions, reply: Path) -> NoReturn:
     try:
-        _limit(resource.RLIMIT_CORE, 0)
-        _limit(resource.RLIMIT_CPU, BASE_SECONDS)
-        with contextlib.suppress(FileNotFoundError):  # only Linux tells, or enforces, this
-            pages = int(Path("/proc/self/statm").read_text().split()[0])
-            _limit(resource.RLIMIT_AS, pages * resource.getpagesize() + BASE_BYTES)
+        _set_budget()
         log = logging.handlers.BufferingHandler(sys.maxsize)
         logging.getLogger("animkit").addHandler(log)
         outcome = _outcome(read, path, options)

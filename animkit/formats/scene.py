@@ -1,7 +1,8 @@
 """Cuts a skeleton and clips from the nodes and sampled curves of an FBX or USD scene."""
 
 import contextlib
-from collections.abc import Collection, Iterator, Mapping, Sequence
+import logging
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,9 @@ from animkit.skeleton import Skeleton
 
 MAX_DEPTH = 1024
 MAX_SECONDS = 86_400
+_MOST_NAMED = 5
+
+_log = logging.getLogger("animkit")
 
 
 class Joint(NamedTuple):
@@ -106,3 +110,10 @@ def slerp(a: Floats, b: Floats, fraction: Floats | float) -> Floats:
         return np.asarray(share * np.sinc(share * half_turns) / np.sinc(half_turns))
 
     return np.asarray(weight(1 - fraction) * a + np.copysign(weight(fraction), cosine) * b)
+
+
+def warn_left_out(kind: str, names: Iterable[str]) -> None:
+    """One warning for all of them, since a face can have hundreds of blend shapes."""
+    if listed := [f'"{name:.100}"' for name in dict.fromkeys(names)]:
+        more = f" and {len(listed) - _MOST_NAMED} more" if len(listed) > _MOST_NAMED else ""
+        _log.warning("%s are left out: %s%s", kind, ", ".join(listed[:_MOST_NAMED]), more)

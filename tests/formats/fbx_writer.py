@@ -41,6 +41,9 @@ class Fbx:
             self.link(self._add("NodeAttribute", "NodeAttribute", "", "LimbNode"), node)
         return node
 
+    def blend_shape(self, name):
+        self._add("Deformer", "SubDeformer", name, "BlendShapeChannel")
+
     def take(self, name, start, end):
         span = _properties({"LocalStart": round(start * TICKS), "LocalStop": round(end * TICKS)})
         stack = self._add("AnimationStack", "AnimStack", name, "", [span])

@@ -152,6 +152,16 @@ def test_other_files_are_read_only_within_the_folder(tmp_path, monkeypatch, capl
         assert f"@{asset}@ is missing" in caplog.text
 
 
+def test_splines_and_blend_shapes_are_named(load, caplog):
+    load(ARM)
+    assert not caplog.messages
+    spin = '"xformOp:rotateZ"]\ndouble xformOp:rotateZ.spline = {10: 0; post linear, 20: 90}'
+    text = ARM.replace('"xformOp:translate"]', f'"xformOp:translate", {spin}')
+    assert_swings(load(text.replace("half3[]", 'uniform token[] blendShapes = ["Smile"]\nhalf3[]')))
+    assert 'splines are left out: "/Rig.xformOp:rotateZ"' in caplog.text
+    assert 'blend shapes are left out: "Smile"' in caplog.text
+
+
 def test_value_clips_are_left_out(load, caplog):
     clips = '"Swing" (clips = {dictionary default = {asset[] assetPaths = [@../a.usda@]}})'
     assert_swings(load(ARM.replace('"Swing"', clips)))
@@ -159,6 +169,7 @@ def test_value_clips_are_left_out(load, caplog):
 
 
 @pytest.mark.parametrize("sweep", [cut_short, change_bytes])
+@pytest.mark.usefixtures("one_fork")
 def test_damaged_files(tmp_path, sweep, content):
     assert sweep(tmp_path / "arm.usd", content) < 200
 

@@ -25,6 +25,7 @@ from animkit.formats.scene import (
     cut_clip,
     cut_skeleton,
     place,
+    warn_left_out,
 )
 from animkit.formats.text import read_text_range
 from animkit.formats.transforms import Floats, Transform
@@ -68,6 +69,7 @@ def read(file: InputFile, options: LoadOptions) -> Measured:
     for title, take, span in zip(titles, takes, spans, strict=True):
         with place(f'takes["{title}"]'):
             clips.append(cut_clip(title, {n: c for n, c in take.items() if n in kept}, *span))
+    warn_left_out("blend shapes", (channel.name for channel in scene.blend_channels))
     metres = scene.settings.unit_meters
     up = _AXES[scene.settings.axes.up]
     return Measured(Bundle(skeleton, clips), metres if 0 < metres < math.inf else None, up)

@@ -25,6 +25,7 @@ from animkit.formats.scene import (
     cut_clip,
     cut_skeleton,
     place,
+    warn_left_out,
 )
 from animkit.formats.transforms import Floats, Transform
 from animkit.formats.usd.hierarchy import Hierarchy, leaf, split, where
@@ -53,6 +54,7 @@ def read(file: InputFile, options: LoadOptions) -> Measured:
         raise FormatError(f"timeCodesPerSecond: must be above 0, got {rate}")
 
     tree = Hierarchy(stage)
+    _warn_of_unread(tree)
     moving = {}
     for prim in tree.xforms:
         with place(where(prim)):
@@ -75,6 +77,13 @@ def read(file: InputFile, options: LoadOptions) -> Measured:
         metres if 0 < metres < math.inf else None,
         "z" if UsdGeom.GetStageUpAxis(stage) == "Z" else "y",
     )
+
+
+def _warn_of_unread(tree: Hierarchy) -> None:
+    shapes = (prim.GetAttribute("blendShapes").Get() or () for prim in tree.animations)
+    warn_left_out("blend shapes", itertools.chain.from_iterable(shapes))
+    attributes = (each for prim in tree.xforms for each in prim.GetAuthoredAttributes())
+    warn_left_out("splines", (str(each.GetPath()) for each in attributes if each.HasSpline()))
 
 
 def _clip(name: str, curves: Curves, stage: Any, tree: Hierarchy) -> Clip:
