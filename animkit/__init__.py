@@ -47,6 +47,7 @@ from animkit.solvers import ChainSolution, IKSolution, solve_chain, solve_ik, to
 from animkit.spline import Spline
 from animkit.trace import Event, Trace
 from animkit.track import Track
+from animkit.tween import Tween
 from animkit.world import Snapshot, World
 
 __version__ = _decode(_lib.ak_version())
@@ -110,6 +111,7 @@ __all__ = [
     "Tail",
     "Trace",
     "Track",
+    "Tween",
     "UnknownNameError",
     "World",
     "bind_animation",

@@ -120,6 +120,11 @@ class Dispatcher:
         """Returns whether any handler was waiting for it."""
         for observer in self.observers:
             observer._on_event(event)
+        if event.type == lib.AK_EVENT_TWEEN_FINISHED:
+            topic, payload = decode(event.topic), self._payload(event)
+            waiting = self._signals.get((event.type, event.tween.bits), [])
+            heard = notify(waiting.copy(), (), faults)
+            return self._world.bus._deliver(topic, payload, faults) or heard
         if event.topic:
             return self._world.bus._deliver(decode(event.topic), self._payload(event), faults)
         if event.type == lib.AK_EVENT_WARNING:
@@ -151,7 +156,7 @@ class Dispatcher:
                 return self._world._node(event.node), decode(event.animation), None
             case lib.AK_EVENT_HANDLE_FADED:
                 return self._world._node(event.node), decode(event.name), event.weight
-            case lib.AK_EVENT_HANDLE_RELEASED:
+            case lib.AK_EVENT_HANDLE_RELEASED | lib.AK_EVENT_TWEEN_FINISHED:
                 return self._world._node(event.node), decode(event.name)
             case lib.AK_EVENT_PRELOAD_STARTED:
                 self._failed_ids = []

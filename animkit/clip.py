@@ -16,7 +16,14 @@ from animkit.easing import parse_easing
 from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
 
 _ROBLOX_CORE = 1000  # the largest number, for the lowest priority
-_CLIP_OPTIONS = ("length", "looped", "priority", "markers", "nlerp", "from_rest")
+_CLIP_OPTIONS = ("length", "looped", "priority", "markers", "nlerp", "from_rest", "pingpong")
+KINDS: dict[str, int] = {
+    "numbers": lib.AK_KIND_NUMBERS,
+    "rotation": lib.AK_KIND_ROTATION,
+    "color": lib.AK_KIND_COLOR,
+    "bool": lib.AK_KIND_BOOL,
+    "index": lib.AK_KIND_INDEX,
+}
 
 
 class Priority(enum.IntEnum):
@@ -65,9 +72,13 @@ class Keys:
     ``interpolation`` says how a key leads to the next: "linear", "step", "cubic" or the name of an
     easing, or a list with one of these for each key. "cubic" needs both tangents, which are rates
     per second in the shape of ``values``.
+
+    ``kind`` says how a property's values mix: "numbers", "color", "rotation" (quaternions, or Euler
+    angles in degrees), "bool" or "index". It is needed only where neither the values' type nor the
+    property's name tells.
     """
 
-    __slots__ = ("_c", "_easings", "_flicks", "_in", "_interpolation", "_out", "_values")
+    __slots__ = ("_c", "_easings", "_flicks", "_in", "_interpolation", "_kind", "_out", "_values")
 
     def __init__(
         self,
@@ -77,9 +88,15 @@ class Keys:
         *,
         in_tangents: ArrayLike | None = None,
         out_tangents: ArrayLike | None = None,
+        kind: str | None = None,
     ) -> None:
         self._flicks = snapped_times(times, "times")
         self._values = frozen(input_array(values, "values", np.float32))
+        if kind is None:
+            kind = "bool" if np.asarray(values).dtype == bool else "numbers"
+        if encode(kind, "kind").decode() not in KINDS:
+            raise UnknownNameError(f'unknown kind "{kind:.100}"{did_you_mean(kind, KINDS)}')
+        self._kind = kind
         if self._flicks.ndim != 1:
             raise ArgumentError(f"times must be a flat list, got shape {self._flicks.shape}")
         count = len(self._flicks)
@@ -138,6 +155,10 @@ class Keys:
         return self._interpolation
 
     @property
+    def kind(self) -> str:
+        return self._kind
+
+    @property
     def in_tangents(self) -> NDArray[np.float32] | None:
         return self._in
 
@@ -153,15 +174,18 @@ class Keys:
         return f"<Keys: {len(self)} from {first:g} to {last:g} s>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        build = functools.partial(Keys, in_tangents=self._in, out_tangents=self._out)
+        build = functools.partial(
+            Keys, in_tangents=self._in, out_tangents=self._out, kind=self._kind
+        )
         return build, (self.times, self.values, self.interpolation)
 
 
 class Clip:
     """An immutable animation. It equals only itself.
 
-    ``channels`` is ``{target: {property: Keys}}``. A target is a joint's name, or "" for the
-    model; "translation", "rotation" and "scale" move a joint. Without ``length``, the clip ends at
+    ``channels`` is ``{target: {property: Keys}}``. A target names a joint or a node below the
+    model, or is "" for the model. "translation", "rotation" and "scale" move a joint, and any other
+    channel animates a property. Without ``length``, the clip ends at
     its last key or marker. With ``nlerp``, rotations follow the chord between keys, as Roblox's
     do, instead of the arc. With ``from_rest``, a joint's keys act after its rest pose, as Roblox's
     do, instead of replacing it.
@@ -180,6 +204,7 @@ class Clip:
         markers: Iterable[Marker] = (),
         nlerp: bool = False,
         from_rest: bool = False,
+        pingpong: bool = False,
     ) -> None:
         texts: list[Any] = []  # alive until C has copied them
 
@@ -194,6 +219,7 @@ class Clip:
                 "target": text(target, "a channel's target"),
                 "property": text(prop, "a channel's property"),
                 "keys": keys._c[0],
+                "kind": KINDS[keys.kind],
             }
             for target, properties in self._channels.items()
             for prop, keys in properties.items()
@@ -217,6 +243,7 @@ class Clip:
         definition.looped = flag(looped, "looped")
         definition.nlerp = flag(nlerp, "nlerp")
         definition.from_rest = flag(from_rest, "from_rest")
+        definition.ping_pong = flag(pingpong, "pingpong")
         if length is not None:
             definition.has_length = True
             definition.length = _snapped(length, "length")
@@ -241,6 +268,10 @@ class Clip:
     @property
     def looped(self) -> bool:
         return bool(lib.ak_clip_looped(self._c))
+
+    @property
+    def pingpong(self) -> bool:
+        return bool(lib.ak_clip_ping_pong(self._c))
 
     @property
     def nlerp(self) -> bool:

@@ -1,7 +1,7 @@
 """A joint of a model, as a place in the world."""
 
 import dataclasses
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from animkit._native import encode, ffi, lib
 
@@ -26,6 +26,16 @@ class Joint:
     def rotation(self) -> tuple[float, float, float, float]:
         x, y, z, w = self._read()[3:]
         return x, y, z, w
+
+    def get(self, property: str) -> Any:
+        """A property that clips animate on it, such as its morph "weights"."""
+        from animkit._values import from_c
+
+        model, value = self.model, ffi.new("ak_value *")
+        names = encode(self.name, "name"), encode(property, "property")
+        with model._gate:
+            model._gate.call(lib.ak_joint_get, model._id, *names, value)
+            return from_c(model._world, value)
 
     def _read(self) -> list[float]:
         numbers = ffi.new("double[7]")

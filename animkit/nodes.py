@@ -13,6 +13,7 @@ from animkit.errors import StateError, UnknownNameError, did_you_mean
 from animkit.joint import Joint
 from animkit.journal import journaled
 from animkit.skeleton import Skeleton
+from animkit.tween import Tween
 
 if TYPE_CHECKING:
     from animkit.track import Track
@@ -130,15 +131,25 @@ class Node(View):
             return self._world._node(lib.ak_node_find(world, self._id, *arguments))
 
     def get(self, property: str) -> Any:
-        """A bool, a float, a tuple of floats, a string or a node."""
+        """A bool, a float, a tuple of floats, a string or a node, with tweens and tracks applied."""
         return read_value(self, lib.ak_node_get, property, "property")
 
     @journaled()
     def set(self, property: str, value: object) -> None:
-        """Sets a property, adding it if the node has none of that name. None removes one."""
+        """Sets a property's base value, adding it if the node has none. None removes one."""
         name = encode(property, "property")
         given = CValue(self._world, value, property)
         self._gate.call(lib.ak_node_set, self._id, name, given.pointer)
+
+    @journaled()
+    def tween(
+        self, property: str, target: object, duration: float = 1, easing: str = "ease_in_out"
+    ) -> Tween:
+        """Moves a number or a vector to ``target``, in place of any tween of that property.
+
+        A target for "rotation" is a quaternion or Euler angles in degrees.
+        """
+        return Tween._start(self, property, target, duration, easing)
 
     @journaled()
     def clone(self) -> Self:

@@ -25,6 +25,7 @@ _KEYS = {
     "times": required(_LIST),
     "values": required(_LIST),
     "interpolation": f.ANYTHING,
+    "kind": f.NAME,
     **dict.fromkeys(_TANGENTS, _LIST),
 }
 
@@ -40,6 +41,7 @@ CLIP_FIELDS = {
     "priority": f.PRIORITY,
     "nlerp": f.FLAG,
     "from_rest": f.FLAG,
+    "pingpong": f.FLAG,
     "markers": f.each(replace(f.TABLE, keys=lambda _: MARKER_FIELDS), "a list of markers"),
     "channels": _table_of(_table_of(replace(f.TABLE, keys=lambda _: _KEYS))),
 }
@@ -89,6 +91,7 @@ def clip_table(clip: Clip) -> dict[str, Any]:
         "priority": clip.priority.name.title(),
         "nlerp": clip.nlerp,
         "from_rest": clip.from_rest,
+        "pingpong": clip.pingpong,
         "markers": [marker_table(marker) for marker in clip.markers],
     }
     return {"length": _time(clip.length)} | {key: given for key, given in options.items() if given}
@@ -98,6 +101,8 @@ def keys_table(keys: Keys) -> dict[str, Any]:
     table: dict[str, Any] = {"times": [*map(_time, keys.times)], "values": _floats(keys.values)}
     if keys.interpolation != "linear":
         table["interpolation"] = keys.interpolation
+    if keys.kind != "numbers":
+        table["kind"] = keys.kind
     tangents = {name: getattr(keys, name) for name in _TANGENTS}
     return table | {name: _floats(given) for name, given in tangents.items() if given is not None}
 

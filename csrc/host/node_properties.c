@@ -112,62 +112,88 @@ void aki_offer_property_names(const aki_host *host, uint32_t node, aki_nearest *
     }
 }
 
-static ak_status assign_transform_part(aki_host *host, aki_node *node, const transform_part *part,
-                                       const aki_value *value) {
-    ak_error *error = &host->context.error;
+double *aki_node_numbers(const aki_host *host, uint32_t node, const char *name) {
+    aki_node *record = aki_node_at(host, node);
+    const transform_part *part = find_transform_part(name);
+    if (part != NULL) {
+        return numbers_of(record, part);
+    }
+    aki_value *stored = (aki_value *)aki_properties_get(host, record->properties, name);
+    return stored != NULL ? stored->numbers : NULL;
+}
+
+static bool accept_transform_part(ak_error *error, const transform_part *part, aki_value *value) {
     if (value->count != part->count) {
-        return AKI_FAIL(error, AK_ERROR_ARGUMENT, "%s takes %u numbers", part->name, part->count);
+        aki_describe(error, AK_ERROR_ARGUMENT, "%s takes %u numbers", part->name, part->count);
+        return false;
     }
     double squared_length = 0;
     for (uint32_t i = 0; i < part->count; i++) {
         double number = value->numbers[i];
         if (!aki_check_range(error, part->name, number, -AKI_MAX_COORDINATE, AKI_MAX_COORDINATE)) {
-            return error->status;
+            return false;
         }
         squared_length += number * number;
     }
     bool is_rotation = part->count == 4;
     if (is_rotation && squared_length < 1e-24) {
-        return AKI_FAIL(error, AK_ERROR_ARGUMENT, "rotation is a quaternion of length 0");
+        aki_describe(error, AK_ERROR_ARGUMENT, "rotation is a quaternion of length 0");
+        return false;
     }
-    for (uint32_t i = 0; i < part->count; i++) {
-        numbers_of(node, part)[i] = value->numbers[i] / (is_rotation ? sqrt(squared_length) : 1);
+    for (uint32_t i = 0; is_rotation && i < part->count; i++) {
+        value->numbers[i] /= sqrt(squared_length);
     }
-    return AK_OK;
+    return true;
+}
+
+static bool accept_class_property(ak_error *error, const class_property *known,
+                                  const aki_value *value) {
+    if (known->initial.type != value->type) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "%s takes %s, got %s", known->name,
+                     aki_value_type_name(known->initial.type), aki_value_type_name(value->type));
+        return false;
+    }
+    if (known->initial.count != value->count) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "%s takes %u numbers", known->name,
+                     known->initial.count);
+        return false;
+    }
+    for (int i = 0; i < AK_MAX_VECTOR; i++) {
+        if (!aki_check_range(error, known->name, value->numbers[i], 0, INFINITY)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool aki_node_accept(aki_host *host, uint32_t node, const char *name, aki_value *value) {
+    ak_error *error = &host->context.error;
+    const transform_part *part = find_transform_part(name);
+    if (part != NULL) {
+        return accept_transform_part(error, part, value);
+    }
+    if (strcmp(name, "name") == 0 || strcmp(name, "parent") == 0) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "a node's %s is not a property; set it directly",
+                     name);
+        return false;
+    }
+    if (aki_value_zero_non_finite(value)) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "%.100s must be finite", name);
+        return false;
+    }
+    const class_property *known = find_class_property(aki_node_at(host, node), name);
+    return known == NULL || accept_class_property(error, known, value);
 }
 
 ak_status aki_node_assign(aki_host *host, uint32_t node, const char *name, const ak_value *value) {
-    ak_error *error = &host->context.error;
     aki_value stored;
-    ak_status status = aki_value_store(host, value, &stored);
-    if (status != AK_OK) {
-        return status;
+    if (aki_value_store(host, value, &stored) != AK_OK ||
+        !aki_node_accept(host, node, name, &stored)) {
+        return host->context.error.status;
     }
-    aki_node *record = aki_node_at(host, node);
-    const transform_part *part = find_transform_part(name);
-    if (part != NULL) {
-        return assign_transform_part(host, record, part, &stored);
+    if (find_transform_part(name) != NULL) {
+        memcpy(aki_node_numbers(host, node, name), stored.numbers, stored.count * sizeof(double));
+        return AK_OK;
     }
-    if (strcmp(name, "name") == 0 || strcmp(name, "parent") == 0) {
-        return AKI_FAIL(error, AK_ERROR_ARGUMENT, "a node's %s is not a property; set it directly",
-                        name);
-    }
-    if (aki_value_zero_non_finite(&stored)) {
-        return AKI_FAIL(error, AK_ERROR_ARGUMENT, "%.100s must be finite", name);
-    }
-    const class_property *known = find_class_property(record, name);
-    if (known != NULL && known->initial.type != value->type) {
-        return AKI_FAIL(error, AK_ERROR_ARGUMENT, "%s takes %s, got %s", name,
-                        aki_value_type_name(known->initial.type), aki_value_type_name(value->type));
-    }
-    if (known != NULL && known->initial.count != stored.count) {
-        return AKI_FAIL(error, AK_ERROR_ARGUMENT, "%s takes %u numbers", name,
-                        known->initial.count);
-    }
-    for (int i = 0; known != NULL && i < AK_MAX_VECTOR; i++) {
-        if (!aki_check_range(error, name, stored.numbers[i], 0, INFINITY)) {
-            return error->status;
-        }
-    }
-    return aki_properties_set(host, &record->properties, name, &stored);
+    return aki_properties_set(host, &aki_node_at(host, node)->properties, name, &stored);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/nearest.h"
-#include "host/host.h"
+#include "host/values.h"
 
 // The farthest position and the largest scale. Their products still fit in a float.
 #define AKI_MAX_COORDINATE 1e12
@@ -17,5 +17,11 @@ bool aki_node_lookup(const aki_host *host, uint32_t node, const char *name, ak_v
 double aki_node_number(const aki_host *host, uint32_t node, const char *name);
 
 void aki_offer_property_names(const aki_host *host, uint32_t node, aki_nearest *nearest);
+
+// Where a property's numbers are kept; NULL if it has never been set.
+double *aki_node_numbers(const aki_host *host, uint32_t node, const char *name);
+
+// Whether the property may hold the value, which is normalised if it is the node's rotation.
+bool aki_node_accept(aki_host *host, uint32_t node, const char *name, aki_value *value);
 
 ak_status aki_node_assign(aki_host *host, uint32_t node, const char *name, const ak_value *value);

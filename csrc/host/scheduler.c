@@ -43,13 +43,13 @@ uint32_t aki_timer_add(aki_host *host, aki_timer_kind kind, uint32_t owner) {
         .rank = (uint64_t)kind << 56 | ++host->last_serial,
         .owner = owner,
     };
-    host->job_count += kind != AKI_TIMER_TRACK;
+    host->job_count += kind < AKI_TIMER_TRACK;
     return timer;
 }
 
 void aki_timer_remove(aki_host *host, uint32_t timer) {
     aki_timer_set(host, timer, AKI_NEVER);
-    host->job_count -= aki_rank_kind(timer_at(host, timer)->rank) != AKI_TIMER_TRACK;
+    host->job_count -= aki_rank_kind(timer_at(host, timer)->rank) < AKI_TIMER_TRACK;
     aki_pool_remove(&host->timers, timer);
 }
 

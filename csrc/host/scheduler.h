@@ -11,7 +11,8 @@
 typedef enum aki_timer_kind {
     AKI_TIMER_ANIMATOR_WAIT,
     AKI_TIMER_FADE_STEPPER,
-    AKI_TIMER_TRACK, // not a job
+    AKI_TIMER_TRACK, // no job, and nor is what follows
+    AKI_TIMER_TWEEN,
 } aki_timer_kind;
 
 AKI_STATE_BEGIN

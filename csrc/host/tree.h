@@ -24,6 +24,8 @@ typedef struct aki_node {
     aki_list connections;
     uint32_t name;    // 0 when it is the class's name
     uint32_t payload; // belongs to play/: the node's record there, or an Animator's tracks
+    aki_list tweens;  // likewise
+    uint32_t unused;
     uint32_t serial;
     uint16_t node_class;
     bool is_player;

@@ -1,5 +1,7 @@
 #include "play/control.h"
 
+#include "play/properties.h"
+
 aki_control aki_default_control(void) {
     const aki_value no_offset = {.type = AK_VALUE_VECTOR, .count = 3};
     return (aki_control){
@@ -37,16 +39,16 @@ void aki_control_remove(aki_play *play, uint32_t control) {
     aki_pool_remove(&play->controls, control);
 }
 
-bool aki_place_of(const aki_host *host, const aki_value *value, aki_placement *placement) {
+bool aki_place_of(const aki_play *play, const aki_value *value, aki_placement *placement) {
     if (value->type == AK_VALUE_VECTOR) {
         *placement = (aki_placement){aki_vec_from(value->numbers), AKI_NO_ROTATION};
         return true;
     }
-    uint32_t node = value->type == AK_VALUE_NODE ? aki_weak_slot(host, value->node) : 0;
+    uint32_t node = value->type == AK_VALUE_NODE ? aki_weak_slot(play->host, value->node) : 0;
     if (node != 0) {
-        const aki_node_transform *transform = &aki_node_at(host, node)->transform;
+        aki_node_transform transform = aki_shown_transform(play, node);
         *placement =
-            (aki_placement){aki_vec_from(transform->position), aki_quat_from(transform->rotation)};
+            (aki_placement){aki_vec_from(transform.position), aki_quat_from(transform.rotation)};
     }
     return node != 0;
 }

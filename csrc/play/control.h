@@ -53,7 +53,7 @@ static inline bool aki_control_has_target(const aki_host *host, const aki_contro
 }
 
 // Where a point or a node is in the world. False for anything else, or a node that is gone.
-bool aki_place_of(const aki_host *host, const aki_value *value, aki_placement *placement);
+bool aki_place_of(const aki_play *play, const aki_value *value, aki_placement *placement);
 
 // Properties (control_properties.c) ---------------------------------------------------------------
 

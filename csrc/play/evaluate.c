@@ -2,7 +2,8 @@
 
 #include "play/influence.h"
 #include "play/model.h"
-#include "play/track.h"
+#include "play/properties.h"
+#include "play/sources.h"
 
 // The memory comes in cache lines, so that its size is not held to 32 bits.
 enum {
@@ -45,15 +46,15 @@ bool aki_workspace_reserve(const aki_play *play, aki_workspace *workspace) {
     return true;
 }
 
-aki_frame aki_node_frame(const aki_host *host, uint32_t node) {
-    const aki_node_transform *transform = &aki_node_at(host, node)->transform;
-    return aki_frame_of(aki_vec_from(transform->position), aki_quat_from(transform->rotation),
-                        aki_vec_from(transform->scale));
+aki_frame aki_node_frame(const aki_play *play, uint32_t node) {
+    aki_node_transform transform = aki_shown_transform(play, node);
+    return aki_frame_of(aki_vec_from(transform.position), aki_quat_from(transform.rotation),
+                        aki_vec_from(transform.scale));
 }
 
-aki_placement aki_joint_in_world(const aki_host *host, uint32_t model, aki_posture posture,
+aki_placement aki_joint_in_world(const aki_play *play, uint32_t model, aki_posture posture,
                                  uint32_t joint) {
-    aki_frame to_world = aki_node_frame(host, model);
+    aki_frame to_world = aki_node_frame(play, model);
     aki_frame pivot = aki_model_frame(posture, (int32_t)joint);
     aki_frame offset = aki_part_offset(posture.skeleton, joint);
     aki_frame frame = aki_frame_out(&pivot, &offset);
@@ -61,22 +62,25 @@ aki_placement aki_joint_in_world(const aki_host *host, uint32_t model, aki_postu
                            aki_normalized(aki_compose(to_world.rotation, frame.rotation))};
 }
 
+static void add_entry(void *context, const aki_source *source) {
+    aki_entry **next = context;
+    *(*next)++ = (aki_entry){
+        .binding = source->binding,
+        .time = source->time,
+        .weight = (float)source->weight,
+        .priority = source->track->priority,
+    };
+}
+
 aki_posture aki_mix_tracks(const aki_play *play, aki_workspace *workspace, uint32_t model,
                            aki_local_pose *pose) {
     const aki_host *host = play->host;
     const aki_model *record = aki_model_at(play, aki_node_at(host, model)->payload);
-    uint32_t count = 0;
-    AKI_EACH_IN_LIST (slot, aki_active_chain(play), record->active_tracks) {
-        const aki_track *track = aki_track_at(play, slot);
-        if (track->binding != 0) {
-            workspace->entries[count++] = (aki_entry){
-                .binding = aki_shelf_object(&host->shelf, track->binding),
-                .time = aki_playhead_position(&track->head, host->now),
-                .weight = (float)aki_track_weight(play, slot),
-                .priority = track->priority,
-            };
-        }
+    aki_entry *end = workspace->entries;
+    AKI_EACH_IN_LIST (track, aki_active_chain(play), record->active_tracks) {
+        aki_each_source(play, aki_track_at(play, track), host->now, add_entry, &end);
     }
+    uint32_t count = (uint32_t)(end - workspace->entries);
     const ak_skeleton *skeleton = aki_shelf_object(&host->shelf, record->skeleton);
     aki_mix(play->kernels, skeleton, workspace->entries, count, pose, workspace->scratch);
     return (aki_posture){skeleton, pose};

@@ -13,7 +13,7 @@ aki_posture aki_evaluate(const aki_play *play, aki_workspace *workspace, uint32_
                          aki_local_pose *pose);
 
 // Where a joint of an evaluated model is in the world.
-aki_placement aki_joint_in_world(const aki_host *host, uint32_t model, aki_posture posture,
+aki_placement aki_joint_in_world(const aki_play *play, uint32_t model, aki_posture posture,
                                  uint32_t joint);
 
 typedef struct aki_control_outcome {
@@ -31,7 +31,7 @@ void aki_step_springs(aki_play *play, ak_time step_start);
 
 // The stages --------------------------------------------------------------------------------------
 
-aki_frame aki_node_frame(const aki_host *host, uint32_t node);
+aki_frame aki_node_frame(const aki_play *play, uint32_t node);
 
 aki_posture aki_mix_tracks(const aki_play *play, aki_workspace *workspace, uint32_t model,
                            aki_local_pose *pose);

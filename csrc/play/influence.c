@@ -5,6 +5,7 @@
 #include "play/evaluate.h"
 #include "play/model.h"
 #include "play/modifier_use.h"
+#include "play/properties.h"
 
 static ak_class class_of(const aki_host *host, uint32_t node) {
     return aki_node_at(host, node)->node_class;
@@ -62,6 +63,10 @@ static aki_control_property find_property(const aki_host *host, uint32_t node, c
                : AKI_CONTROL_PROPERTIES;
 }
 
+bool aki_is_influence_property(const aki_host *host, uint32_t node, const char *name) {
+    return find_property(host, node, name) != AKI_CONTROL_PROPERTIES;
+}
+
 static ak_status fail_unknown(aki_host *host, uint32_t node, const char *name) {
     aki_nearest nearest = {.typed = name};
     aki_offer_property_names(host, node, &nearest);
@@ -79,7 +84,11 @@ ak_status aki_property_get(aki_play *play, uint32_t node, const char *name, ak_v
     aki_control_property property = find_property(host, node, name);
     uint32_t payload = aki_node_at(host, node)->payload;
     if (property == AKI_CONTROL_PROPERTIES) {
-        return aki_node_lookup(host, node, name, value) ? AK_OK : fail_unknown(host, node, name);
+        *value = (ak_value){0};
+        ak_status status = aki_read_property(play, (aki_property_ref){node, NULL, name}, value);
+        // A node that the property held may have been destroyed.
+        bool exists = value->type != AK_VALUE_NONE || aki_node_lookup(host, node, name, value);
+        return status != AK_OK || exists ? status : fail_unknown(host, node, name);
     }
     if (class_of(host, node) == AK_CLASS_MODIFIER) {
         aki_control stand_in = {.influence = *aki_influence_of(play, node)};
@@ -102,7 +111,7 @@ ak_status aki_property_set(aki_play *play, uint32_t node, const char *name, cons
     aki_host *host = play->host;
     aki_control_property property = find_property(host, node, name);
     if (property == AKI_CONTROL_PROPERTIES) {
-        return aki_node_assign(host, node, name, value);
+        return aki_write_property(play, node, name, value);
     }
     bool is_control = class_of(host, node) == AK_CLASS_IK_CONTROL;
     uint32_t payload = aki_node_at(host, node)->payload;

@@ -3,6 +3,8 @@
 #include "base/nearest.h"
 #include "host/events.h"
 #include "play/assets.h"
+#include "play/model.h"
+#include "play/property_mixer.h"
 #include "pose/binding.h"
 
 void aki_warn_of_missing_asset(aki_play *play, const char *name, const char *id) {
@@ -43,6 +45,31 @@ static void warn_of_absent_marker(aki_host *host, const aki_track_def *def, cons
     }
 }
 
+// Returns whether any channel is for a node below the model.
+static bool check_targets(aki_play *play, const aki_track_def *def, const ak_clip *clip) {
+    const ak_skeleton *skeleton = aki_node_skeleton(play, def->model);
+    const ak_channel *missing = NULL;
+    bool moves_nodes = false;
+    for (uint32_t i = 0; i < clip->channel_count; i++) {
+        const ak_channel *channel = &clip->channels[i];
+        if (channel->target[0] == '\0' ||
+            (skeleton != NULL && aki_skeleton_find(skeleton, channel->target) >= 0)) {
+            continue;
+        }
+        if (aki_find_target_node(play->host, def->model, channel->target) != 0) {
+            moves_nodes = true;
+        } else if (missing == NULL && aki_channel_property(channel) == AKI_OTHER_PROPERTY) {
+            missing = channel;
+        }
+    }
+    if (missing != NULL) {
+        aki_warn(
+            play->host, "\"%.100s\" skips %.100s of \"%.100s\": %.100s has no such joint or node",
+            def->name, missing->property, missing->target, aki_node_name(play->host, def->model));
+    }
+    return moves_nodes;
+}
+
 void aki_warn_of_silent_faults(aki_play *play, const aki_track_def *def, uint32_t track) {
     aki_host *host = play->host;
     const ak_clip *clip = aki_shelf_object(&host->shelf, aki_track_at(play, track)->clip);
@@ -55,8 +82,10 @@ void aki_warn_of_silent_faults(aki_play *play, const aki_track_def *def, uint32_
         warn_of_absent_marker(host, def, clip);
     }
     const ak_binding *binding = aki_shelf_object(&host->shelf, aki_track_at(play, track)->binding);
+    bool moves_nodes = aki_track_at(play, track)->has_properties && check_targets(play, def, clip);
     ak_error misfit;
-    if (binding != NULL && !binding->fits && !ak_clip_fits(clip, binding->skeleton, &misfit)) {
+    if (binding != NULL && !moves_nodes && !binding->fits &&
+        !ak_clip_fits(clip, binding->skeleton, &misfit)) {
         aki_warn(host, "\"%.100s\" may be for another skeleton than that of %.100s: %.200s",
                  def->name, aki_node_name(host, def->model), misfit.message);
     }

@@ -8,12 +8,13 @@ static bool reserve(aki_play *play, size_t nodes, size_t models) {
 }
 
 uint32_t aki_add_node(aki_play *play, ak_class node_class, uint32_t name, uint32_t parent,
-                      uint32_t skeleton) {
+                      uint32_t skeleton, uint32_t sheet) {
     uint32_t node = aki_node_add(play->host, node_class, name, parent);
     if (node_class == AK_CLASS_MODEL) {
         uint32_t model = aki_pool_add(&play->models);
         aki_model_at(play, model)->node = node;
         aki_model_at(play, model)->skeleton = aki_shelf_keep(&play->host->shelf, skeleton);
+        aki_model_at(play, model)->sheet = aki_shelf_keep(&play->host->shelf, sheet);
         aki_list_append(aki_model_chain(play), &play->model_order, model);
         aki_node_at(play->host, node)->payload = model;
     }
@@ -28,6 +29,7 @@ uint32_t aki_add_node(aki_play *play, ak_class node_class, uint32_t name, uint32
 
 void aki_model_remove(aki_play *play, uint32_t model) {
     aki_shelf_drop(&play->host->shelf, aki_model_at(play, model)->skeleton);
+    aki_shelf_drop(&play->host->shelf, aki_model_at(play, model)->sheet);
     aki_list_remove(aki_model_chain(play), &play->model_order, model);
     aki_pool_remove(&play->models, model);
 }
@@ -40,7 +42,7 @@ ak_status aki_create_node(aki_play *play, ak_class node_class, const char *name,
         !aki_pool_reserve(&play->controls, is_control)) {
         return AKI_HOST_OUT_OF_MEMORY(play->host);
     }
-    *node = aki_add_node(play, node_class, text, parent, 0);
+    *node = aki_add_node(play, node_class, text, parent, 0, 0);
     if (is_control) {
         aki_control defaults = aki_default_control();
         aki_control_add(play, *node, &defaults);
@@ -52,11 +54,13 @@ ak_status aki_spawn(aki_play *play, const ak_model_def *def, uint32_t *node) {
     aki_host *host = play->host;
     uint32_t name = aki_shelve_text(&host->shelf, def->name);
     uint32_t skeleton = def->skeleton != NULL ? aki_shelve(&host->shelf, def->skeleton) : 0;
-    if (name == 0 || (def->skeleton != NULL && skeleton == 0) || !reserve(play, 3, 1)) {
+    uint32_t sheet = def->sheet != NULL ? aki_shelve(&host->shelf, def->sheet) : 0;
+    if (name == 0 || (def->skeleton != NULL && skeleton == 0) ||
+        (def->sheet != NULL && sheet == 0) || !reserve(play, 3, 1)) {
         return AKI_HOST_OUT_OF_MEMORY(host);
     }
-    *node =
-        aki_add_node(play, AK_CLASS_MODEL, name, def->in_workspace ? AKI_WORKSPACE : 0, skeleton);
+    *node = aki_add_node(play, AK_CLASS_MODEL, name, def->in_workspace ? AKI_WORKSPACE : 0,
+                         skeleton, sheet);
     aki_node_at(host, *node)->is_player = def->player;
     if (def->controller != AK_CLASS_NONE) {
         uint32_t controller = aki_node_add(host, def->controller, 0, *node);

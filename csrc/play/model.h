@@ -11,6 +11,9 @@ typedef struct aki_model {
     uint32_t skeleton;
     aki_list tracks;
     aki_list active_tracks; // those that are not idle, in the order they started
+    uint32_t sheet;
+    uint32_t plays;
+    uint32_t property_tracks;
 } aki_model;
 AKI_STATE_END
 
@@ -30,12 +33,19 @@ static inline const ak_skeleton *aki_node_skeleton(const aki_play *play, uint32_
                : NULL;
 }
 
+static inline const ak_sheet *aki_node_sheet(const aki_play *play, uint32_t node) {
+    const aki_node *record = aki_node_at(play->host, node);
+    return record->node_class == AK_CLASS_MODEL
+               ? aki_shelf_object(&play->host->shelf, aki_model_at(play, record->payload)->sheet)
+               : NULL;
+}
+
 // A joint's index, or -1 once it has written the error.
 int32_t aki_require_joint(const aki_play *play, uint32_t node, const char *name);
 
-// As aki_node_add, and gives a Model its record. `skeleton` is on the shelf, or 0.
+// As aki_node_add, and gives a Model its record. The last two are on the shelf, or 0.
 uint32_t aki_add_node(aki_play *play, ak_class node_class, uint32_t name, uint32_t parent,
-                      uint32_t skeleton);
+                      uint32_t skeleton, uint32_t sheet);
 
 // These make nodes, each with whatever record its class has.
 ak_status aki_create_node(aki_play *play, ak_class node_class, const char *name, uint32_t parent,

@@ -5,6 +5,7 @@
 #include "play/model.h"
 #include "play/modifier_use.h"
 #include "play/track.h"
+#include "play/tween.h"
 
 void aki_play_init(aki_play *play, aki_host *host, const aki_kernels *kernels) {
     *play = (aki_play){
@@ -16,7 +17,9 @@ void aki_play_init(aki_play *play, aki_host *host, const aki_kernels *kernels) {
         .controls = AKI_POOL(&host->context, aki_control),
         .uses = AKI_POOL(&host->context, aki_use),
         .cells = AKI_POOL(&host->context, aki_cell),
+        .tweens = AKI_POOL(&host->context, aki_tween),
         .kernels = kernels,
+        .read_numbers = AKI_ARRAY(double, &host->context.allocator),
     };
 }
 
@@ -30,6 +33,8 @@ void aki_play_visit(aki_play *play, aki_visitor *visitor) {
     aki_visit_pool(visitor, &play->controls);
     aki_visit_pool(visitor, &play->uses);
     aki_visit_pool(visitor, &play->cells);
+    aki_visit_pool(visitor, &play->tweens);
+    aki_visit_bytes(visitor, &play->property_tracks, sizeof play->property_tracks);
 }
 
 static void destroy_tracks(aki_play *play, const aki_list *tracks) {
@@ -40,6 +45,7 @@ static void destroy_tracks(aki_play *play, const aki_list *tracks) {
 
 void aki_play_forget_node(aki_play *play, uint32_t node) {
     const aki_node *record = aki_node_at(play->host, node);
+    aki_drop_tweens(play, node, NULL);
     if (record->node_class == AK_CLASS_ANIMATOR) {
         destroy_tracks(play, &record->payload);
     } else if (record->node_class == AK_CLASS_MODEL) {

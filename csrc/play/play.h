@@ -16,12 +16,15 @@ typedef struct aki_play {
     aki_pool controls;
     aki_pool uses; // of modifiers
     aki_pool cells;
+    aki_pool tweens;
+    uint32_t property_tracks; // loaded ones that have channels for no joint
 
     // Not state. A ground query may ask for a pose in the middle of a step, so each has its memory.
     const aki_kernels *kernels;
     aki_needs needs;
     aki_workspace for_poses;
     aki_workspace for_steps;
+    aki_array read_numbers; // of the property that was read last
 } aki_play;
 
 void aki_play_init(aki_play *play, aki_host *host, const aki_kernels *kernels);

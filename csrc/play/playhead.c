@@ -38,12 +38,16 @@ void aki_playhead_set_speed(aki_playhead *head, ak_time now, double speed) {
     }
 }
 
-void aki_playhead_set_loop(aki_playhead *head, ak_time now, ak_loop loop) {
-    if (loop != head->loop) {
-        rebase(head, now);
-        head->loop = loop;
-        head->returning = false;
+void aki_playhead_set_loop(aki_playhead *head, ak_time now, const ak_clip *clip, ak_loop loop) {
+    if (loop == aki_playhead_loop(head)) {
+        return;
     }
+    rebase(head, now);
+    head->returning = false;
+    head->unrolled = loop == AK_LOOP_PING_PONG && clip != NULL && clip->round_trip != NULL;
+    head->loop = head->unrolled ? AK_LOOP_REPEAT : loop;
+    head->length = ak_clip_length(aki_played_clip(head, clip));
+    head->origin = head->cursor = head->origin < head->length ? head->origin : head->length;
 }
 
 static ak_time modulo(ak_time value, ak_time period) {

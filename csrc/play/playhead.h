@@ -5,8 +5,8 @@
 #pragma once
 
 #include "animkit/track.h"
-#include "base/markers.h"
 #include "base/pool.h"
+#include "pose/clip.h"
 
 AKI_STATE_BEGIN
 typedef struct aki_playhead {
@@ -19,7 +19,7 @@ typedef struct aki_playhead {
     bool running;
     bool at_start;  // the cursor's own markers are still to come
     bool returning; // on a ping-pong's way back
-    bool unused;
+    bool unrolled;  // a ping-pong that repeats its clip's round trip
 } aki_playhead;
 AKI_STATE_END
 
@@ -55,11 +55,26 @@ static inline ak_time aki_playhead_position(const aki_playhead *head, ak_time no
                           : head->origin + direction * aki_playhead_travel(head, now - head->since);
 }
 
+static inline ak_loop aki_playhead_loop(const aki_playhead *head) {
+    return head->unrolled ? AK_LOOP_PING_PONG : head->loop;
+}
+
+// What it runs over, given the clip of its track.
+static inline const ak_clip *aki_played_clip(const aki_playhead *head, const ak_clip *clip) {
+    return head->unrolled ? clip->round_trip : clip;
+}
+
+static inline ak_loop aki_clip_loop(const ak_clip *clip) {
+    return ak_clip_ping_pong(clip) ? AK_LOOP_PING_PONG
+           : ak_clip_looped(clip)  ? AK_LOOP_REPEAT
+                                   : AK_LOOP_ONCE;
+}
+
 void aki_playhead_start(aki_playhead *head, ak_time now, double speed);
 void aki_playhead_resume(aki_playhead *head, ak_time now, double speed); // past skipped markers
 void aki_playhead_halt(aki_playhead *head, ak_time now);
 void aki_playhead_set_speed(aki_playhead *head, ak_time now, double speed);
-void aki_playhead_set_loop(aki_playhead *head, ak_time now, ak_loop loop);
+void aki_playhead_set_loop(aki_playhead *head, ak_time now, const ak_clip *clip, ak_loop loop);
 void aki_playhead_seek(aki_playhead *head, ak_time now, ak_time position);
 
 // When it reaches its next cue: `now` at the earliest, or AKI_NEVER.

@@ -11,7 +11,7 @@ static bool locate(const aki_play *play, aki_workspace *workspace, const aki_val
                    aki_placement *placement) {
     const aki_host *host = play->host;
     if (value->type != AK_VALUE_JOINT) {
-        return aki_place_of(host, value, placement);
+        return aki_place_of(play, value, placement);
     }
     uint32_t model = aki_weak_slot(host, value->node);
     if (model == 0) {
@@ -20,7 +20,7 @@ static bool locate(const aki_play *play, aki_workspace *workspace, const aki_val
     aki_posture posture = aki_mix_tracks(play, workspace, model, workspace->other_pose);
     aki_apply_modifiers(play, workspace, model, posture);
     int32_t joint = aki_skeleton_find(posture.skeleton, aki_shelf_chars(&host->shelf, value->text));
-    *placement = aki_joint_in_world(host, model, posture, (uint32_t)joint);
+    *placement = aki_joint_in_world(play, model, posture, (uint32_t)joint);
     return isfinite(aki_length(placement->position));
 }
 
@@ -129,8 +129,8 @@ static void sort_by_priority(const aki_play *play, uint32_t *controls, uint32_t 
     }
 }
 
-static bool world_to_model(const aki_host *host, uint32_t model, aki_frame *to_model) {
-    aki_frame to_world = aki_node_frame(host, model);
+static bool world_to_model(const aki_play *play, uint32_t model, aki_frame *to_model) {
+    aki_frame to_world = aki_node_frame(play, model);
     return aki_frame_invert(&to_world, to_model);
 }
 
@@ -139,7 +139,7 @@ bool aki_run_controls(const aki_play *play, aki_workspace *workspace, uint32_t m
     uint32_t *controls = workspace->controls;
     uint32_t count = aki_list_influences(play, model, AK_CLASS_IK_CONTROL, controls);
     aki_frame to_model;
-    if (count == 0 || !world_to_model(play->host, model, &to_model)) {
+    if (count == 0 || !world_to_model(play, model, &to_model)) {
         return false;
     }
     sort_by_priority(play, controls, count);
@@ -161,7 +161,7 @@ aki_control_outcome aki_measure_control(const aki_play *play, aki_workspace *wor
     aki_placement target;
     aki_frame to_model;
     aki_ik_goal goal;
-    if (skeleton == NULL || !world_to_model(host, model, &to_model) ||
+    if (skeleton == NULL || !world_to_model(play, model, &to_model) ||
         !locate(play, workspace, &record->target, &target) ||
         !make_goal(host, skeleton, record, target, &to_model, &goal)) {
         return (aki_control_outcome){.error = NAN};
@@ -169,7 +169,7 @@ aki_control_outcome aki_measure_control(const aki_play *play, aki_workspace *wor
     aki_posture posture = aki_mix_tracks(play, workspace, model, workspace->poses[0]);
     aki_apply_modifiers(play, workspace, model, posture);
     bool singular = aki_run_controls(play, workspace, model, posture, control);
-    aki_frame to_world = aki_node_frame(host, model);
+    aki_frame to_world = aki_node_frame(play, model);
     return (aki_control_outcome){aki_ik_error(posture, &goal, &to_world), singular};
 }
 

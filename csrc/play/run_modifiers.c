@@ -16,7 +16,7 @@ static aki_modifier_input input_for(const aki_play *play, aki_workspace *workspa
     aki_use_load_state(play, use, workspace->state);
     return (aki_modifier_input){
         .posture = posture,
-        .model = aki_node_frame(play->host, model),
+        .model = aki_node_frame(play, model),
         .now = play->host->now,
         .age = play->host->now - aki_use_at(play, use)->born,
         .state = workspace->state,

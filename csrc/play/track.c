@@ -30,7 +30,7 @@ static aki_cue_sheet cue_sheet(const aki_play *play, const aki_track *record) {
     if (record->state != AKI_TRACK_PLAYING || record->clip == 0) {
         return (aki_cue_sheet){0};
     }
-    const ak_clip *clip = aki_shelf_object(shelf, record->clip);
+    const ak_clip *clip = aki_played_clip(&record->head, aki_shelf_object(shelf, record->clip));
     return (aki_cue_sheet){{clip->markers, aki_shelf_object(shelf, record->added_markers)}};
 }
 
@@ -91,6 +91,7 @@ void aki_track_play(aki_play *play, uint32_t track, ak_time fade, double weight,
         aki_playhead_halt(&record->head, now); // nothing to reach the end of
     }
     record->state = AKI_TRACK_PLAYING;
+    record->order = ++aki_model_at(play, record->model)->plays;
     fade_to(record, now, weight, fade);
     reschedule(play, record);
 }
@@ -134,7 +135,8 @@ void aki_track_seek(aki_play *play, uint32_t track, ak_time position) {
 
 void aki_track_set_loop(aki_play *play, uint32_t track, ak_loop loop) {
     aki_track *record = aki_track_at(play, track);
-    aki_playhead_set_loop(&record->head, play->host->now, loop);
+    aki_playhead_set_loop(&record->head, play->host->now,
+                          aki_shelf_object(&play->host->shelf, record->clip), loop);
     reschedule(play, record);
 }
 

@@ -41,6 +41,8 @@ typedef struct aki_track {
     aki_link on_model;
     aki_link on_animator;
     aki_weak_node animation;
+    uint32_t order;          // of its last play among its model's
+    uint32_t has_properties; // channels that are for no joint
 
     ak_rig_id rig; // for its events; not hashed
 } aki_track;
@@ -52,6 +54,10 @@ static inline aki_track *aki_track_at(const aki_play *play, uint32_t track) {
 
 static inline aki_chain aki_active_chain(const aki_play *play) {
     return AKI_CHAIN(&play->tracks, aki_track, active);
+}
+
+static inline aki_chain aki_loaded_track_chain(const aki_play *play) {
+    return AKI_CHAIN(&play->tracks, aki_track, on_model);
 }
 
 static inline double aki_track_weight(const aki_play *play, uint32_t track) {

@@ -9,10 +9,6 @@
 #include "pose/binding.h"
 #include "pose/clip.h"
 
-static aki_chain model_chain(const aki_play *play) {
-    return AKI_CHAIN(&play->tracks, aki_track, on_model);
-}
-
 static aki_chain animator_chain(const aki_play *play) {
     return AKI_CHAIN(&play->tracks, aki_track, on_animator);
 }
@@ -86,7 +82,7 @@ static ak_status prepare(aki_play *play, const aki_track_def *def, aki_track *tr
 
 static void note_track_count(aki_play *play, uint32_t model) {
     uint32_t count = 0;
-    AKI_EACH_IN_LIST (track, model_chain(play), aki_model_at(play, model)->tracks) {
+    AKI_EACH_IN_LIST (track, aki_loaded_track_chain(play), aki_model_at(play, model)->tracks) {
         count++;
     }
     aki_raise(&play->needs.entries, count);
@@ -112,8 +108,13 @@ ak_status aki_track_load(aki_play *play, const aki_track_def *def, uint32_t *tra
         return status;
     }
     const ak_clip *clip = aki_shelf_object(&host->shelf, record.clip);
-    record.head.length = clip != NULL ? clip->length : 0;
-    record.head.loop = clip != NULL && clip->looped ? AK_LOOP_REPEAT : AK_LOOP_ONCE;
+    const ak_binding *binding = aki_shelf_object(&host->shelf, record.binding);
+    aki_playhead_set_loop(&record.head, host->now, clip, aki_clip_loop(clip));
+    record.hold |= clip != NULL && clip->round_trip != NULL; // a sprite must show some frame
+    record.has_properties =
+        binding != NULL ? binding->has_spare_channels : ak_clip_channel_count(clip) > 0;
+    play->property_tracks += record.has_properties;
+    aki_model_at(play, record.model)->property_tracks += record.has_properties;
     record.priority = (int16_t)(clip != NULL ? clip->priority : AK_PRIORITY_ACTION);
     aki_playhead_set_speed(&record.head, host->now, 1);
     const uint32_t shelved[] = SHELVED_BY(record);
@@ -124,7 +125,8 @@ ak_status aki_track_load(aki_play *play, const aki_track_def *def, uint32_t *tra
     *track = aki_pool_add(&play->tracks);
     record.timer = aki_timer_add(host, AKI_TIMER_TRACK, *track);
     *aki_track_at(play, *track) = record;
-    aki_list_append(model_chain(play), &aki_model_at(play, record.model)->tracks, *track);
+    aki_list_append(aki_loaded_track_chain(play), &aki_model_at(play, record.model)->tracks,
+                    *track);
     aki_list_append(animator_chain(play), &aki_node_at(host, def->animator)->payload, *track);
     note_track_count(play, record.model);
     aki_warn_of_silent_faults(play, def, *track);
@@ -138,8 +140,10 @@ void aki_track_destroy(aki_play *play, uint32_t track) {
     if (record->state != AKI_TRACK_IDLE) {
         aki_list_remove(aki_active_chain(play), &model->active_tracks, track);
     }
-    aki_list_remove(model_chain(play), &model->tracks, track);
+    aki_list_remove(aki_loaded_track_chain(play), &model->tracks, track);
     aki_list_remove(animator_chain(play), &aki_node_at(host, record->animator)->payload, track);
+    play->property_tracks -= record->has_properties;
+    model->property_tracks -= record->has_properties;
     aki_properties_clear(host, &record->parameters);
     aki_timer_remove(host, record->timer);
     const uint32_t shelved[] = SHELVED_BY(*record);

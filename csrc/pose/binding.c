@@ -162,6 +162,7 @@ static ak_binding *build(const ak_allocator *allocator, const ak_clip *clip,
     binding->clip = aki_retain(clip);
     binding->skeleton = aki_retain(skeleton);
     binding->fits = ak_clip_fits(clip, skeleton, NULL);
+    binding->has_spare_channels = packing->count < clip->channel_count;
     binding->timelines = aki_at(binding, timelines);
     binding->keyed = aki_at(binding, keyed);
     binding->loose = aki_at(binding, loose);

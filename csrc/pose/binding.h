@@ -6,7 +6,7 @@
 // timeline of one row.
 //
 // Rows cost memory for all eight lanes. Channels whose rows would go over the binding's budget,
-// and splines, stay loose: they are sampled one at a time from the clip's own keys.
+// splines and Euler angles stay loose: they are sampled one at a time from the clip's own keys.
 #pragma once
 
 #include "pose/clip.h"
@@ -51,7 +51,8 @@ struct ak_binding {
     aki_loose_channel *loose;
     uint32_t timeline_count;
     uint32_t loose_count;
-    bool fits; // as ak_clip_fits says
+    bool fits;               // as ak_clip_fits says
+    bool has_spare_channels; // which move no joint
 };
 
 // The value that a channel of the clip gives its joint, in place of the rest pose's.

@@ -6,6 +6,7 @@
 #include "base/sized.h"
 #include "pose/keys.h"
 #include "pose/matching.h"
+#include "pose/sprite_clip.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,18 +39,61 @@ static bool read_channel(ak_error *error, const ak_clip_def *def, uint32_t index
     return aki_sized_read(error, "ak_channel", channel, sizeof *channel, given);
 }
 
+static bool is_named(const ak_channel *channel, const char *property) {
+    return strcmp(channel->property, property) == 0;
+}
+
+static ak_channel_kind kind_of(const ak_channel *channel) {
+    if (channel->kind != AK_KIND_NUMBERS) {
+        return channel->kind;
+    }
+    if (is_named(channel, "frame") || is_named(channel, "clip_frame")) {
+        return AK_KIND_INDEX;
+    }
+    return is_named(channel, "rotation") ? AK_KIND_ROTATION : AK_KIND_NUMBERS;
+}
+
+static bool is_vector(const ak_channel *channel) {
+    return is_named(channel, "translation") || is_named(channel, "position") ||
+           is_named(channel, "scale");
+}
+
+static uint32_t required_width(const ak_channel *channel) {
+    switch (kind_of(channel)) {
+    case AK_KIND_NUMBERS:
+        return is_vector(channel) ? 3 : channel->keys.width;
+    case AK_KIND_ROTATION:
+        return channel->keys.width == 3 ? 3 : 4;
+    case AK_KIND_COLOR:
+        return 4;
+    default:
+        return 1;
+    }
+}
+
 static bool check_channel_keys(ak_error *error, const ak_channel *channel) {
     const ak_keys *keys = &channel->keys;
-    aki_property property = aki_channel_property(channel);
-    if (!aki_check_keys(error, keys)) {
+    if (!aki_check_keys(error, keys) ||
+        !aki_check_range(error, "the kind", channel->kind, AK_KIND_NUMBERS, AK_KIND_INDEX)) {
         return false;
     }
-    if (property != AKI_OTHER_PROPERTY && keys->width != aki_property_width(property)) {
-        aki_describe(error, AK_ERROR_ARGUMENT, "each value must have %u numbers, got %u",
-                     aki_property_width(property), keys->width);
+    ak_channel_kind kind = kind_of(channel);
+    if (is_vector(channel) ? kind != AK_KIND_NUMBERS
+                           : is_named(channel, "rotation") && kind != AK_KIND_ROTATION) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "it cannot be of another kind");
         return false;
     }
-    return property != AKI_ROTATION || aki_check_rotations(error, keys->values, keys->count);
+    if (keys->width != required_width(channel)) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "each value must have %u number%s, got %u",
+                     required_width(channel),
+                     kind == AK_KIND_ROTATION      ? "s, or 3 Euler angles"
+                     : required_width(channel) > 1 ? "s"
+                                                   : "",
+                     keys->width);
+        return false;
+    }
+    return kind != AK_KIND_ROTATION || keys->width == 3 ||
+           aki_check_rotations(error, keys->values, keys->count);
 }
 
 static bool check_channel(ak_error *error, const ak_channel *channel) {
@@ -107,6 +151,11 @@ static ak_channel pack_channel(packer *to, ak_channel channel) {
     if (aki_count_segments(keys, AK_CURVE_LINEAR) == keys->count - 1) {
         keys->easing_count = 0;
     }
+    channel.size = sizeof channel;
+    channel.kind = kind_of(&channel);
+    if (to->clip != NULL) {
+        to->clip->object.hash = aki_hash_word(to->clip->object.hash, channel.kind);
+    }
     channel.target = pack_text(to, channel.target);
     channel.property = pack_text(to, channel.property);
     keys->times = pack(to, keys->times, keys->count * sizeof(ak_time));
@@ -140,6 +189,19 @@ static int compare_channels(const void *left, const void *right) {
     const ak_channel *b = *(const ak_channel *const *)right;
     int order = aki_compare_names(a->target, b->target);
     return order != 0 ? order : strcmp(a->property, b->property);
+}
+
+uint32_t aki_first_channel_of(const ak_clip *clip, const char *target) {
+    uint32_t low = 0;
+    for (uint32_t high = clip->channel_count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (aki_compare_names(clip->by_name[middle]->target, target) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
 }
 
 static bool fill_channels(ak_error *error, const ak_clip_def *def, packer *to) {
@@ -185,9 +247,10 @@ static bool fill_markers_and_length(ak_error *error, const ak_clip_def *def, ak_
 
 static void finalize(aki_object *object) {
     aki_release(((ak_clip *)object)->markers);
+    aki_release(((ak_clip *)object)->round_trip);
 }
 
-static ak_clip *build(ak_error *error, const ak_allocator *allocator, const ak_clip_def *def) {
+ak_clip *aki_clip_build(ak_error *error, const ak_allocator *allocator, const ak_clip_def *def) {
     size_t tail = sizeof(ak_clip);
     size_t channels = aki_reserve(&tail, def->channel_count * sizeof(ak_channel));
     size_t by_name = aki_reserve(&tail, def->channel_count * sizeof(ak_channel *));
@@ -205,7 +268,8 @@ static ak_clip *build(ak_error *error, const ak_allocator *allocator, const ak_c
     packer to = {clip, tail};
     clip->object.finalize = finalize;
     clip->name = pack_text(&to, def->name);
-    clip->looped = def->looped;
+    clip->looped = def->looped || def->ping_pong;
+    clip->ping_pong = def->ping_pong;
     clip->nlerp = def->nlerp;
     clip->from_rest = def->from_rest;
     clip->priority = def->priority;
@@ -218,7 +282,8 @@ static ak_clip *build(ak_error *error, const ak_allocator *allocator, const ak_c
     }
     uint64_t hash = aki_hash_word(clip->object.hash, clip->markers->object.hash);
     hash = aki_hash_word(aki_hash_word(hash, clip->length), clip->priority);
-    clip->object.hash = aki_hash_word(hash, clip->looped | clip->nlerp << 1 | clip->from_rest << 2);
+    clip->object.hash = aki_hash_word(hash, clip->looped | clip->nlerp << 1 | clip->from_rest << 2 |
+                                                clip->ping_pong << 3);
     return clip;
 }
 
@@ -231,7 +296,14 @@ ak_clip *ak_clip_create(const ak_clip_def *def, ak_error *error) {
         return NULL;
     }
     ak_error cause = {0};
-    ak_clip *clip = build(&cause, &allocator, &given);
+    ak_clip *clip = aki_clip_build(&cause, &allocator, &given);
+    if (clip != NULL && aki_sprite_frames(clip) != NULL) {
+        clip->round_trip = aki_round_trip_create(clip, &cause);
+        if (clip->round_trip == NULL) {
+            aki_release(clip);
+            clip = NULL;
+        }
+    }
     if (clip == NULL) {
         aki_describe(error, cause.status, "clip \"%.100s\": %s", given.name, cause.message);
     }
@@ -260,6 +332,10 @@ ak_time ak_clip_pose_length(const ak_clip *clip) {
 
 bool ak_clip_looped(const ak_clip *clip) {
     return clip != NULL && clip->looped;
+}
+
+bool ak_clip_ping_pong(const ak_clip *clip) {
+    return clip != NULL && clip->ping_pong;
 }
 
 bool ak_clip_nlerp(const ak_clip *clip) {

@@ -9,6 +9,7 @@ struct ak_clip {
     ak_time length;
     ak_time pose_length;
     bool looped;
+    bool ping_pong;
     bool nlerp;
     bool from_rest;
     ak_priority priority;
@@ -16,7 +17,14 @@ struct ak_clip {
     uint32_t channel_count;
     ak_channel *channels;       // as they were given
     const ak_channel **by_name; // sorted by target with aki_compare_names, then by property
+    const ak_clip *round_trip;  // only a sprite clip has one; see sprite_clip.h
 };
+
+// As ak_clip_create, from a whole definition, and without a round trip.
+ak_clip *aki_clip_build(ak_error *error, const ak_allocator *allocator, const ak_clip_def *def);
+
+// Where a target's channels begin in `by_name`, or would.
+uint32_t aki_first_channel_of(const ak_clip *clip, const char *target);
 
 // Which part of a joint a channel moves, or AKI_OTHER_PROPERTY.
 aki_property aki_channel_property(const ak_channel *channel);

@@ -2,6 +2,7 @@
 
 #include "base/easing.h"
 #include "base/error.h"
+#include "base/maths.h"
 #include "base/memory.h"
 
 #include <float.h>
@@ -200,24 +201,29 @@ static bool is_spline(const ak_keys *keys, aki_segment segment) {
            aki_key_easing(keys, segment.from).curve == AK_CURVE_TANGENTS;
 }
 
-static void interpolate(const ak_keys *keys, aki_segment segment, float *out) {
-    size_t from = (size_t)segment.from * keys->width;
-    size_t to = (size_t)segment.to * keys->width;
+static double interpolate_one(const ak_keys *keys, aki_segment segment, uint32_t component) {
+    size_t from = (size_t)segment.from * keys->width + component;
+    size_t to = (size_t)segment.to * keys->width + component;
     double t = segment.fraction;
     double u = 1 - t;
     if (!is_spline(keys, segment)) {
-        for (uint32_t i = 0; i < keys->width; i++) {
-            out[i] = (float)(u * keys->values[from + i] + t * keys->values[to + i]);
-        }
-        return;
+        return u * keys->values[from] + t * keys->values[to];
     }
     double duration = ak_to_seconds(keys->times[segment.to] - keys->times[segment.from]);
     double arrived = t * t * (3 - 2 * t);
+    double slope = u * keys->out_tangents[from] - t * keys->in_tangents[to];
+    return (1 - arrived) * keys->values[from] + arrived * keys->values[to] +
+           duration * t * u * slope;
+}
+
+static void interpolate(const ak_keys *keys, aki_segment segment, float *out) {
     for (uint32_t i = 0; i < keys->width; i++) {
-        double slope = u * keys->out_tangents[from + i] - t * keys->in_tangents[to + i];
-        out[i] = (float)((1 - arrived) * keys->values[from + i] + arrived * keys->values[to + i] +
-                         duration * t * u * slope);
+        out[i] = (float)interpolate_one(keys, segment, i);
     }
+}
+
+double aki_sample_number(const ak_keys *keys, ak_time time, uint32_t component) {
+    return interpolate_one(keys, aki_find_segment(keys, time), component);
 }
 
 void aki_sample_numbers(const ak_keys *keys, ak_time time, float *out) {
@@ -234,8 +240,36 @@ static double slerp_weight(double t, double cosine) {
     return weight;
 }
 
+void aki_euler_rotation(const double angles[3], double rotation[4]) {
+    double s[3];
+    double c[3];
+    for (int i = 0; i < 3; i++) {
+        s[i] = aki_sin_turns(angles[i] / 720);
+        c[i] = aki_cos_turns(angles[i] / 720);
+    }
+    rotation[0] = s[0] * c[1] * c[2] + c[0] * s[1] * s[2];
+    rotation[1] = c[0] * s[1] * c[2] - s[0] * c[1] * s[2];
+    rotation[2] = c[0] * c[1] * s[2] + s[0] * s[1] * c[2];
+    rotation[3] = c[0] * c[1] * c[2] - s[0] * s[1] * s[2];
+}
+
+static void sample_euler(const ak_keys *keys, aki_segment segment, float out[4]) {
+    double numbers[4];
+    for (uint32_t i = 0; i < 3; i++) {
+        numbers[i] = interpolate_one(keys, segment, i);
+    }
+    aki_euler_rotation(numbers, numbers);
+    for (int i = 0; i < 4; i++) {
+        out[i] = (float)numbers[i];
+    }
+}
+
 void aki_sample_rotation(const ak_keys *keys, ak_time time, bool nlerp, float out[4]) {
     aki_segment segment = aki_find_segment(keys, time);
+    if (keys->width == 3) {
+        sample_euler(keys, segment, out);
+        return;
+    }
     const float *from = &keys->values[4 * (size_t)segment.from];
     const float *to = &keys->values[4 * (size_t)segment.to];
     if (segment.fraction == 0) {

@@ -33,7 +33,13 @@ typedef struct aki_segment {
 // Reads only the times and the easings.
 aki_segment aki_find_segment(const ak_keys *keys, ak_time time);
 
-// Write `keys->width` numbers, and a unit quaternion.
+// Rx * Ry * Rz, from degrees. `rotation` may be `angles`.
+void aki_euler_rotation(const double angles[3], double rotation[4]);
+
+// One number of the value.
+double aki_sample_number(const ak_keys *keys, ak_time time, uint32_t component);
+
+// Write `keys->width` numbers, and a unit quaternion. Rotations of width 3 are Euler angles.
 void aki_sample_numbers(const ak_keys *keys, ak_time time, float *out);
 void aki_sample_rotation(const ak_keys *keys, ak_time time, bool nlerp, float out[4]);
 

@@ -43,9 +43,14 @@ static bool same_value(const ak_skeleton *skeleton, aki_property property, const
     return true;
 }
 
+static bool is_euler(aki_property property, const ak_keys *keys) {
+    return property == AKI_ROTATION && keys->width == 3;
+}
+
 static bool is_constant(const ak_skeleton *skeleton, aki_property property, const ak_keys *keys) {
-    if (property == AKI_ROTATION && aki_rotation_dot(keys->values, keys->values) < 0.5) {
-        return keys->count == 1; // normalising would magnify the noise
+    if (is_euler(property, keys) ||
+        (property == AKI_ROTATION && aki_rotation_dot(keys->values, keys->values) < 0.5)) {
+        return keys->count == 1; // the noise has another scale in these
     }
     for (uint32_t key = 1; key < keys->count; key++) {
         size_t first = (size_t)key * keys->width;
@@ -86,7 +91,8 @@ static size_t match_channels(aki_packing *packing, const ak_clip *clip,
                              value);
             placement.at_rest = same_value(skeleton, property, rest, value);
         }
-        if (!placement.constant && aki_count_segments(keys, AK_CURVE_TANGENTS) == 0) {
+        if (!placement.constant && !is_euler(property, keys) &&
+            aki_count_segments(keys, AK_CURVE_TANGENTS) == 0) {
             placement.timing = keys;
         }
         packing->placements[packing->count++] = placement;

@@ -235,7 +235,7 @@ ak_status ak_joint_read(ak_world *world, ak_node_id model, const char *joint, do
         return AKI_OUT_OF_MEMORY(error);
     }
     aki_posture posture = aki_evaluate(play, &play->for_poses, node, play->for_poses.poses[0]);
-    aki_placement placement = aki_joint_in_world(&world->host, node, posture, (uint32_t)index);
+    aki_placement placement = aki_joint_in_world(play, node, posture, (uint32_t)index);
     aki_vec_to(placement.position, position);
     aki_quat_to(placement.rotation, rotation);
     return AK_OK;

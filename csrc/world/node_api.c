@@ -143,6 +143,7 @@ ak_status ak_node_read(ak_world *world, ak_node_id node, ak_node_info *info, siz
         .node_class = record->node_class,
         .in_workspace = aki_node_root(host, slot) == AKI_WORKSPACE,
         .player = record->is_player,
+        .sheet = aki_node_sheet(&world->play, slot),
     };
     aki_sized_write(info, size, &ours, sizeof ours);
     return AK_OK;

@@ -6,6 +6,7 @@
 #include "kit/stepper.h"
 #include "play/evaluate.h"
 #include "play/track.h"
+#include "play/tween.h"
 
 // About a century, which leaves room to add any duration to any time.
 #define LATEST_TIME (1LL << 61)
@@ -23,6 +24,8 @@ static ak_status make_room(ak_world *world, ak_time until) {
             aki_track_forecast(&world->play, due->owner, until, &forecast);
         } else if (aki_rank_kind(due->rank) == AKI_TIMER_FADE_STEPPER) {
             forecast.events += aki_stepper_events(&world->kits, due->owner);
+        } else if (aki_rank_kind(due->rank) == AKI_TIMER_TWEEN) {
+            forecast.events++;
         }
         if (forecast.cues > AK_MAX_CUES_PER_STEP) {
             return AKI_HOST_FAIL(host, AK_ERROR_LIMIT,
@@ -50,6 +53,9 @@ static void run_timers(ak_world *world, ak_time until) {
             break;
         case AKI_TIMER_TRACK:
             aki_track_on_timer(&world->play, next->owner);
+            break;
+        case AKI_TIMER_TWEEN:
+            aki_tween_finish(&world->play, next->owner);
             break;
         }
     }

@@ -172,7 +172,7 @@ ak_status ak_track_read(ak_world *world, ak_track_id track, ak_track_info *info,
         .weight_current = aki_track_weight(&world->play, slot),
         .weight_target = record->weight.to,
         .priority = record->priority,
-        .loop = record->head.loop,
+        .loop = aki_playhead_loop(&record->head),
         .is_playing = record->state == AKI_TRACK_PLAYING,
     };
     aki_sized_write(info, size, &ours, sizeof ours);

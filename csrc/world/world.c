@@ -86,6 +86,7 @@ static void free_world(ak_world *world) {
     aki_events_free(&world->host);
     aki_world_visit(world, &(aki_visitor){.mode = AKI_FREE});
     aki_array_free(&world->postponed);
+    aki_array_free(&world->play.read_numbers);
     aki_array_free(&world->play.for_poses.memory);
     aki_array_free(&world->play.for_steps.memory);
     aki_release(world->identity);
@@ -177,6 +178,7 @@ ak_status ak_world_counts(const ak_world *world, ak_counts *counts, size_t size)
         .connections = host->connections.live,
         .jobs = host->job_count,
         .events = host->events.count - host->events_read,
+        .tweens = world->play.tweens.live,
     };
     aki_sized_write(counts, size, &ours, sizeof ours);
     return AK_OK;

@@ -99,7 +99,10 @@ def test_bad_keys_are_refused_with_the_cause(arguments, message):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"prop": "rotation"}, 'clip "Move": rotation of "Root": each value must have 4 numbers'),
+        (
+            {"prop": "rotation", "keys": ak.Keys([0], [[0, 1]])},
+            'clip "Move": rotation of "Root": each value must have 4 numbers',
+        ),
         ({"prop": "rotation", "keys": ak.Keys([0], [[0, 0, 0, 0]])}, "not a rotation"),
         ({"keys": [0, 1]}, "property: Keys"),
         ({"length": -1}, "length must not be negative"),
@@ -138,10 +141,10 @@ def test_markers_are_in_time_order_and_ties_keep_the_given_order():
 
 def test_other_properties_and_the_models_own_channels_are_kept():
     weights, hue = ak.Keys([0, 2], np.eye(2, 50)), ak.Keys([0], [0.5])
-    clip = ak.Clip("Face", {"Head": {"weights": weights}, "": {"rotation": hue}})
+    clip = ak.Clip("Face", {"Head": {"weights": weights}, "": {"hue": hue}})
     assert clip.length == 2
     assert clip.channels["Head"]["weights"].values.shape == (2, 50)
-    assert clip.channels[""]["rotation"].values.tolist() == [0.5]
+    assert clip.channels[""]["hue"].values.tolist() == [0.5]
 
 
 @pytest.mark.parametrize(

@@ -92,11 +92,22 @@ typedef struct ak_keys {
 // The checks that ak_clip_create makes on each channel's keys.
 AK_API ak_status ak_keys_check(const ak_keys *keys, ak_error *error);
 
+typedef enum ak_channel_kind {
+    AK_KIND_NUMBERS = 0,  // one or several. "rotation", "frame" and "clip_frame" need no other kind
+    AK_KIND_ROTATION = 1, // a quaternion, or XYZ Euler angles in degrees, which may spin full turns
+    AK_KIND_COLOR = 2,    // RGBA, which mixes as numbers do
+    AK_KIND_BOOL = 3,     // 0 or 1; it flips half way between keys
+    AK_KIND_INDEX = 4,    // a whole number. Neither this nor a bool blends between tracks
+} ak_channel_kind;
+
+// "translation", "rotation" and "scale" move a joint. Any other channel animates a property of the
+// model, of a joint or of a node below the model; see properties.h.
 typedef struct ak_channel {
     size_t size;
-    const char *target;   // a joint's name, or "" for the model
-    const char *property; // "translation", "rotation" and "scale" move a joint
+    const char *target; // the name of a joint or node, or "" for the model
+    const char *property;
     ak_keys keys;
+    ak_channel_kind kind;
 } ak_channel;
 
 AK_API void ak_channel_init(ak_channel *channel, size_t size);
@@ -115,6 +126,7 @@ typedef struct ak_clip_def {
     bool has_length; // without one, the clip ends at its last key or marker
     bool from_rest;  // a joint's keys act after its rest pose, instead of replacing it
     ak_time length;
+    bool ping_pong; // it loops back and forth
 } ak_clip_def;
 
 AK_API void ak_clip_def_init(ak_clip_def *def, size_t size);
@@ -126,6 +138,7 @@ AK_API const char *ak_clip_name(const ak_clip *clip);
 AK_API ak_time ak_clip_length(const ak_clip *clip);
 AK_API ak_time ak_clip_pose_length(const ak_clip *clip); // the time of the last key
 AK_API bool ak_clip_looped(const ak_clip *clip);
+AK_API bool ak_clip_ping_pong(const ak_clip *clip);
 AK_API bool ak_clip_nlerp(const ak_clip *clip);
 AK_API bool ak_clip_from_rest(const ak_clip *clip);
 AK_API ak_priority ak_clip_priority(const ak_clip *clip);

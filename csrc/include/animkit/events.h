@@ -28,6 +28,8 @@ typedef enum ak_event_type {
     // These fill node (the model), rig, name (the handle's) and weight.
     AK_EVENT_HANDLE_FADED = 12,    // "IK.Faded": a fade arrived
     AK_EVENT_HANDLE_RELEASED = 13, // "IK.Released": its node is gone
+
+    AK_EVENT_TWEEN_FINISHED = 14, // "Tween.Finished": node, tween, name (the property)
 } ak_event_type;
 
 // Later releases may add fields at the end, and more types.
@@ -48,6 +50,7 @@ typedef struct ak_event {
     uint32_t loaded; // ids dealt with so far, failures included
     uint32_t total;
     bool ok;
+    ak_tween_id tween;
 } ak_event;
 
 #define AK_ALL_EVENTS 0xffffffffffffffffULL

@@ -37,6 +37,7 @@ typedef struct ak_model_def {
     bool animator;               // under the controller; true by default
     bool in_workspace;           // or else without a parent; true by default
     bool player;                 // its rig is released when it leaves the game
+    const ak_sheet *sheet;       // retained; makes it a sprite
 } ak_model_def;
 
 AK_API void ak_model_def_init(ak_model_def *def, size_t size);
@@ -59,6 +60,7 @@ typedef struct ak_node_info {
     ak_class node_class;
     bool in_workspace;
     bool player;
+    const ak_sheet *sheet;
 } ak_node_info;
 
 AK_API ak_status ak_node_read(ak_world *world, ak_node_id node, ak_node_info *info, size_t size);
@@ -99,7 +101,8 @@ typedef struct ak_value {
 
 // Every node has a "position", a "rotation" (XYZW) and a "scale", in world space whatever its
 // parent's are. Some classes have more, whose types are fixed. Setting any other name adds a
-// property, and setting it to AK_VALUE_NONE removes it.
+// property, and setting it to AK_VALUE_NONE removes it. "position.y" or "tint.a" is one number of a
+// vector. Reading gives the animated value (properties.h); a vector lasts until the next read.
 AK_API ak_status ak_node_set(ak_world *world, ak_node_id node, const char *property,
                              const ak_value *value);
 AK_API ak_status ak_node_get(ak_world *world, ak_node_id node, const char *property,

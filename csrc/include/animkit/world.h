@@ -5,7 +5,7 @@
 // until the next call that changes that world.
 #pragma once
 
-#include "animkit/assets.h"
+#include "animkit/sprites.h"
 
 AK_BEGIN_DECLS
 
@@ -17,6 +17,7 @@ typedef struct ak_node_id { uint64_t bits; } ak_node_id;
 typedef struct ak_track_id { uint64_t bits; } ak_track_id;
 typedef struct ak_kit_id { uint64_t bits; } ak_kit_id;
 typedef struct ak_rig_id { uint64_t bits; } ak_rig_id;
+typedef struct ak_tween_id { uint64_t bits; } ak_tween_id;
 // clang-format on
 
 // A server creates a missing Animator; a client waits for one.
@@ -64,6 +65,7 @@ typedef struct ak_counts {
     uint32_t connections; // of rigs and handles to their nodes' signals
     uint32_t jobs;        // on the scheduler
     uint32_t events;      // not yet read
+    uint32_t tweens;
 } ak_counts;
 
 AK_API ak_status ak_world_counts(const ak_world *world, ak_counts *counts, size_t size);

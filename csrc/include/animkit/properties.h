@@ -1,0 +1,59 @@
+// Properties that move. ak_node_set writes a property's base value, and ak_node_get reads it with a
+// tween, and then the tracks of the models at and above the node, mixed over it.
+#pragma once
+
+#include "animkit/node.h"
+
+AK_BEGIN_DECLS
+
+// A property that clips animate on a joint, such as its morph "weights". Its base value is zero.
+AK_API ak_status ak_joint_get(ak_world *world, ak_node_id model, const char *joint,
+                              const char *property, ak_value *value);
+
+typedef struct ak_animated {
+    ak_node_id node;
+    const char *joint; // or NULL for the node itself
+    const char *property;
+} ak_animated;
+
+// The properties that tweens and loaded tracks act on, for recording a run. One may come twice.
+AK_API uint32_t ak_world_animated(const ak_world *world, ak_animated *properties,
+                                  uint32_t capacity);
+
+// Tweens ------------------------------------------------------------------------------------------
+
+typedef struct ak_tween_def {
+    size_t size;
+    const char *property; // one that holds a number or a vector
+    ak_value target;      // for "rotation", a quaternion or XYZ Euler angles in degrees
+    ak_time duration;     // a second by default
+    const char *easing;   // "ease_in_out" by default and, with a warning, if it is unknown
+} ak_tween_def;
+
+AK_API void ak_tween_def_init(ak_tween_def *def, size_t size);
+
+// Moves a base value from where it is, in place of any tween of that property. On arrival the tween
+// emits AK_EVENT_TWEEN_FINISHED and is gone. Rotations take the short way. `tween` may be NULL.
+AK_API ak_status ak_node_tween(ak_world *world, ak_node_id node, const ak_tween_def *def,
+                               ak_tween_id *tween);
+
+// Leaves the property where it has got to. One that is gone is ignored.
+AK_API ak_status ak_tween_cancel(ak_world *world, ak_tween_id tween);
+AK_API bool ak_tween_is_alive(const ak_world *world, ak_tween_id tween);
+
+// Sprites -----------------------------------------------------------------------------------------
+
+// A model with a sheet has properties of these names.
+typedef struct ak_sprite_info {
+    size_t size;
+    uint32_t frame; // of the sheet
+    uint32_t clip_frame;
+    bool flip_x, flip_y;
+    double tint[4];
+    ak_quad quad;
+} ak_sprite_info;
+
+AK_API ak_status ak_sprite_read(ak_world *world, ak_node_id model, ak_sprite_info *info,
+                                size_t size);
+
+AK_END_DECLS

@@ -1,0 +1,185 @@
+#include "play/properties.h"
+
+#include "host/node_properties.h"
+#include "play/model.h"
+#include "play/tween.h"
+#include "pose/sheet.h"
+
+#include <string.h>
+
+static ak_value sprite_default(const ak_sheet *sheet, const char *name) {
+    if (strcmp(name, "frame") == 0 || strcmp(name, "clip_frame") == 0) {
+        return (ak_value){.type = AK_VALUE_NUMBER};
+    }
+    if (strcmp(name, "flip_x") == 0 || strcmp(name, "flip_y") == 0) {
+        return (ak_value){.type = AK_VALUE_BOOL};
+    }
+    if (strcmp(name, "tint") == 0) {
+        return (ak_value){.type = AK_VALUE_VECTOR, .count = 4, .vector = sheet->tint};
+    }
+    return (ak_value){0};
+}
+
+static ak_value look_up(const aki_play *play, uint32_t node, const char *name) {
+    ak_value value = {0};
+    const ak_sheet *sheet = aki_node_sheet(play, node);
+    return !aki_node_lookup(play->host, node, name, &value) && sheet != NULL
+               ? sprite_default(sheet, name)
+               : value;
+}
+
+void aki_find_base(const aki_play *play, uint32_t node, const char *name, aki_base *base) {
+    base->name = aki_node_property_name(name);
+    base->value = look_up(play, node, base->name);
+    base->component = -1;
+    int component = aki_split_component(name, base->stem);
+    if (base->value.type != AK_VALUE_NONE || component < 0) {
+        return;
+    }
+    const char *stem = aki_node_property_name(base->stem);
+    ak_value whole = look_up(play, node, stem);
+    if (whole.type == AK_VALUE_VECTOR && (uint32_t)component < whole.count &&
+        strcmp(stem, "rotation") != 0) {
+        base->name = stem;
+        base->component = component;
+        base->value = whole;
+    }
+}
+
+// Reading -----------------------------------------------------------------------------------------
+
+static uint32_t width_of(const ak_value *value) {
+    return value->type == AK_VALUE_VECTOR
+               ? value->count
+               : value->type == AK_VALUE_NUMBER || value->type == AK_VALUE_BOOL;
+}
+
+// A base value decides the shape, except that channels may lengthen a list such as morph weights.
+static aki_shape fit_shape(aki_shape shape, const char *name, const ak_value *base) {
+    uint32_t width = width_of(base);
+    if (base->type == AK_VALUE_NONE) {
+        return shape;
+    }
+    if (base->type == AK_VALUE_BOOL) {
+        return (aki_shape){AK_KIND_BOOL, 1};
+    }
+    if (width == 4 && (shape.kind == AK_KIND_ROTATION || strcmp(name, "rotation") == 0)) {
+        return (aki_shape){AK_KIND_ROTATION, 4};
+    }
+    if (base->type == AK_VALUE_NUMBER && shape.kind == AK_KIND_INDEX) {
+        return (aki_shape){AK_KIND_INDEX, 1};
+    }
+    bool grows = strcmp(name, "weights") == 0 && shape.width > width;
+    return (aki_shape){AK_KIND_NUMBERS, grows ? shape.width : width};
+}
+
+static void fill_with_base(const ak_value *base, aki_shape shape, double *numbers) {
+    const double *given = base->type == AK_VALUE_VECTOR ? base->vector : &base->number;
+    for (uint32_t i = 0; i < shape.width; i++) {
+        numbers[i] = i < width_of(base) ? given[i] : shape.kind == AK_KIND_ROTATION && i == 3;
+    }
+}
+
+ak_status aki_read_property(aki_play *play, aki_property_ref property, ak_value *value) {
+    aki_base base = {.name = property.name, .component = -1};
+    if (property.joint == NULL) {
+        aki_find_base(play, property.node, property.name, &base);
+    }
+    property.name = base.name;
+    aki_shape animated = aki_animated_shape(play, property);
+    aki_shape shape = fit_shape(animated, base.name, &base.value);
+    if (shape.width == 0 ||
+        (animated.width == 0 && aki_node_at(play->host, property.node)->tweens == 0)) {
+        *value = base.component < 0 ? base.value
+                                    : (ak_value){.type = AK_VALUE_NUMBER,
+                                                 .number = base.value.vector[base.component]};
+        return AK_OK;
+    }
+    if (!aki_array_reserve(&play->read_numbers, shape.width)) {
+        return AKI_HOST_OUT_OF_MEMORY(play->host);
+    }
+    double *numbers = play->read_numbers.items;
+    fill_with_base(&base.value, shape, numbers);
+    if (property.joint == NULL) {
+        aki_apply_tweens(play, property.node, base.name, numbers, shape.width);
+    }
+    if (animated.width > 0) {
+        aki_mix_property(play, property, shape, numbers);
+    }
+
+    bool is_list = base.value.type == AK_VALUE_VECTOR || strcmp(base.name, "weights") == 0;
+    if (base.component >= 0) {
+        *value = (ak_value){.type = AK_VALUE_NUMBER, .number = numbers[base.component]};
+    } else if (shape.kind == AK_KIND_BOOL) {
+        *value = (ak_value){.type = AK_VALUE_BOOL, .number = numbers[0]};
+    } else if (shape.width == 1 && !is_list) {
+        *value = (ak_value){.type = AK_VALUE_NUMBER, .number = numbers[0]};
+    } else {
+        *value = (ak_value){.type = AK_VALUE_VECTOR, .count = shape.width, .vector = numbers};
+    }
+    return AK_OK;
+}
+
+static void animate_part(const aki_play *play, uint32_t node, const char *name, aki_shape shape,
+                         double *numbers) {
+    aki_apply_tweens(play, node, name, numbers, shape.width);
+    if (play->property_tracks > 0) {
+        aki_mix_property(play, (aki_property_ref){node, NULL, name}, shape, numbers);
+    }
+}
+
+aki_node_transform aki_shown_transform(const aki_play *play, uint32_t node) {
+    aki_node_transform shown = aki_node_at(play->host, node)->transform;
+    if (aki_node_at(play->host, node)->tweens != 0 || aki_under_property_tracks(play, node)) {
+        animate_part(play, node, "position", (aki_shape){AK_KIND_NUMBERS, 3}, shown.position);
+        animate_part(play, node, "rotation", (aki_shape){AK_KIND_ROTATION, 4}, shown.rotation);
+        animate_part(play, node, "scale", (aki_shape){AK_KIND_NUMBERS, 3}, shown.scale);
+    }
+    return shown;
+}
+
+// Writing -----------------------------------------------------------------------------------------
+
+static bool check_sprite_property(aki_play *play, uint32_t node, const char *name,
+                                  const ak_value *value) {
+    const ak_sheet *sheet = aki_node_sheet(play, node);
+    ak_value known = sheet != NULL ? sprite_default(sheet, name) : (ak_value){0};
+    ak_error *error = &play->host->context.error;
+    if (known.type == AK_VALUE_NONE || value->type == AK_VALUE_NONE) {
+        return true;
+    }
+    if (known.type != value->type || width_of(&known) != width_of(value)) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "%s takes %s", name,
+                     known.count > 0 ? "4 numbers" : aki_value_type_name(known.type));
+        return false;
+    }
+    return strcmp(name, "frame") != 0 ||
+           aki_check_range(error, name, value->number, 0, sheet->def.frame_count - 1);
+}
+
+ak_status aki_write_property(aki_play *play, uint32_t node, const char *name,
+                             const ak_value *value) {
+    ak_error *error = &play->host->context.error;
+    aki_base base;
+    aki_find_base(play, node, name, &base);
+    if (!aki_check_pointer(error, "value", value) ||
+        !check_sprite_property(play, node, name, value)) {
+        return error->status;
+    }
+    if (base.component < 0) {
+        ak_status status = aki_node_assign(play->host, node, base.name, value);
+        if (status == AK_OK &&
+            (value->type != base.value.type || width_of(value) != width_of(&base.value))) {
+            aki_drop_tweens(play, node, base.name); // what they were heading for no longer fits
+        }
+        return status;
+    }
+    if (value->type != AK_VALUE_NUMBER) {
+        return AKI_FAIL(error, AK_ERROR_ARGUMENT, "%.100s takes a number", name);
+    }
+    double numbers[AK_MAX_VECTOR];
+    memcpy(numbers, base.value.vector, base.value.count * sizeof(double));
+    numbers[base.component] = value->number;
+    base.value.vector = numbers;
+    return aki_node_assign(play->host, node, base.name, &base.value);
+}
