@@ -188,10 +188,10 @@ class Clip:
     channel animates a property. Without ``length``, the clip ends at
     its last key or marker. With ``nlerp``, rotations follow the chord between keys, as Roblox's
     do, instead of the arc. With ``from_rest``, a joint's keys act after its rest pose, as Roblox's
-    do, instead of replacing it.
+    do, instead of replacing it. ``muted`` holds more channels, which are kept but never played.
     """
 
-    __slots__ = ("__weakref__", "_c", "_channels")
+    __slots__ = ("__weakref__", "_c", "_channels", "_muted")
 
     def __init__(
         self,
@@ -205,6 +205,7 @@ class Clip:
         nlerp: bool = False,
         from_rest: bool = False,
         pingpong: bool = False,
+        muted: Mapping[str, Mapping[str, Keys]] = MappingProxyType({}),
     ) -> None:
         texts: list[Any] = []  # alive until C has copied them
 
@@ -212,7 +213,14 @@ class Clip:
             texts.append(ffi.new("char[]", encode(value, what)))
             return texts[-1]
 
-        self._channels = _copy_channels(channels)
+        self._channels = _copy_channels(channels, "channels")
+        self._muted = _copy_channels(muted, "muted")
+        for target, properties in self._muted.items():
+            encode(target, "a channel's target")
+            for prop in properties:
+                encode(prop, "a channel's property")
+                if prop in self._channels.get(target, ()):
+                    raise ArgumentError(f'"{prop}" of "{target}" is in both channels and muted')
         c_channels = [
             {
                 "size": ffi.sizeof("ak_channel"),
@@ -295,9 +303,14 @@ class Clip:
     def channels(self) -> Mapping[str, Mapping[str, Keys]]:
         return self._channels
 
+    @property
+    def muted(self) -> Mapping[str, Mapping[str, Keys]]:
+        return self._muted
+
     def replace(self, **changes: Any) -> "Clip":
         """A copy with other values for any of the constructor's arguments."""
-        arguments = {name: getattr(self, name) for name in ("name", "channels", *_CLIP_OPTIONS)}
+        known = ("name", "channels", "muted", *_CLIP_OPTIONS)
+        arguments = {name: getattr(self, name) for name in known}
         for name in changes.keys() - arguments.keys():
             raise UnknownNameError(f'unknown option "{name}"{did_you_mean(name, arguments)}')
         return Clip(**arguments | changes)
@@ -307,12 +320,16 @@ class Clip:
         if not isinstance(names, Mapping):
             raise ArgumentError(f"names must be a dict of old name to new, got {names!r:.100}")
         sources: dict[str, str] = {}
-        for old in self._channels:
+        for old in (*self._channels, *self._muted):
             new = names.get(old, names.get(old.rpartition(":")[2], old))
             encode(new, f'the new name of "{old:.100}"')
             if sources.setdefault(new, old) != old:
                 raise ArgumentError(f'"{sources[new]}" and "{old}" would both be named "{new}"')
-        return self.replace(channels={new: self._channels[old] for new, old in sources.items()})
+        new_names = {old: new for new, old in sources.items()}
+        return self.replace(
+            channels={new_names[old]: keys for old, keys in self._channels.items()},
+            muted={new_names[old]: keys for old, keys in self._muted.items()},
+        )
 
     def __repr__(self) -> str:
         return f"<Clip {self.name!r}, {self.length:g} s{', looped' * self.looped}>"
@@ -320,15 +337,16 @@ class Clip:
     def __reduce__(self) -> tuple[Any, ...]:
         options = {option: getattr(self, option) for option in _CLIP_OPTIONS}
         channels = {target: dict(keys) for target, keys in self._channels.items()}
-        return functools.partial(Clip, **options), (self.name, channels)
+        muted = {target: dict(keys) for target, keys in self._muted.items()}
+        return functools.partial(Clip, muted=muted, **options), (self.name, channels)
 
 
 def _snapped(time: object, what: str) -> int:
     return int(snapped_times(number(time, what), what))
 
 
-def _copy_channels(channels: object) -> Mapping[str, Mapping[str, Keys]]:
-    expected = "channels must be {target: {property: Keys}}"
+def _copy_channels(channels: object, what: str) -> Mapping[str, Mapping[str, Keys]]:
+    expected = f"{what} must be {{target: {{property: Keys}}}}"
     if not isinstance(channels, Mapping):
         raise ArgumentError(f"{expected}, got {channels!r:.100}")
     for target, properties in channels.items():
