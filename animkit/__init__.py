@@ -8,6 +8,7 @@ from animkit.bus import Connection
 from animkit.clip import Clip, Keys, Marker, Priority
 from animkit.config import AnimConfig
 from animkit.easing import ease
+from animkit.editor import ClipEditor
 from animkit.errors import (
     AnimKitError,
     ArgumentError,
@@ -64,6 +65,7 @@ __all__ = [
     "Bundle",
     "ChainSolution",
     "Clip",
+    "ClipEditor",
     "Connection",
     "DestroyedError",
     "Event",

@@ -14,6 +14,13 @@ PRINTS = {
         "the boss's Speed is 12.0",
         "poses in one second: boss 60, minion 10",
     ],
+    "edit_clip.py": [
+        "keys about Y: 0, 120, 240, 360",
+        "moved to 0.75 s, and back to 1 s",
+        "unsaved changes: False",
+        "noon",
+        "after 2 s the sun's intensity is 5",
+    ],
     "ik.py": [
         "before: the gaze is about 60 degrees off, and the hand 1.3 away",
         "faded in: the gaze is about 0 degrees off, and the hand 0.0 away",
@@ -76,7 +83,7 @@ def test_an_example_prints_what_its_numbers_imply(name, capsys, tmp_path, monkey
     assert capsys.readouterr().out.splitlines() == PRINTS[name]
 
 
-@pytest.mark.parametrize("name", ["kit.md", "ik.md", "sequences.md"])
+@pytest.mark.parametrize("name", ["editing.md", "kit.md", "ik.md", "sequences.md"])
 def test_a_manuals_samples_print_what_their_comments_say(name, capsys):
     page = (ROOT / "docs" / name).read_text(encoding="utf-8")
     program = "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
