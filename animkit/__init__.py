@@ -46,6 +46,8 @@ from animkit.sequences.source import Keyframe, KeyframeMarker, KeyframeSequence,
 from animkit.skeleton import Skeleton
 from animkit.solvers import ChainSolution, IKSolution, solve_chain, solve_ik, to_model
 from animkit.spline import Spline
+from animkit.sprites.sheet import Quad, SpriteSheet
+from animkit.sprites.sprite import Sprite
 from animkit.trace import Event, Trace
 from animkit.track import Track
 from animkit.tween import Tween
@@ -101,6 +103,7 @@ __all__ = [
     "Pose",
     "Preload",
     "Priority",
+    "Quad",
     "QueuedCall",
     "Rig",
     "ScenarioError",
@@ -109,6 +112,8 @@ __all__ = [
     "SpiderLeg",
     "SpiderLegs",
     "Spline",
+    "Sprite",
+    "SpriteSheet",
     "StateError",
     "Tail",
     "Trace",

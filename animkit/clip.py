@@ -341,6 +341,11 @@ class Clip:
         return functools.partial(Clip, muted=muted, **options), (self.name, channels)
 
 
+class ClipsByName(dict[str, Clip]):
+    def __missing__(self, name: str) -> Clip:
+        raise UnknownNameError(f'unknown clip "{name!s:.100}"{did_you_mean(str(name), self)}')
+
+
 def _snapped(time: object, what: str) -> int:
     return int(snapped_times(number(time, what), what))
 

@@ -13,6 +13,8 @@ from animkit.errors import StateError, UnknownNameError, did_you_mean
 from animkit.joint import Joint
 from animkit.journal import journaled
 from animkit.skeleton import Skeleton
+from animkit.sprites.sheet import SpriteSheet
+from animkit.sprites.sprite import Sprite
 from animkit.tween import Tween
 
 if TYPE_CHECKING:
@@ -188,6 +190,17 @@ class Model(Node, code=lib.AK_CLASS_MODEL):
     @property
     def skeleton(self) -> Skeleton | None:
         return self._world._skeletons.get(self._info().skeleton)
+
+    @property
+    def sheet(self) -> SpriteSheet | None:
+        return self._world._sheets.get(self._info().sheet)
+
+    @property
+    def sprite(self) -> Sprite:
+        """What it shows of its sheet."""
+        if self.sheet is None:
+            raise StateError(f"{self.name} has no sprite sheet; give one to world.spawn")
+        return Sprite(self)
 
     def joint(self, name: str) -> Joint:
         """One of its joints, to read in world space or to use as an IK target."""

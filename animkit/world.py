@@ -22,6 +22,7 @@ from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
 from animkit.journal import Listener, journaled
 from animkit.nodes import Model, Node, class_code
 from animkit.skeleton import Skeleton
+from animkit.sprites.sheet import SpriteSheet
 from animkit.trace import Trace
 from animkit.track import Track
 
@@ -86,6 +87,7 @@ class World:
         self._poser = Poser(self)
         self._views: weakref.WeakValueDictionary[int, View] = weakref.WeakValueDictionary()
         self._skeletons: dict[Any, Skeleton] = {}  # by C pointer
+        self._sheets: dict[Any, SpriteSheet] = {}  # likewise
         self._loaders: dict[int, InjectedLoader] = {}  # by kit
         # So that a trace can tell a typo from a track that never played.
         self._animation_names: set[str] = set()
@@ -206,6 +208,7 @@ class World:
         name: str,
         skeleton: Skeleton | None = None,
         *,
+        sheet: SpriteSheet | None = None,
         controller: Literal["Humanoid", "AnimationController"] | None = "Humanoid",
         animator: bool = True,
         in_workspace: bool = True,
@@ -213,13 +216,16 @@ class World:
     ) -> Model:
         """A model with a controller and an Animator. Outside the Workspace it has no parent.
 
-        A ``player`` character's rig is released when the model leaves the game.
+        A ``sheet`` makes it a sprite. A ``player``'s rig is released when it leaves the game.
         """
         if not isinstance(skeleton, Skeleton | None):
             raise ArgumentError(f"skeleton must be a Skeleton or None, got {skeleton!r:.100}")
+        if not isinstance(sheet, SpriteSheet | None):
+            raise ArgumentError(f"sheet must be a SpriteSheet or None, got {sheet!r:.100}")
         definition = new_def("ak_model_def")
         definition.name = _name = ffi.new("char[]", encode(name, "name"))
         definition.skeleton = ffi.NULL if skeleton is None else skeleton._c
+        definition.sheet = ffi.NULL if sheet is None else sheet._c
         definition.controller = lib.AK_CLASS_NONE if controller is None else class_code(controller)
         definition.animator = flag(animator, "animator")
         definition.in_workspace = flag(in_workspace, "in_workspace")
@@ -228,6 +234,8 @@ class World:
         self._gate.call(lib.ak_world_spawn, definition, made)
         if skeleton is not None:
             self._skeletons[skeleton._c] = skeleton
+        if sheet is not None:
+            self._sheets[sheet._c] = sheet
         return Model._of(self, made.bits)
 
     @journaled()

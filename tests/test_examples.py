@@ -67,6 +67,13 @@ PRINTS = {
         "waiting: play, set_parameter",
         "Wave is at 0.5 s with Energy 0.8",
     ],
+    "sprites.py": [
+        "footstep",
+        "footstep",
+        "running: frame 6, uv (0.5, 0.5, 0.75, 0.75)",
+        "hit",
+        "after the attack: frame 11",
+    ],
     "stairs.py": [
         "0.25 s: LeftFoot stands at 0.00",
         "0.75 s: RightFoot stands at 0.60",

@@ -1,0 +1,1 @@
+"""Sprite sheets, their clips, and the models that show them."""
