@@ -18,6 +18,8 @@ def input_array(values: object, what: str, dtype: DTypeLike) -> NDArray[Any]:
         array = np.asarray(values)
     except (TypeError, ValueError):
         raise ArgumentError(f"{what} must be an array of numbers in rows of one length") from None
+    if array.dtype == dtype and array.flags.c_contiguous and array.flags.aligned:
+        return array
     whole = np.issubdtype(dtype, np.integer)
     if array.size and array.dtype.kind not in ("iu" if whole else "biuf"):
         kind = "whole numbers" if whole else "numbers"

@@ -89,7 +89,7 @@ def write_roblox(path: Path, frames: int) -> None:
     path.write_bytes(encode(roblox_writer.sequence("Sway", *keyframes)))
 
 
-def write_akb(path: Path, frames: int) -> None:
+def write_saved(path: Path, frames: int) -> None:
     write_glb(path, frames)
     ak.save(path, ak.load(path))
 
@@ -132,7 +132,8 @@ FORMATS: list[tuple[str, str, Callable[[Path, int], None], int]] = [
     ("USD", ".usda", write_usd, 1000),
     ("Roblox binary", ".rbxm", write_roblox, 200),
     ("Roblox XML", ".rbxmx", write_roblox, 100),
-    ("AKB", ".akb", write_akb, 3000),
+    (".anim", ".anim", write_saved, 200),
+    ("AKB", ".akb", write_saved, 3000),
 ]
 
 

@@ -80,6 +80,7 @@ PRINTS = {
         "1.25 s: LeftFoot stands at 0.90",
         "1.75 s: RightFoot stands at 1.50",
     ],
+    "sun.py": ["1.0 s: 90.0 degrees", "halfway", "2.5 s: 202.5 degrees", "3.5 s: 337.5 degrees"],
 }
 
 

@@ -1,6 +1,7 @@
 """The commands, their options and their exit codes."""
 
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,7 @@ import typer
 
 import animkit as ak
 from animkit.cli import contents, loading, output, report
+from animkit.formats.anim.folder import extract
 from animkit.formats.ids import BUILTIN, load_cached
 from animkit.formats.saver import writer_for
 from animkit.scenario import read_scenario
@@ -166,21 +168,49 @@ def convert(
     source: Annotated[
         str, typer.Argument(metavar="IN", help=f'An animation file, or "{BUILTIN}".')
     ],
-    target: Annotated[str, typer.Argument(metavar="OUT", help="The .akb file to write.")],
+    target: Annotated[
+        str,
+        typer.Argument(
+            metavar="OUT", help="A .akb or .anim file, or FOLDER/ for a .anim of each clip."
+        ),
+    ],
     flags: loading.Flags,
     clip: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Keep only this clip. Repeat it for more."),
     ] = None,
+    skeleton: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Take the skeleton from this file instead.")
+    ] = None,
 ) -> None:
-    """Bake a file's skeleton and clips, for C to load."""
+    """Bake a file's skeleton and clips, for C to load, or extract clips as .anim."""
     with _reporting():
-        writer_for(target)  # a wrong extension should not have to wait for a long load
+        to_folder = target.endswith(("/", os.sep)) or (
+            not Path(target).suffix and Path(target).is_dir()
+        )
+        if not to_folder:
+            writer_for(target)  # a wrong extension should not have to wait for a long load
         bundle = loading.load(source, flags)
+        if skeleton is not None:
+            bundle = ak.Bundle(loading.load(skeleton, flags).skeleton, bundle.clips)
+            if bundle.skeleton is None:
+                raise ak.ArgumentError(f"{skeleton} has no skeleton")
         if clip:
             bundle = ak.Bundle(bundle.skeleton, {name: bundle.clips[name] for name in clip})
+        if to_folder:
+            output.write_lines(
+                [output.plain(f"Wrote {path}") for path in extract(bundle, Path(target))]
+            )
+            return
+        one_clip = Path(target).suffix.lower() == ".anim"
+        if one_clip and len(bundle.clips) > 1:
+            raise ak.ArgumentError(
+                "a .anim file holds one clip; give a FOLDER/ for all, "
+                f"or --clip with one of {', '.join(bundle.clips):.300}"
+            )
         ak.save(target, bundle)
-        output.write_lines([output.plain(f"Wrote {target}: {contents.summary(bundle)}")])
+        summary = "1 clip" if one_clip else contents.summary(bundle)
+        output.write_lines([output.plain(f"Wrote {target}: {summary}")])
 
 
 @app.command()

@@ -82,7 +82,7 @@ class Conversion:
 
     def _renamed(self, bundle: Bundle) -> Bundle:
         joints = bundle.skeleton.names if bundle.skeleton else ()
-        targets = (target for clip in bundle.clips.values() for target in clip.channels)
+        targets = (name for c in bundle.clips.values() for name in (*c.channels, *c.muted))
         new = {old: self._new_name(old) for old in (*joints, *targets)}
         known = {*new, *map(_bare, new)}
         if unused := [old for old in self.names if old not in known]:
@@ -167,7 +167,18 @@ def _changed(skeleton: Skeleton, **changes: Any) -> Skeleton:
 
 def _mapped(clip: Clip, maps: Mapping[str, Floats], chosen: Callable[[str], bool]) -> Clip:
     """The clip with a matrix applied to some properties of the chosen targets."""
-    channels = {target: dict(properties) for target, properties in clip.channels.items()}
+    return clip.replace(
+        channels=_mapped_channels(clip.channels, maps, chosen),
+        muted=_mapped_channels(clip.muted, maps, chosen),
+    )
+
+
+def _mapped_channels(
+    given: Mapping[str, Mapping[str, Keys]],
+    maps: Mapping[str, Floats],
+    chosen: Callable[[str], bool],
+) -> dict[str, dict[str, Keys]]:
+    channels = {target: dict(properties) for target, properties in given.items()}
     for target in filter(chosen, channels):
         for prop in maps.keys() & channels[target].keys():
             keys, matrix = channels[target][prop], maps[prop].T
@@ -178,4 +189,4 @@ def _mapped(clip: Clip, maps: Mapping[str, Floats], chosen: Callable[[str], bool
                 in_tangents=None if keys.in_tangents is None else keys.in_tangents @ matrix,
                 out_tangents=None if keys.out_tangents is None else keys.out_tangents @ matrix,
             )
-    return clip.replace(channels=channels)
+    return channels

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from animkit._native import flag
 from animkit.bundle import Bundle
 from animkit.errors import ArgumentError
-from animkit.formats import akb, bvh, fbx, gltf, roblox, usd
+from animkit.formats import akb, anim, bvh, fbx, gltf, roblox, usd
 from animkit.formats.conversion import METRES, Conversion, Measured
 from animkit.formats.files import InputFile, StrPath
 from animkit.formats.options import BvhPositions, LoadOptions
@@ -14,7 +14,7 @@ from animkit.formats.origins import remember
 
 # What such files are usually called. Loading goes by their content alone.
 SUFFIXES = (
-    *(".akb", ".glb", ".gltf", ".bvh", ".fbx"),
+    *(".akb", ".anim", ".glb", ".gltf", ".bvh", ".fbx"),
     *(".usd", ".usda", ".usdc", ".usdz"),
     *(".rbxm", ".rbxmx", ".rbxl", ".rbxlx"),
 )
@@ -38,6 +38,7 @@ _FORMATS = (
     _Format("USD", usd.is_usd, usd.read),
     _Format("BVH", bvh.is_bvh, bvh.read),
     _Format("Roblox", roblox.is_roblox, roblox.read, metres=METRES["studs"]),
+    _Format(".anim", anim.is_anim, anim.read),
 )
 
 

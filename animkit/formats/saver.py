@@ -7,10 +7,10 @@ from pathlib import Path
 from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import ArgumentError
-from animkit.formats import akb
+from animkit.formats import akb, anim
 from animkit.formats.files import StrPath, write_file
 
-_WRITERS: dict[str, Callable[[Bundle], bytes]] = {".akb": akb.to_bytes}
+_WRITERS: dict[str, Callable[[Bundle], bytes]] = {".akb": akb.to_bytes, ".anim": anim.to_bytes}
 
 
 def save(path: StrPath, bundle_or_clip: Bundle | Clip) -> None:

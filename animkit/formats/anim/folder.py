@@ -1,0 +1,45 @@
+"""Every clip of a bundle as a .anim file in one folder."""
+
+import re
+from pathlib import Path
+
+from animkit.bundle import Bundle
+from animkit.errors import ArgumentError
+from animkit.formats.anim.writer import to_bytes
+from animkit.formats.files import check_writable, path_in, write_file
+
+_MAX_STEM = 60  # characters, of up to four bytes each
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+
+
+def extract(bundle: Bundle, folder: Path) -> list[Path]:
+    """The files written. A clip that cannot be saved stops this before any is."""
+    if not bundle.clips:
+        raise ArgumentError("there are no clips to extract")
+    taken: set[str] = set()
+    files = {
+        path_in(folder, f"{_stem(name, taken)}.anim"): to_bytes(
+            Bundle(bundle.skeleton, {name: clip})
+        )
+        for name, clip in bundle.clips.items()
+    }
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ArgumentError(f"{folder}: cannot be made a folder: {error.strerror}") from None
+    for path in files:
+        check_writable(path)
+    for path, contents in files.items():
+        write_file(path, contents)
+    return list(files)
+
+
+def _stem(name: str, taken: set[str]) -> str:
+    """A name that any file system takes, and that differs from the others by more than case."""
+    safe = re.sub(r"[^\w -]", "_", name)[:_MAX_STEM].strip() or "clip"
+    stem, count = safe, 1
+    while stem.casefold() in taken or _WINDOWS_DEVICE.fullmatch(stem):
+        count += 1
+        stem = f"{safe}_{count}"
+    taken.add(stem.casefold())
+    return stem
