@@ -25,10 +25,10 @@ print(f"moved to {moved.time:g} s, and back to {editor.keys('rotation')[1].time:
 editor.add_key("Light.intensity", 0, time=1, easing="Smooth")
 editor.add_key("Light.intensity", 10, time=3)
 editor.add_marker("noon", 1.5)
-editor.save("Day.akb")
+editor.save("Day.anim")
 print("unsaved changes:", editor.dirty)
 
-world.assets["day"] = ak.load("Day.akb").clips["Day"]
+world.assets["day"] = ak.load("Day.anim").clips["Day"]
 kit = ak.Kit(world)
 kit.register("Day", id="day", markers=["noon"])
 world.bus.subscribe("Anim.Marker", lambda topic, model, animation, marker, value: print(marker))

@@ -296,7 +296,7 @@ def test_a_track_that_plays_the_old_clip_is_undisturbed(editor, clip, sun, world
     assert built.channels[""]["glow"].values.tolist() == [0, 99, 10, 20]
 
 
-@pytest.mark.parametrize("suffix", [".akb"])
+@pytest.mark.parametrize("suffix", [".akb", ".anim"])
 def test_saving_clears_dirty_and_the_file_opens_again(tmp_path, suffix):
     editor = ak.ClipEditor("Day")
     editor.add_key("Light.glow", 1, easing="Back Out")
@@ -373,3 +373,14 @@ def test_any_edits_undo_to_the_first_clip_and_dirty_is_exact(editor, clip, seed,
     assert (content(editor.build()), editor.tracks) == (content(clip), tracks)
     assert all(editor.redo() for _ in range(undone))
     assert content(editor.build()) == last
+
+
+def test_a_lone_key_of_an_anim_file_survives_an_edit(tmp_path):
+    bone = '(bone_name: "Hips", translations: [(0.5, (1, 2, 3))], rotations: [], scales: [])'
+    (path := tmp_path / "day.anim").write_text(f'(name: "Day", duration: 1, tracks: [{bone}])')
+    editor = ak.ClipEditor.open(path)
+    editor.add_marker("noon", 0.5)
+    editor.save()
+    saved = ak.load(path).clips["Day"]
+    assert saved.muted["Hips"]["translation"].values.tolist() == [[1, 2, 3]]
+    assert saved.markers == (ak.Marker(0.5, "noon"),)
