@@ -1,5 +1,6 @@
-"""A record of a run: weights over time, and what happened."""
+"""A record of a run: weights and properties over time, and what happened."""
 
+import bisect
 import dataclasses
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -10,10 +11,11 @@ from numpy.typing import NDArray
 from animkit._arrays import pointer
 from animkit._curves import Curves, Key
 from animkit._native import decode, ffi, lib, seconds
+from animkit._properties import PropertyCurves, PropertyKey
 from animkit.errors import UnknownNameError, did_you_mean
 from animkit.formats.files import StrPath
 from animkit.ik import Handle
-from animkit.nodes import Model
+from animkit.nodes import Model, Node
 from animkit.track import Track
 
 if TYPE_CHECKING:
@@ -36,7 +38,8 @@ class Event:
 
     ``topic`` is a topic of the bus, "Track.Stopped", "Track.Ended", "Track.DidLoop" or "Warning".
     A marker has its ``name`` and ``value``, an IK event has its handle's ``name``, and a warning's
-    ``value`` is its message.
+    ``value`` is its message. "Tween.Finished" has its property as ``name``, and its node as
+    ``model`` or, below a model, as ``child``.
     """
 
     time: float
@@ -45,6 +48,7 @@ class Event:
     track: str | None = None
     name: str | None = None
     value: str | None = None
+    child: str | None = None
 
 
 class Trace:
@@ -60,6 +64,7 @@ class Trace:
         self._handle_names = world._handle_names
         self._tracks = Curves()
         self._handles = Curves()
+        self._properties = PropertyCurves()
         self._hand_clocks: dict[int, int] = {}  # by kit: the start, plus what `_step` was given
         self._on_step()
         world._dispatcher.observers.append(self)
@@ -95,6 +100,11 @@ class Trace:
         """Each (model name, handle name) of an IK control or modifier, in order of appearance."""
         return list(dict.fromkeys((self._model_names[m], n) for m, n in self._handles.columns))
 
+    @property
+    def properties(self) -> list[PropertyKey]:
+        """Each (model, name, child, joint) that a track or a tween moved, in order of appearance."""
+        return self._properties.keys()
+
     def weight(self, model: str | Model, track: str) -> NDArray[np.float64]:
         """A track's weight at each of ``times``; 0 while it is not loaded.
 
@@ -115,13 +125,22 @@ class Trace:
         """Likewise, the distance or angle between the effector and its target."""
         return self._handle_curve(model, name, "error")
 
+    def property(
+        self, model: str | Node, name: str, child: str | None = None, joint: str | None = None
+    ) -> NDArray[np.float64]:
+        """A property at each of ``times``: a number, or a row of them. NaN before it is known.
+
+        It is that of a model or any other node, or of the model's ``child`` or ``joint``.
+        """
+        return self._properties.curve(model, name, child, joint)
+
     def _handle_curve(self, model: str | Model, name: str, field: str) -> NDArray[np.float64]:
         _require("IK handle", name, self._handle_names, self._handles)
         index = _HANDLE_FIELDS.index(field)
         return self._handles.curve(model, self._models(model), name, index, absent=np.nan)
 
     def plot(self, path: StrPath | None = None) -> "Figure":
-        """Draws the weights and markers, and with a path saves the picture in that format."""
+        """Draws the weights, markers and properties, and with a path saves the picture."""
         from animkit.viz.save import save_figure
         from animkit.viz.weights import plot_weights
 
@@ -156,6 +175,7 @@ class Trace:
             lib.ak_world_handles(world, pointer("ak_handle_sample", rows), len(rows))
             handles = rows[:, 0].view(np.uint64)
             self._handles.add(handles, rows[:, 1:], partial(self._key_of, Handle, self._world))
+            self._properties.add(self._world)
             self._times.append(self._clock(lib.ak_world_time(world)))
 
     def _key_of(self, kind: type[Track] | type[Handle], world: "World", bits: int) -> Key:
@@ -170,10 +190,13 @@ class Trace:
         self._hand_clocks[kit] = self._hand_clocks.get(kit, self._times[0]) + dt
 
     def _forget(self, index: int) -> None:
-        del self._times[index], self._tracks.samples[index], self._handles.samples[index]
+        del self._times[index]
+        for curves in (self._tracks, self._handles, self._properties):
+            del curves.samples[index]
 
     def _on_restore(self, time: int) -> None:
         """Forgets what was rolled back, so that times never run backward."""
+        self._properties.follow_as_at(max(bisect.bisect_right(self._times, time) - 1, 0))
         while self._times and self._times[-1] >= time:
             self._forget(-1)
         self._hand_clocks = dict.fromkeys(self._hand_clocks, time)
@@ -187,7 +210,11 @@ class Trace:
         model = self._world._node(event.node)
         name = None if model is None else model.name
         texts = (decode(t) if t else None for t in (event.animation, event.name, event.value))
-        self._record(Event(seconds(self._clock(event.time)), topic, name, *texts))
+        noted = Event(seconds(self._clock(event.time)), topic, name, *texts)
+        if event.type == lib.AK_EVENT_TWEEN_FINISHED:  # it may have lived between two samples
+            key = self._properties.follow(self._world, (event.node.bits, None, decode(event.name)))
+            noted = dataclasses.replace(noted, model=key.model, child=key.child)
+        self._record(noted)
 
     def _record(self, event: Event) -> None:
         self.events.append(event)

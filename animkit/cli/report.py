@@ -8,6 +8,7 @@ import numpy as np
 from rich.text import Text
 
 from animkit._native import seconds
+from animkit._properties import components
 from animkit.cli.output import can_show, columns, counted, plain
 from animkit.scenario.fields import spell
 from animkit.scenario.invariants import InvariantResult
@@ -15,6 +16,7 @@ from animkit.scenario.results import CallResult, CheckResult, Entry, ScenarioTra
 from animkit.trace import Event
 
 MAX_ROWS = 500  # after which only failures are listed
+MAX_PROPERTY_ROWS = 24
 
 _NAME_LENGTH = 32
 _CHART_WIDTH = 60
@@ -27,6 +29,7 @@ _EVENT_WORDS = {
     "Track.DidLoop": "looped",
     "IK.Faded": "faded",
     "IK.Released": "released",
+    "Tween.Finished": "tween finished",
 }
 _DISABLED = "x"
 
@@ -48,6 +51,7 @@ def as_text(trace: ScenarioTrace) -> list[Text]:
         [Text.assemble(plain(scenario.source.name, "bold"), about)],
         _timeline(trace, curves),
         _chart(trace, curves),
+        _property_chart(trace),
         _verdict(trace),
     ]
     return [line for section in sections if section for line in (Text(), *section)][1:]
@@ -101,11 +105,21 @@ def as_json(trace: ScenarioTrace) -> dict[str, Any]:
         "times": trace.times.tolist(),
         "weights": weights,
         "ik": ik,
+        "properties": [
+            key._asdict() | {"values": _rows_with_nulls(trace.property(*key))}
+            for key in trace.properties
+        ],
     }
 
 
 def _with_nulls(curve: Any, kind: type) -> list[object]:
     return [kind(value) if math.isfinite(value) else None for value in curve.tolist()]
+
+
+def _rows_with_nulls(curve: Any) -> list[object]:
+    if curve.ndim == 1:
+        return _with_nulls(curve, float)
+    return [row[np.isfinite(row)].tolist() or None for row in curve]
 
 
 def _finite(value: object) -> object:
@@ -148,7 +162,7 @@ def _timeline(trace: ScenarioTrace, curves: Curves) -> list[Text]:
                 plain(weights, "blue"),
             ]
         )
-    if len(trace.scenario.models) == 1 and len(curves) <= 1:
+    if len(trace.scenario.models) == 1 and len({*curves, *(key.model for key in trace.properties)}) <= 1:
         rows = [[time, *rest] for time, _, *rest in rows]
     lines = columns(rows, right=[0])
     if len(shown) < len(entries):
@@ -170,11 +184,8 @@ def _describe(entry: Entry) -> tuple[str, str, str]:
     if entry.topic == "Anim.Marker":
         value = f" {spell(entry.value)}" if entry.value else ""
         return "marker", "magenta", f"{entry.track} {entry.name}{value}"
-    return (
-        "event",
-        "dim",
-        f"{entry.track or entry.name} {_EVENT_WORDS.get(entry.topic, entry.topic)}",
-    )
+    subject = ".".join(filter(None, (entry.child, entry.track or entry.name)))
+    return "event", "dim", f"{subject} {_EVENT_WORDS.get(entry.topic, entry.topic)}"
 
 
 def _weights_at(time: float, times: Any, curves: list[_Curve]) -> str:
@@ -206,6 +217,31 @@ def _chart(trace: ScenarioTrace, curves: Curves) -> list[Text]:
     if any(_DISABLED in sparkline.plain for *_, sparkline in rows):
         axis = f"0{f'{_DISABLED} = disabled':^{_CHART_WIDTH - 16}}{axis[-15:]}"
     return columns([*rows, [Text(), Text(), Text(axis, "dim")]])
+
+
+def _property_chart(trace: ScenarioTrace) -> list[Text]:
+    """Each number that changes, between its least and its greatest value."""
+    bars = _BARS if can_show(_BARS) else _ASCII_BARS
+    moments = np.linspace(0, seconds(trace.scenario.duration), _CHART_WIDTH)
+    samples = np.searchsorted(trace.times, moments, side="right") - 1
+    rows = []
+    for key in trace.properties:
+        for name, curve in components(key, trace.property(*key)).items():
+            low, high = np.fmin.reduce(curve), np.fmax.reduce(curve)
+            if high - low > 1e-9:
+                levels = 1 + np.rint((curve[samples] - low) / (high - low) * (len(bars) - 2))
+                rows.append(
+                    [
+                        plain(key.model, limit=_NAME_LENGTH),
+                        plain(name, limit=_NAME_LENGTH),
+                        Text("".join(bars[int(n)] for n in np.nan_to_num(levels)), "green"),
+                        Text(f"{low:.4g} to {high:.4g}", "dim"),
+                    ]
+                )
+    lines = columns(rows[:MAX_PROPERTY_ROWS]) if rows else []
+    if len(rows) > MAX_PROPERTY_ROWS:
+        lines.append(Text(f"  {len(rows) - len(lines):,} more; --json lists them all", "dim"))
+    return lines
 
 
 def _sparkline(curve: _Curve, times: Any, edges: Any, bars: str) -> str:

@@ -11,7 +11,7 @@ from animkit.clip import Clip, Keys
 from animkit.ik import Handle, IkControl, ModifierNode
 from animkit.invariants.fades import Fades
 from animkit.invariants.failure import Cause, InvariantError, broken, is_step
-from animkit.invariants.frame import Change, TrackState, descendants, top_joint
+from animkit.invariants.frame import PROPERTIES, Change, TrackState, descendants, top_joint
 from animkit.journal import Call
 from animkit.nodes import Model
 from animkit.rig import Rig
@@ -137,7 +137,7 @@ def _excused(
         channels = state.loaded.clip.channels if state.loaded.clip else {}
         for joint, name in enumerate(skeleton.names):
             for prop, keys in channels.get(name, {}).items():
-                if _jumps(keys, prop, state, after.time - before.time):
+                if prop in PROPERTIES and _jumps(keys, prop, state, after.time - before.time):
                     tops.add(joint)
 
     def is_below(joint: int) -> bool:

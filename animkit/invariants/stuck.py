@@ -1,7 +1,9 @@
-"""Fades that never arrive, and queues that never run."""
+"""Fades and tweens that never arrive, and queues that never run."""
 
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from animkit._native import flicks, seconds
 from animkit.ik import Handle
@@ -9,7 +11,9 @@ from animkit.invariants.fades import Fades, stops
 from animkit.invariants.failure import Cause, InvariantError, broken
 from animkit.invariants.frame import Change, all_rigs
 from animkit.invariants.orphans import leftovers
+from animkit.nodes import Node
 from animkit.track import Track
+from animkit.tween import Tween
 
 if TYPE_CHECKING:
     from animkit.world import World
@@ -26,14 +30,24 @@ class Journey(NamedTuple):
     restarts: int = 0
 
 
+class Tweening(NamedTuple):
+    """A run of tweens toward one target, each of which replaced the one before."""
+
+    latest: Tween
+    target: object
+    journey: Journey
+
+
 class Stuck:
     def __init__(self, patience: float) -> None:
         self.patience = patience
         self.journeys: dict[Track | Handle, Journey] = {}
+        self.tweens: dict[tuple[Node, str], Tweening] = {}
         self.reported: set[str] = set()
 
     def forget(self, fading: Collection[object]) -> None:
-        """The next fade of each of these tracks or handles counts as its first."""
+        """The next fade of each of these tracks, handles or (node, property) counts as its first."""
+        self.tweens = {what: run for what, run in self.tweens.items() if what not in fading}
         self.journeys = {who: trip for who, trip in self.journeys.items() if who not in fading}
 
     def check_fades(self, change: Change, cause: Cause, fades: Fades) -> Iterator[InvariantError]:
@@ -73,6 +87,30 @@ class Stuck:
                 )
                 where = {"model": model, "track": who.name}
                 yield broken("nothing_stuck", after.time, problem, cause, **where)
+
+    def check_tweens(self, change: Change, cause: Cause) -> Iterator[InvariantError]:
+        """A tween that is merely running ends by itself or with its node, so it is never stuck."""
+        call, now = change.call, change.after.time
+        earlier = self.tweens
+        self.tweens = {what: run for what, run in earlier.items() if run.latest.alive}
+        if not (isinstance(call.result, Tween) and call.result.alive):
+            return
+        node, name = call.subject, call.arguments["property"]
+        target, run = np.asarray(call.arguments["target"]).tolist(), earlier.get((node, name))
+        if run is None or run.target != target:
+            journey = Journey(None, now + flicks(call.arguments.get("duration", 1), "duration"), now)
+        else:
+            restarts = run.journey.restarts + (run.journey.restarted != now)
+            journey = run.journey._replace(restarted=now, restarts=restarts)
+        late = seconds(now - journey.due)
+        if journey.restarts >= _FEWEST_RESTARTS and late > self.patience:
+            problem = (
+                f'the tween of {node.name}\'s "{name}" is {late:.3g} s late, '
+                f"because it was started again {journey.restarts} times"
+            )
+            yield broken("nothing_stuck", now, problem, cause, model=node.name)
+        else:
+            self.tweens[node, name] = Tweening(call.result, target, journey)
 
     def check_remains(
         self, world: "World", time: int, cause: Cause | None

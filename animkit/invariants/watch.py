@@ -169,6 +169,7 @@ class Watch:
             memory.markers.follow(change, cause)
         if on.nothing_stuck:
             self.failures += memory.stuck.check_fades(change, cause, memory.fades)
+            self.failures += memory.stuck.check_tweens(change, cause)
 
     def _judge_present(self) -> None:
         world = self._world

@@ -44,6 +44,14 @@ _SNAPSHOT = required(f.NAME)
 _SUBJECT = ("model", "track", "part", "child", "stale")
 _WEIGHT = {"weight": required(f.WEIGHT)}
 _PROPERTY = {"property": required(f.NAME), "value": required(f.PROPERTY)}
+_UNSET = {"property": required(f.NAME)}
+_TWEEN = {
+    "property": required(f.NAME),
+    "target": required(f.PROPERTY),
+    "duration": f.SECONDS,
+    "easing": f.TEXT,
+    "label": replace(f.NAME, declares="tween"),
+}
 _DECLARATION = ON_MODEL | {
     **_STALE,
     "name": replace(f.NAME, required=True, declares="handle"),
@@ -100,6 +108,17 @@ def _may_wait(kind: CallKind) -> CallKind:
 
 def _set_parent(stage: Stage, values: Values) -> None:
     stage.node(values).parent = stage.parent(values["parent"])
+
+
+def _unset(stage: Stage, values: Values) -> None:
+    stage.node(values).set(values["property"], None)
+
+
+def _tween(stage: Stage, values: Values) -> None:
+    arguments = {key: values[key] for key in _TWEEN if key in values and key != "label"}
+    tween = stage.node(values).tween(**arguments)
+    if "label" in values:
+        stage.tweens[values["label"]] = tween
 
 
 def _add_animator(stage: Stage, values: Values) -> None:
@@ -201,6 +220,8 @@ CALLS: dict[str, CallKind] = {
     "handle.set_target": CallKind(_set_target, _ON_HANDLE | {"target": required(controls.TARGET)}),
     "handle.release": CallKind(_release, _ON_HANDLE | _FADE),
     "model.set": _method(Stage.node, "set", _ON_NODE | _PROPERTY),
+    "model.unset": CallKind(_unset, _ON_NODE | _UNSET),
+    "model.tween": CallKind(_tween, _ON_NODE | _TWEEN),
     "model.set_parent": CallKind(_set_parent, _ON_NODE | _PARENT),
     "model.move": CallKind(lambda stage, to: place(stage.model(to), to), ON_MODEL | PLACEMENT),
     "model.add_animator": CallKind(_add_animator, ON_MODEL),
@@ -218,8 +239,13 @@ CALLS: dict[str, CallKind] = {
     "helper.destroy": CallKind(_destroy_helper, _ON_HANDLE),
     "part.move": CallKind(lambda stage, to: place(stage.part(to), to), _ON_PART | PLACEMENT),
     "part.set": _method(Stage.node, "set", _ON_PART | _PROPERTY),
+    "part.unset": CallKind(_unset, _ON_PART | _UNSET),
+    "part.tween": CallKind(_tween, _ON_PART | _TWEEN),
     "part.set_parent": CallKind(_set_parent, _ON_PART | _PARENT),
     "part.destroy": CallKind(lambda stage, of: stage.part(of).destroy(), _ON_PART),
+    "tween.cancel": CallKind(
+        lambda stage, of: stage.tween(of).cancel(), {"label": required(f.TWEEN)}
+    ),
     "kit._step": _method(lambda stage, _: stage.kit, "_step", {"dt": required(f.SECONDS)}),
     "kit.attach_rig": CallKind(Stage.attach_rig, ON_MODEL),
     "kit.destroy": _method(lambda stage, _: stage.kit, "destroy", {}),

@@ -19,6 +19,7 @@ from animkit.scenario.controls import NOTHING, PLACES
 from animkit.scenario.ground import WrittenHeight
 from animkit.scenario.modifiers import MODIFIERS
 from animkit.track import Track
+from animkit.tween import Tween
 from animkit.world import World
 
 Table = dict[str, Any]
@@ -40,6 +41,7 @@ class Cast:
     def __init__(self, world: World) -> None:
         self.nodes: dict[Node, tuple[str, str]] = {}  # "model" or "part", and the key
         self.declarations: dict[Handle, Table] = {}  # the call's keys, to which a label is added
+        self.tweens: dict[Tween, Table] = {}  # likewise
         self._world = world
         self._tracks: dict[Track, Table] = {}
         self._rigs: dict[str, list[Rig]] = {}
@@ -75,11 +77,18 @@ class Cast:
     def handle(self, handle: Handle) -> Table:
         if handle.alive or handle not in self.declarations:
             return self.model(handle.model) | {"name": handle.name}
-        declaration = self.declarations[handle]
+        return self.model(handle.model) | self._label(self.declarations[handle], handle.name)
+
+    def tween(self, tween: Tween) -> Table:
+        if tween not in self.tweens:
+            raise UnwritableError("the tween is from before the recording")
+        return self._label(self.tweens[tween], "tween")
+
+    def _label(self, declaration: Table, name: str) -> Table:
         if "label" not in declaration:
-            declaration["label"] = unused(handle.name, self._labels)
+            declaration["label"] = unused(name, self._labels)
             self._labels.add(declaration["label"])
-        return self.model(handle.model) | {"label": declaration["label"]}
+        return {"label": declaration["label"]}
 
     def node(self, node: Node) -> tuple[str, Table]:
         """The prefix of the calls on it, and the keys that find it."""

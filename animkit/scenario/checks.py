@@ -1,7 +1,7 @@
 """Everything that ``[[expect]]`` can check: its keys, and where the actual value comes from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,16 @@ from animkit.scenario.results import CheckResult
 from animkit.scenario.stage import Stage, Values, handle_name
 
 _HOW_OFTEN = {None: "at least once", 0: "never", 1: "once"}
+_NAMED_IN_A_CLAIM = ("track", "marker", "ik", "part", "child", "property")
+_ON_PROPERTY = {
+    "model": replace(f.MODEL, required=True, rival="part"),
+    "part": f.PART,
+    "child": replace(f.NAME, rival="joint"),
+    "joint": replace(f.JOINT, rival="part"),
+    "ik": replace(f.HANDLE, rival="part"),
+    "label": replace(f.LABEL, rival="part"),
+    "property": required(f.NAME),
+}
 _ON_HANDLE = handle_keys("ik")
 
 
@@ -45,7 +55,10 @@ class StateCheck:
         if self.at_most:
             passed = actual <= expectation.expected
         else:
-            passed = _agree(actual, expectation.expected, expectation.tolerance)
+            alike = [actual]
+            if subject.get("property") == "rotation" and np.shape(actual) == (4,):
+                alike.append(tuple(-number for number in actual))  # the same turn
+            passed = any(_agree(one, expectation.expected, expectation.tolerance) for one in alike)
         return CheckResult(time, expectation, claim, actual, passed)
 
 
@@ -63,7 +76,7 @@ class CountCheck:
         what = f"{expectation.name} {spell(expectation.expected)}"
         words = [
             expectation.expected if self.expected is TOPIC else what,
-            *(subject[key] for key in ("track", "marker", "ik") if key in subject),
+            *(subject[key] for key in _NAMED_IN_A_CLAIM if key in subject),
         ]
         if "value" in subject:
             words.append(spell(subject["value"]))
@@ -133,9 +146,14 @@ def _has_helper(handle: Handle) -> bool:
 
 
 def _property(stage: Stage, subject: Values) -> object:
-    on_handle = "ik" in subject or "label" in subject
-    node = stage.handle(subject)._node if on_handle else stage.model(subject)
-    value = node.get(subject["property"])
+    owner: Node | Joint
+    if "ik" in subject or "label" in subject:
+        owner = stage.handle(subject)._node
+    elif "joint" in subject:
+        owner = stage.model(subject).joint(subject["joint"])
+    else:
+        owner = stage.node(subject)
+    value = owner.get(subject["property"])
     return value.name if isinstance(value, Node | Joint) else value
 
 
@@ -225,11 +243,7 @@ CHECKS: dict[str, StateCheck | CountCheck] = {
     "prefer_lod": StateCheck(f.FLAG, ON_MODEL, _prefers_lod),
     "position": StateCheck(f.VECTOR, ON_MODEL | {"joint": f.JOINT}, _position),
     "world_position": StateCheck(f.VECTOR, ON_MODEL | {"joint": f.JOINT}, _world_position),
-    "property.value": StateCheck(
-        f.PROPERTY,
-        ON_MODEL | {"ik": f.HANDLE, "label": f.LABEL, "property": required(f.NAME)},
-        _property,
-    ),
+    "property.value": StateCheck(f.PROPERTY, _ON_PROPERTY, _property),
     "ik.weight": _of_handle(lambda handle: handle._node.get("weight"), f.AMOUNT, absent=0.0),
     "ik.weight_target": _of_handle(lambda handle: handle.weight_target, f.AMOUNT, absent=0.0),
     "ik.enabled": _of_handle(lambda handle: handle._node.get("enabled"), f.FLAG, absent=False),

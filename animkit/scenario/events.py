@@ -11,6 +11,7 @@ TOPIC = f.one_of(
     *("Anim.Marker", "Anim.Finished"),
     *("Track.Stopped", "Track.Ended", "Track.DidLoop"),
     *("IK.Faded", "IK.Released"),
+    "Tween.Finished",
 )
 
 EVENT_FILTER = {
@@ -19,6 +20,9 @@ EVENT_FILTER = {
     "marker": f.MARKER,
     "ik": f.HANDLE,
     "value": f.TEXT,
+    "child": f.NAME,
+    "part": f.PART,
+    "property": f.NAME,
 }
 TRIGGER_FIELDS = {"event": f.required(TOPIC), **EVENT_FILTER}
 
@@ -29,10 +33,14 @@ _ATTRIBUTES = {
     "marker": "name",
     "ik": "name",
     "value": "value",
+    "child": "child",
+    "property": "name",
 }
 
 
 def matches(event: Event, wanted: Mapping[str, Any]) -> bool:
+    if "part" in wanted and wanted["part"] != (event.child or event.model):
+        return False
     return all(
         getattr(event, attribute) == wanted[key]
         for key, attribute in _ATTRIBUTES.items()

@@ -149,6 +149,11 @@ def each(item: Field, wanted: str) -> Field:
     return replace(of_type(list, wanted), item=item)
 
 
+def table_of(field: Field) -> Field:
+    """A table with any keys."""
+    return replace(TABLE, keys=lambda table: dict.fromkeys(table, field))
+
+
 def typed_table(what: str, types: Mapping[str, Fields]) -> Field:
     """A table whose ``type`` decides its other keys."""
     kind = required(one_of(what, *types))
@@ -222,6 +227,7 @@ MODEL = Field(_name, refers_to="model")
 PART = Field(_name, refers_to="part")
 HANDLE = Field(_name, refers_to="handle")
 LABEL = Field(_name, refers_to="label")
+TWEEN = Field(_name, refers_to="tween")
 ANIMATION = Field(_name, refers_to="animation")
 GROUP = Field(_name, refers_to="group")
 JOINT = Field(_name, refers_to="joint")

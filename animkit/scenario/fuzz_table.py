@@ -14,6 +14,7 @@ FUZZ_FIELDS = {
     "calls": f.list_of(f.NAME, "a list of calls"),
     "animations": f.list_of(f.NAME, "a list of names from the bank"),
     "ik": replace(f.TABLE, keys=lambda table: dict.fromkeys(table, _DECLARATION)),
+    "properties": f.table_of(f.list_of(f.PROPERTY, "a list of values")),
     "fades": f.list_of(f.SECONDS, "a list of seconds"),
     "speeds": f.list_of(f.SPEED, "a list of speeds"),
     "weights": f.list_of(f.WEIGHT, "a list of weights"),

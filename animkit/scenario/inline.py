@@ -14,7 +14,7 @@ from animkit.formats.ids import BUILTIN
 from animkit.formats.origins import ORIGINS
 from animkit.mannequin import builtin
 from animkit.scenario import fields as f
-from animkit.scenario.fields import Field, required
+from animkit.scenario.fields import required
 from animkit.scenario.toml_text import short_seconds
 from animkit.skeleton import Skeleton
 
@@ -30,10 +30,6 @@ _KEYS = {
 }
 
 
-def _table_of(field: Field) -> Field:
-    return replace(f.TABLE, keys=lambda table: dict.fromkeys(table, field))
-
-
 MARKER_FIELDS = {"name": required(f.NAME), "time": required(f.SECONDS), "value": f.TEXT}
 CLIP_FIELDS = {
     "length": f.SECONDS,
@@ -43,7 +39,7 @@ CLIP_FIELDS = {
     "from_rest": f.FLAG,
     "pingpong": f.FLAG,
     "markers": f.each(replace(f.TABLE, keys=lambda _: MARKER_FIELDS), "a list of markers"),
-    "channels": _table_of(_table_of(replace(f.TABLE, keys=lambda _: _KEYS))),
+    "channels": f.table_of(f.table_of(replace(f.TABLE, keys=lambda _: _KEYS))),
 }
 SKELETON_FIELDS = {
     "names": required(_LIST),

@@ -5,7 +5,7 @@ from typing import Any
 
 from animkit.errors import did_you_mean
 from animkit.invariants import Invariants
-from animkit.nodes import Model
+from animkit.nodes import Model, Node
 from animkit.scenario.assets import Assets
 from animkit.scenario.controls import NOTHING
 from animkit.scenario.fuzz_table import IK_OPTIONS
@@ -25,8 +25,10 @@ _DEFAULT_CHOICES = {
     "speeds": strategies.speeds(0.5, 2),
     "weights": (1,),
     "steps": strategies.steps(),
+    "properties": KitMachine.properties,
 }
 _HANDLE_CALLS = ("set_weight", "set_target", "release")
+_PROPERTY_CALLS = ("set_property", "tween", "cancel_tween")
 
 
 def machine_for(scenario: Scenario) -> type[KitMachine]:
@@ -45,13 +47,17 @@ def machine_for(scenario: Scenario) -> type[KitMachine]:
     _check_known(animations, "animation", scenario.bank, ("fuzz", "animations"), mistakes)
 
     calls = {"step", *fuzz.get("calls", DEFAULT_CALLS)}
+    if "properties" in fuzz and "calls" not in fuzz:
+        calls.update(_PROPERTY_CALLS)
     controls: dict[str, Any] = _controls(scenario, assets, mistakes)
     skeletons = {model["skeleton"] for model in models.values()}
     if not controls and "ik" in fuzz.get("calls", ()):
         controls = dict(KitMachine.controls)
     if "ik" not in calls and (idle := sorted({*fuzz.get("calls", ())} & {*_HANDLE_CALLS})):
         mistakes.add(("fuzz", "calls"), f'"{idle[0]}" needs a handle, so add "ik"')
-    if models and not animations and not controls:
+    if "cancel_tween" in calls and "tween" not in calls:
+        mistakes.add(("fuzz", "calls"), '"cancel_tween" needs a tween, so add "tween"')
+    if models and not animations and not controls and calls.isdisjoint(_PROPERTY_CALLS):
         mistakes.add((), "there is nothing to search: add a [bank.NAME] table")
     mistakes.raise_any()
 
@@ -59,6 +65,7 @@ def machine_for(scenario: Scenario) -> type[KitMachine]:
         def _spawn(self, name: str, **changes: Any) -> Model:
             model = super()._spawn(name, **changes)
             place(model, scenario.models[name])
+            _add_parts(model, name, scenario)
             return model
 
     return ScenarioMachine.configured(
@@ -74,6 +81,15 @@ def machine_for(scenario: Scenario) -> type[KitMachine]:
         controls=controls,
         **{key: fuzz.get(key, default) for key, default in _DEFAULT_CHOICES.items()},
     )
+
+
+def _add_parts(parent: Node, name: str, scenario: Scenario) -> None:
+    """Those below a model, which its clips may animate."""
+    for key, options in scenario.parts.items():
+        if options.get("parent") == name:
+            part = parent.world.create(options.get("class", "Part"), options.get("name", key), parent)
+            place(part, options)
+            _add_parts(part, key, scenario)
 
 
 def _check_known(
@@ -116,7 +132,7 @@ def _joints(options: Mapping[str, Any]) -> list[str]:
 
 
 def _with_points(options: Mapping[str, Any], scenario: Scenario) -> dict[str, Any]:
-    """A search has no parts, so each target and pole becomes the point where its owner starts."""
+    """A search has no free parts, so each target and pole becomes the point where its owner starts."""
 
     def point(written: Any) -> Any:
         if isinstance(written, tuple):

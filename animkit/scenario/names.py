@@ -10,7 +10,7 @@ from animkit.errors import did_you_mean
 from animkit.scenario.assets import Assets
 from animkit.scenario.calls import CALLS
 from animkit.scenario.checks import CHECKS, key_of
-from animkit.scenario.controls import NOTHING, PLACES
+from animkit.scenario.controls import NOTHING, PARENT, PLACES
 from animkit.scenario.events import TRIGGER_FIELDS
 from animkit.scenario.fields import Field, Fields
 from animkit.scenario.lines import KeyPath
@@ -22,6 +22,7 @@ _WHERE_DECLARED = {
     "part": "add a [parts.NAME] table",
     "handle": "declare it on this model with an `ik` or `modify` call",
     "label": "give an `ik` or `modify` call on this model a label",
+    "tween": "give a `tween` call a label",
     "snapshot": "take one with a `snapshot` call",
     "animation": "add a [bank.NAME] table",
     "group": "give a bank entry a group",
@@ -58,6 +59,9 @@ def warn_of_alike_groups(scenario: Scenario) -> None:
 
 
 def _tables(scenario: Scenario) -> Iterator[tuple[Mapping[str, Any], Fields, KeyPath]]:
+    for name, part in scenario.parts.items():
+        if "parent" in part:
+            yield {"parent": part["parent"]}, {"parent": PARENT}, ("parts", name)
     for call in scenario.calls:
         yield call.arguments, CALLS[call.name].keys(call.arguments), call.where
         if call.on:

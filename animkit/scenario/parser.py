@@ -16,6 +16,7 @@ from animkit.nodes import class_code
 from animkit.scenario import fields as f
 from animkit.scenario.calls import CALL_NAME, CALLS, PLACEMENT
 from animkit.scenario.checks import CHECKS, checks_in, key_of
+from animkit.scenario.controls import PARENT
 from animkit.scenario.events import TRIGGER_FIELDS
 from animkit.scenario.fields import Field, Fields, read_table, required, wrong
 from animkit.scenario.fuzz_table import FUZZ
@@ -78,7 +79,7 @@ TOP_FIELDS = {
     "at": _list_of_tables("at"),
     "expect": _list_of_tables("expect"),
 }
-_NODE_FIELDS = {"name": f.TEXT, "late": f.FLAG, **PLACEMENT}
+_NODE_FIELDS = {"name": f.TEXT, "late": f.FLAG, **PLACEMENT, "properties": f.table_of(f.PROPERTY)}
 MODEL_FIELDS = {
     "skeleton": f.NAME,
     "controller": f.choice(
@@ -91,7 +92,7 @@ MODEL_FIELDS = {
     "attach": f.FLAG,
     **_NODE_FIELDS,
 }
-PART_FIELDS = {"class": Field(_class_name), **_NODE_FIELDS}
+PART_FIELDS = {"class": Field(_class_name), "parent": PARENT, **_NODE_FIELDS}
 BANK_FIELDS = {
     "id": required(f.NAME),
     "priority": f.PRIORITY,
@@ -239,7 +240,8 @@ class _Parser:
 
     def _read_entry(self, table: Table, fields: Fields, where: KeyPath) -> Table:
         """As `_read`, where a scenario's only model need not be named."""
-        if len(self._models) == 1 and "model" in fields and fields["model"].required:
+        model = fields.get("model")
+        if len(self._models) == 1 and model and model.required and model.rival not in table:
             table = {"model": next(iter(self._models))} | table
         return self._read(table, fields, where)
 

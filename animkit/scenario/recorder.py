@@ -26,6 +26,7 @@ from animkit.scenario.script import Entry, Script
 from animkit.scenario.source import ScenarioError
 from animkit.scenario.toml_text import short_seconds
 from animkit.track import Track
+from animkit.tween import Tween
 from animkit.world import Snapshot, World
 
 _SETTERS = {
@@ -180,6 +181,8 @@ class Recorder:
             given = {method: given["position"]}
         elif method == "priority":
             given = {method: Priority.parse(given[method])}
+        elif method == "set" and kind != "control" and given["value"] is None:
+            method, given = "unset", {"property": given["property"]}
         elif method == "set" and kind != "control" and "child" not in entry.subject:
             if given["property"] in PLACEMENT:
                 method, given = "move", {given["property"]: given["value"]}
@@ -235,6 +238,8 @@ class Recorder:
             self._snapshots[made] = entry.arguments["label"]
         elif isinstance(made, Handle):
             cast.declarations[made] = entry.arguments
+        elif isinstance(made, Tween):
+            cast.tweens[made] = entry.arguments
         elif isinstance(made, Track) and made.alive:
             cast.track(made)
         elif isinstance(made, Rig):
@@ -312,7 +317,7 @@ class Recorder:
 
 
 def _kind(subject: object) -> str:
-    kinds = (World, Kit, Rig, Track, Handle, Node)
+    kinds = (World, Kit, Rig, Track, Handle, Tween, Node)
     return next(kind.__name__.lower() for kind in kinds if isinstance(subject, kind))
 
 

@@ -39,7 +39,7 @@ class CallResult:
     def __str__(self) -> str:
         words = [self.call.name.removeprefix("rig.").removeprefix("handle.")]
         for key, value in self.call.arguments.items():
-            if key in ("name", "track", "part"):
+            if key in ("name", "track", "part", "child"):
                 words.insert(1, value)
             elif key != "model":
                 words.append(f"{key}={spell(value)}")
@@ -95,6 +95,7 @@ class ScenarioTrace(Trace):
     def _on_restore(self, time: int) -> None:
         """Forgets nothing, since the scenario's clock goes on."""
         self._rolled_back = self._now - time
+        self._properties.follow_as_at(None)
 
     def _clock(self, world_time: int) -> int:
         return world_time + self._rolled_back

@@ -35,7 +35,7 @@ class Entry:
     def __str__(self) -> str:
         kind, _, method = self.call.partition(".")
         arguments = dict(self.arguments)
-        if kind == "rig" or method in ("snapshot", "spawn"):
+        if kind == "rig" or method in ("snapshot", "spawn", "tween"):
             arguments.pop("label", None)
         owners = [str(given) for name, given in self.subject.items() if name != "stale"]
         if kind in ("world", "kit"):
@@ -50,7 +50,7 @@ class Entry:
         line = f"{'.'.join(owners)}.{method}({', '.join(words)})"
         if self.call == "world.empty_step":
             line = "world.step(0)"
-        elif self.call == "world.snapshot":
+        elif self.call == "world.snapshot" or (method == "tween" and "label" in self.arguments):
             line = f"{self.arguments['label']} = {line}"
         elif self.call == "world.restore" and self.arguments:
             line = f"world.restore({self.arguments['label']})"

@@ -15,6 +15,7 @@ from animkit.scenario.model import Scenario
 from animkit.scenario.results import ScenarioTrace
 from animkit.scenario.source import Mistakes
 from animkit.track import Track
+from animkit.tween import Tween
 from animkit.world import Snapshot, World
 
 Values = Mapping[str, Any]
@@ -36,6 +37,7 @@ class Stage:
         self.parts: dict[str, Node] = {}
         self.named: dict[tuple[str, str], Handle] = {}  # by model and name, even once released
         self.labelled: dict[tuple[str, str], Handle] = {}
+        self.tweens: dict[str, Tween] = {}  # by label
         self.snapshots: dict[str, Snapshot] = {}
         self._scenario, self._assets = scenario, assets
         self._every_rig: dict[str, list[Rig]] = defaultdict(list)
@@ -77,7 +79,8 @@ class Stage:
 
     def create(self, names: Values) -> None:
         key = names["part"]
-        options, parent = self._scenario.parts[key], self.parent(names.get("parent", "workspace"))
+        options = self._scenario.parts[key]
+        parent = self.parent(names.get("parent", options.get("parent", "workspace")))
         part = self.world.create(options.get("class", "Part"), options.get("name", key), parent)
         self.parts[key] = part
         place(part, options)
@@ -106,14 +109,13 @@ class Stage:
         return self.parts[names["part"]]
 
     def node(self, names: Values) -> Node:
-        """A part, a model, or a model's ``child``."""
-        if "part" in names:
-            return self.part(names)
+        """A part, a model, or the ``child`` of one."""
+        owner = self.part(names) if "part" in names else self.model(names)
         if "child" not in names:
-            return self.model(names)
-        child = self.model(names).find(names["child"], recursive=True)
+            return owner
+        child = owner.find(names["child"], recursive=True)
         if child is None:
-            raise StateError(f'{names["model"]} has nothing called "{names["child"]}" in it')
+            raise StateError(f'{owner.name} has nothing called "{names["child"]}" in it')
         return child
 
     def parent(self, written: Any) -> Node | None:
@@ -166,6 +168,11 @@ class Stage:
             raise StateError(f'"{handle_name(names)}" is not declared on {names["model"]} yet')
         return handle
 
+    def tween(self, names: Values) -> Tween:
+        if names["label"] not in self.tweens:
+            raise StateError(f'the tween "{names["label"]}" has not been started yet')
+        return self.tweens[names["label"]]
+
     def target(self, written: Any, names: Values) -> Target | None:
         if isinstance(written, dict):
             owner = {"model": names["model"], **written}
@@ -193,3 +200,5 @@ def place(node: Node, values: Values) -> None:
     for key in _PLACEMENT:
         if key in values:
             setattr(node, key, values[key])
+    for name, value in values.get("properties", {}).items():
+        node.set(name, value)

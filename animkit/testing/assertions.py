@@ -168,7 +168,8 @@ def assert_events(
 
 
 def describe_event(event: Event) -> str:
-    words = [event.topic, event.model, event.track, event.name, event.value and repr(event.value)]
+    words = [event.topic, event.model, event.child, event.track, event.name]
+    words.append(event.value and repr(event.value))
     return printable(f"{event.time:.6g} s {' '.join(word for word in words if word)}", 200)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from animkit._properties import components
 from animkit.errors import ArgumentError, FormatError
 from animkit.formats.files import StrPath, write_file
 from animkit.formats.text import read_text
@@ -17,7 +18,7 @@ from animkit.trace import Event, Trace
 
 __tracebackhide__ = True
 
-FORMAT = 1
+FORMAT = 2  # 1 has no properties
 
 _UPDATE = "run pytest with --animkit-update, or pass update=True"
 
@@ -37,29 +38,34 @@ def assert_golden(
         return
     if not path.exists():
         raise AssertionError(f"there is no golden trace {path}; to write it, {_UPDATE}")
-    times, curves, events = _read(path)
+    version, times, curves, events = _read(path)
     try:
         _compare_events(_events_of(trace), events, tolerance)
         assert_curve(trace.times, trace.times, times, tolerance=tolerance, name="the time axis")
-        _compare_curves(trace, curves, tolerance)
+        _compare_curves(trace, _curves_of(trace, version), curves, tolerance)
     except AssertionError as difference:
         raise AssertionError(
             f"the trace differs from {path}: {difference}\nIf that is right, {_UPDATE}."
         ) from None
 
 
-def _curves_of(trace: Trace) -> Curves:
+def _curves_of(trace: Trace, version: int = FORMAT) -> Curves:
     kinds = {
         "weight": (trace.weight, trace.tracks),
         "ik_weight": (trace.ik_weight, trace.handles),
         "ik_enabled": (trace.ik_enabled, trace.handles),
         "ik_error": (trace.ik_error, trace.handles),
     }
-    return {
+    curves: Curves = {
         (kind, *subject): read(*subject).tolist()
         for kind, (read, subjects) in kinds.items()
         for subject in subjects
     }
+    for key in trace.properties if version >= 2 else ():
+        kind = "property" if key.joint is None else "joint_property"
+        for name, curve in components(key, trace.property(*key)).items():
+            curves[kind, key.model, name] = curve.tolist()
+    return curves
 
 
 def _events_of(trace: Trace) -> list[Event]:
@@ -81,8 +87,7 @@ def _compare_events(actual: list[Event], golden: list[Event], tolerance: float) 
         raise AssertionError(f"{describe_event(golden[len(actual)])} did not happen")
 
 
-def _compare_curves(trace: Trace, golden: Curves, tolerance: float) -> None:
-    actual = _curves_of(trace)
+def _compare_curves(trace: Trace, actual: Curves, golden: Curves, tolerance: float) -> None:
     for key in golden | actual:
         name = printable("the {} of {}'s {}".format(*key))
         if key not in actual or key not in golden:
@@ -116,19 +121,19 @@ def _to_text(trace: Trace) -> str:
     )
 
 
-def _read(path: Path) -> tuple[list[float], Curves, list[Event]]:
+def _read(path: Path) -> tuple[int, list[float], Curves, list[Event]]:
     try:
         document = json.loads(read_text(path))
-        if document["format"] != FORMAT:
+        if document["format"] not in range(1, FORMAT + 1):
             raise FormatError(
-                f"{path} has format {document['format']!r}, and this animkit reads {FORMAT}"
+                f"{path} has format {document['format']!r}, and this animkit reads up to {FORMAT}"
             )
         curves: Curves = {
             (str(curve["kind"]), str(curve["model"]), str(curve["name"])): _numbers(curve["values"])
             for curve in document["curves"]
         }
         events = [Event(**{**event, "time": float(event["time"])}) for event in document["events"]]
-        return _numbers(document["times"]), curves, events
+        return document["format"], _numbers(document["times"]), curves, events
     except json.JSONDecodeError as error:
         raise FormatError(f"{path}:{error.lineno}:{error.colno}: {error.msg}") from None
     except KeyError as error:

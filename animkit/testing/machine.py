@@ -27,6 +27,7 @@ from animkit.testing import machine_rules, strategies
 from animkit.testing.machine_failure import Failure
 from animkit.testing.machine_rollback import Timeline
 from animkit.testing.machine_rules import ACTIONS, ROLLBACK, STOCK_RULES
+from animkit.tween import Tween
 from animkit.world import World
 
 Choices = SearchStrategy[Any] | Sequence[Any]
@@ -48,6 +49,8 @@ class _StockState:
     characters: dict[str, Model] = dataclasses.field(default_factory=dict)
     rigs: dict[str, Rig] = dataclasses.field(default_factory=dict)
     handles: dict[tuple[str, str], IkHandle] = dataclasses.field(default_factory=dict)
+    tweens: list[Tween] = dataclasses.field(default_factory=list)
+    given: set[tuple[Model, str]] = dataclasses.field(default_factory=set)  # properties that were set
     waiting: list[tuple[str, dict[str, Any]]] = dataclasses.field(default_factory=list)
 
     def copy(self) -> Self:
@@ -83,6 +86,13 @@ class KitMachine(stateful.RuleBasedStateMachine):
     targets: ClassVar[Choices | None] = None
     controls: ClassVar[Mapping[str, Mapping[str, Any] | None]] = {"Aim": None, "Grab": None}
     """Each IK control's keywords for ``rig.ik``, or None to draw them."""
+    properties: ClassVar[Mapping[str, Choices]] = {
+        "position": strategies.points(),
+        "rotation": strategies.rotations(),
+        "tint": strategies.colors(),
+    }
+    """The values that each property of a model is set or tweened to."""
+    easings: ClassVar[Choices] = strategies.easings()
 
     failure_folder: ClassVar[str | Path] = "fuzz-failures"
 

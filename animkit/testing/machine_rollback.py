@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from animkit._properties import animated, read_values
 from animkit.nodes import Node
 from animkit.world import Snapshot
 
@@ -78,10 +79,15 @@ class Timeline:
     def _seen(self) -> dict[str, object]:
         world = self._machine.world
         models = [rig.model for kit in world.kits for rig in kit.rigs]
+        sources = animated(world)
+        sources += [(m._bits, None, name) for m in models for name in self._machine.properties]
+        # Without ids, since what is made again after a restore has new ones.
+        values = [(*source[1:], value) for source, value in read_values(world, sources).items()]
         return {
             "state": world.state_hash(),
             "events": self._events.copy(),
             "poses": [model.pose().tobytes() for model in models if model.skeleton is not None],
+            "properties": values,
         }
 
     def _expect(self, expected: dict[str, object], message: str) -> None:

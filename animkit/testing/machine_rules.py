@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 Arguments = dict[str, SearchStrategy[Any]]
 
+_OF_EVERY_NODE = ("position", "rotation", "scale")
+
 
 def _documented_errors(rig: Rig) -> contextlib.AbstractContextManager[None]:
     """Only what this rig is due to raise, so that a handler's errors still fail the run."""
@@ -103,6 +105,32 @@ def release(machine: "KitMachine", model: str, name: str, fade: float | None) ->
         handle.release(**_given(fade=fade))
 
 
+def set_property(machine: "KitMachine", model: str, change: tuple[str, object]) -> None:
+    if (node := machine.characters[model]).alive:
+        node.set(*change)
+        machine._stock.given.add((node, change[0]))
+
+
+def tween(
+    machine: "KitMachine", model: str, change: tuple[str, object], duration: float, easing: str
+) -> None:
+    """Sets a property that cannot be tweened, or that may have no value to start from."""
+    node, (name, target) = machine.characters[model], change
+    has_start = name in _OF_EVERY_NODE or (node, name) in machine._stock.given
+    if not has_start or isinstance(target, bool | str):
+        set_property(machine, model, change)
+    elif node.alive:
+        _change_of_mind(machine, (node, name))
+        started = node.tween(name, target, duration, easing)
+        machine._stock.tweens.append(started)
+
+
+def cancel_tween(machine: "KitMachine", back: int) -> None:
+    """The newest stock tween, or one ``back`` before it. It may have ended."""
+    if tweens := machine._stock.tweens:
+        tweens[max(len(tweens) - 1 - back, 0)].cancel()
+
+
 def reparent(machine: "KitMachine", model: str, to: str | None) -> None:
     if (node := machine.characters[model]).alive:
         node.parent = None if to is None else getattr(machine.world, to)
@@ -156,6 +184,7 @@ ACTIONS: dict[str, Callable[..., None]] = {
     for action in (
         *(step, play, stop, stop_all, set_speed, set_parameter),
         *(ik, set_weight, set_target, release),
+        *(set_property, tween, cancel_tween),
         *(reparent, destroy_model, destroy_rig, destroy_kit, respawn, add_animator),
         *(in_handler, snapshot, restore),
     )
@@ -191,6 +220,9 @@ def arguments(machine: type["KitMachine"], wanted: frozenset[str]) -> dict[str, 
             for key, options in machine.controls.items()
         ]
     )
+    change = st.one_of(
+        [st.tuples(st.just(key), _drawn(values)) for key, values in machine.properties.items()]
+    )
     default = st.none()
     table: dict[str, Arguments] = {
         "step": {"dt": _drawn(machine.steps)},
@@ -215,6 +247,14 @@ def arguments(machine: type["KitMachine"], wanted: frozenset[str]) -> dict[str, 
         "set_weight": {"model": model, "name": handle, "weight": weight, "fade": fade},
         "set_target": {"model": model, "name": handle, "to": target | default},
         "release": {"model": model, "name": handle, "fade": fade},
+        "set_property": {"model": model, "change": change},
+        "tween": {
+            "model": model,
+            "change": change,
+            "duration": fade,
+            "easing": _drawn(machine.easings),
+        },
+        "cancel_tween": {"back": st.integers(0, 3)},
         "reparent": {"model": model, "to": _drawn(["storage", "workspace", None])},
         "destroy_model": {"model": model},
         "destroy_rig": {"model": model},

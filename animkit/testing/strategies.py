@@ -51,6 +51,24 @@ def points(reach: float = 10) -> SearchStrategy[tuple[float, float, float]]:
     return st.tuples(coordinate, coordinate, coordinate)
 
 
+def rotations() -> SearchStrategy[tuple[float, ...]]:
+    """Quaternions, which a node scales to length 1."""
+    part = _between(-1, 1, (0, 1, -1))
+    return st.tuples(part, part, part, part).map(
+        lambda turn: turn if max(map(abs, turn)) > 1e-3 else (0, 0, 0, 1)
+    )
+
+
+def colors() -> SearchStrategy[tuple[float, ...]]:
+    channel = _between(0, 1, (1, 0, 0.5))
+    return st.tuples(channel, channel, channel, channel)
+
+
+def easings() -> SearchStrategy[str]:
+    """Some that keep between their ends, and some that overshoot."""
+    return names(("linear", "ease_in_out", "ease_out", "ease_out_back", "ease_in_elastic"))
+
+
 def parameter_values() -> SearchStrategy[object]:
     return st.one_of(_between(-100, 100, (1, 0)), st.booleans(), st.just("text"), points())
 

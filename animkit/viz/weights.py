@@ -1,4 +1,4 @@
-"""The weight plot: each model's track weights, markers, IK weights and IK errors."""
+"""The weight plot: each model's track weights, markers, IK weights and errors, and properties."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,7 +11,9 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 
+from animkit._properties import PropertyKey
 from animkit.printable import printable
 from animkit.trace import Trace
 
@@ -19,16 +21,21 @@ MAX_MODELS = 8
 MAX_TRACKS = 24  # of a model
 MAX_HANDLES = 12  # of a model
 MAX_MARKER_ROWS = 12  # of a model
+MAX_PROPERTIES = 6  # of a model
+MAX_COMPONENTS = 8  # of a property
 
 _NAME_LENGTH = 32
 _ROW_INCHES = 0.24
 _CURVES_INCHES = 2.4
 _IK_INCHES = 1.5
 _ERROR_INCHES = 0.9
+_PROPERTY_INCHES = 1.2
+_STEPPED_PROPERTIES = ("frame", "clip_frame")
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#6a3d9a", "#555555")
 _DASHES = ("-", "--", ":")
 # Names are never formulas.
 _STYLE: Any = {"text.parse_math": False, "text.usetex": False, "font.size": 10}
+_BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}
 _DISABLED: dict[str, Any] = {"color": "black", "lw": 7, "alpha": 0.2, "solid_capstyle": "butt"}
 
 
@@ -38,12 +45,13 @@ class _Panel:
     markers: dict[tuple[str, str], list[float]] = field(default_factory=dict)  # by track and name
     handles: list[str] = field(default_factory=list)
     errors: dict[str, Any] = field(default_factory=dict)  # by handle, while it has an effect
+    properties: list[PropertyKey] = field(default_factory=list)
 
     @property
-    def heights(self) -> dict[str, float]:
+    def heights(self) -> dict[str | PropertyKey, float]:
         """Of each row of axes that it needs, in inches."""
-        heights = {}
-        if self.tracks or self.markers or not self.handles:
+        heights: dict[str | PropertyKey, float] = {}
+        if self.tracks or self.markers or not (self.handles or self.properties):
             legend = min(len(self.tracks), MAX_TRACKS) + 1
             heights["tracks"] = max(_CURVES_INCHES, _ROW_INCHES * legend)
         if self.markers:
@@ -53,11 +61,11 @@ class _Panel:
             heights["handles"] = max(_IK_INCHES, _ROW_INCHES * legend)
         if self.errors:
             heights["errors"] = _ERROR_INCHES
-        return heights
+        return heights | dict.fromkeys(self.properties[:MAX_PROPERTIES], _PROPERTY_INCHES)
 
 
 def plot_weights(trace: Trace) -> Figure:
-    """The weight of each track and handle over time, the markers that fired, and IK errors."""
+    """The weight of each track and handle over time, markers, IK errors and properties."""
     everything = _panels(trace) or {"Nothing was played": _Panel()}
     panels = dict(list(everything.items())[:MAX_MODELS])
     heights = [height for panel in panels.values() for height in panel.heights.values()]
@@ -78,6 +86,8 @@ def plot_weights(trace: Trace) -> Figure:
                 _draw_handles(axes["handles"], trace, model, panel, styles)
             if "errors" in axes:
                 _draw_errors(axes["errors"], trace, panel, styles)
+            for key in panel.properties[:MAX_PROPERTIES]:
+                _draw_property(axes[key], trace, key)
         grid[-1, 0].set_xlabel("time (s)")
         if len(panels) < len(everything):
             figure.suptitle(f"The first {len(panels)} of {len(everything)} models")
@@ -97,6 +107,8 @@ def _panels(trace: Trace) -> dict[str, _Panel]:
             )
             if (errors > 0).any():  # a modifier has none
                 panel.errors[name] = errors
+    for key in trace.properties:
+        panels[key.model].properties.append(key)
     for event in trace.events:
         if event.topic == "Anim.Marker":
             row = (event.track or "", event.name or "")
@@ -163,6 +175,37 @@ def _draw_errors(
     _dress(axes, "IK error", max(0.01, *(np.nanmax(errors) for errors in panel.errors.values())))
 
 
+def _draw_property(axes: Axes, trace: Trace, key: PropertyKey) -> None:
+    curve = trace.property(*key)
+    columns = curve.reshape(len(curve), -1).T
+    known = curve[np.isfinite(curve)]
+    is_stepped = key.name in _STEPPED_PROPERTIES or (curve.ndim == 1 and np.isin(known, (0, 1)).all())
+    # Of a long list, such as morph weights, those that move come first.
+    still = [len(np.unique(column[np.isfinite(column)])) < 2 for column in columns]
+    shown = sorted(sorted(range(len(columns)), key=still.__getitem__)[:MAX_COMPONENTS])
+    lines = []
+    for index, colour in zip(shown, _COLOURS, strict=False):
+        lines += axes.plot(
+            trace.times,
+            columns[index],
+            color=colour,
+            drawstyle="steps-post" if is_stepped else "default",
+            marker="o" if np.isfinite(columns[index]).sum() == 1 else "",
+        )
+    letters = "xyzw" if key.name in ("position", "rotation", "scale") else ""
+    title = printable(key.path, _NAME_LENGTH)
+    if len(shown) < len(columns):
+        title += f", {len(shown)} of {len(columns)}"
+    if curve.ndim == 1:
+        _add_legend(axes, lines, [title])
+    else:
+        labels = [letters[index : index + 1] or str(index) for index in shown]
+        axes.legend(lines, labels, title=title, ncols=2, alignment="left", **_BESIDE)
+    if is_stepped:
+        axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    _tidy(axes)
+
+
 def _steps(axes: Axes, trace: Trace, values: Any, **style: Any) -> list[Line2D]:
     dot = "o" if np.isfinite(values).sum() == 1 else ""
     return axes.plot(trace.times, values, drawstyle="steps-post", marker=dot, **style)
@@ -172,7 +215,7 @@ def _add_legend(axes: Axes, lines: Sequence[Artist], names: list[str]) -> None:
     if lines:
         # Given apart from the lines, or a leading underscore would hide the name.
         labels = [printable(name, _NAME_LENGTH) for name in names]
-        axes.legend(lines, labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+        axes.legend(lines, labels, **_BESIDE)
 
 
 def _title(model: str, panel: _Panel) -> str:
@@ -181,6 +224,7 @@ def _title(model: str, panel: _Panel) -> str:
         ("tracks", len(panel.tracks), MAX_TRACKS),
         ("markers", len(panel.markers), MAX_MARKER_ROWS),
         ("handles", len(panel.handles), MAX_HANDLES),
+        ("properties", len(panel.properties), MAX_PROPERTIES),
     ):
         if count > most:
             title += f", first {most} of {count} {what}"
@@ -190,6 +234,10 @@ def _title(model: str, panel: _Panel) -> str:
 def _dress(axes: Axes, label: str, top: float) -> None:
     axes.set_ylabel(label)
     axes.set_ylim(-0.04 * top, 1.06 * top)
+    _tidy(axes)
+
+
+def _tidy(axes: Axes) -> None:
     axes.margins(x=0.01)
     axes.grid(axis="y", alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)

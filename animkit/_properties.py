@@ -1,0 +1,157 @@
+"""Samples of the properties that tracks and tweens move, read back as curves by name."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from animkit._native import decode, ffi, lib
+from animkit.errors import UnknownNameError, did_you_mean
+from animkit.nodes import Model, Node
+
+if TYPE_CHECKING:
+    from animkit.world import World
+
+Source = tuple[int, str | None, str]  # a node's id, one of its joints or None, and the property
+Value = float | tuple[float, ...]
+Place = tuple[str, str | None]  # the name of a model or a free node, and that of a node below it
+
+_COMPONENTS = {letter: index for word in ("xyzw", "rgba") for index, letter in enumerate(word)}
+
+
+class PropertyKey(NamedTuple):
+    """The arguments of ``Trace.property``."""
+
+    model: str
+    name: str
+    child: str | None = None
+    joint: str | None = None
+
+    @property
+    def path(self) -> str:
+        """Such as "Lamp.color", from its model."""
+        return ".".join(part for part in (self.child, self.joint, self.name) if part)
+
+
+def animated(world: "World") -> list[Source]:
+    """What tweens and loaded tracks act on now."""
+    with world._gate:
+        return [
+            (item.node.bits, decode(item.joint) if item.joint else None, decode(item.property))
+            for item in world._gate.listing(lib.ak_world_animated, "ak_animated")
+        ]
+
+
+def read_values(world: "World", sources: Iterable[Source]) -> dict[Source, Value]:
+    """Those that exist and hold numbers, or a bool as 0 or 1."""
+    values: dict[Source, Value] = {}
+    value = ffi.new("ak_value *")
+    with world._gate as c_world:
+        for source in sources:
+            bits, joint, name = source
+            if joint is None:
+                status = lib.ak_node_get(c_world, (bits,), name.encode(), value)
+            else:
+                status = lib.ak_joint_get(c_world, (bits,), joint.encode(), name.encode(), value)
+            if status == lib.AK_OK and value.type == lib.AK_VALUE_VECTOR:
+                values[source] = tuple(ffi.unpack(value.vector, value.count))
+            elif status == lib.AK_OK and value.type in (lib.AK_VALUE_NUMBER, lib.AK_VALUE_BOOL):
+                values[source] = value.number
+    return values
+
+
+def components(key: PropertyKey, curve: NDArray[np.float64]) -> dict[str, NDArray[np.float64]]:
+    """A curve for each number of a property, under a name such as "Lamp.color[0]"."""
+    if curve.ndim == 1:
+        return {key.path: curve}
+    return {f"{key.path}[{index}]": column for index, column in enumerate(curve.T)}
+
+
+class PropertyCurves:
+    """A property that has moved once is sampled for as long as it exists."""
+
+    def __init__(self) -> None:
+        self.samples: list[dict[Source, Value]] = []
+        self._followed: dict[Source, None] = {}
+        self._known: dict[Source, PropertyKey] = {}
+        self._places: dict[int, Place] = {}
+        self._holders: dict[Place, int] = {}
+
+    def add(self, world: "World") -> None:
+        for source in animated(world):
+            if source not in self._followed:
+                self.follow(world, source)
+        self.samples.append(read_values(world, self._followed))
+        self._followed = dict.fromkeys(self.samples[-1])
+
+    def follow(self, world: "World", source: Source) -> PropertyKey:
+        """A component, such as "position.x", stands for its whole vector."""
+        bits, joint, name = source
+        stem, _, letter = name.rpartition(".")
+        whole = bits, joint, stem
+        if letter in _COMPONENTS and isinstance(read_values(world, [whole]).get(whole), tuple):
+            source, name = whole, stem
+        self._followed[source] = None
+        model, child = self._place(Node._of(world, bits))
+        return self._known.setdefault(source, PropertyKey(model, name, child, joint))
+
+    def follow_as_at(self, sample: int | None) -> None:
+        """After a restore: what that sample had, or with None all that was ever followed."""
+        self._followed = dict.fromkeys(self._known if sample is None else self.samples[sample])
+
+    def keys(self) -> list[PropertyKey]:
+        present = set().union(*self.samples)
+        return list(dict.fromkeys(key for of, key in self._known.items() if of in present))
+
+    def curve(
+        self, model: str | Node, name: str, child: str | None, joint: str | None
+    ) -> NDArray[np.float64]:
+        if sources := self._sources(model, name, child, joint):
+            return self._array(sources)
+        stem, _, letter = str(name).rpartition(".")
+        whole = self._array(self._sources(model, stem, child, joint))
+        if whole.ndim == 2 and _COMPONENTS.get(letter, whole.shape[1]) < whole.shape[1]:
+            return whole[:, _COMPONENTS[letter]]
+        owner = model.name if isinstance(model, Node) else model
+        wanted = f"{owner}.{PropertyKey('', str(name), child, joint).path}"
+        hint = did_you_mean(wanted, [f"{key.model}.{key.path}" for key in self.keys()])
+        raise UnknownNameError(f'no track or tween has moved "{wanted:.100}"{hint}')
+
+    def _sources(
+        self, model: str | Node, name: str, child: str | None, joint: str | None
+    ) -> list[Source]:
+        if isinstance(model, Node) and child is None:
+            return [source for source in self._known if source == (model._bits, joint, name)]
+        if isinstance(model, Node):
+            model = self._places.get(model._bits, (model.name,))[0]
+        return [of for of, key in self._known.items() if key == (model, name, child, joint)]
+
+    def _array(self, sources: list[Source]) -> NDArray[np.float64]:
+        values = [next((s[of] for of in sources if of in s), np.nan) for s in self.samples]
+        widths = [len(value) for value in values if isinstance(value, tuple)]
+        if not widths:
+            return np.array(values, np.float64)
+        curve = np.full((len(values), max(widths)), np.nan)
+        for row, value in zip(curve, values, strict=True):
+            row[: len(value) if isinstance(value, tuple) else 1] = value
+        return curve
+
+    def _place(self, node: Node) -> Place:
+        """A name passes on when its node is destroyed. Until then a namesake gets a number."""
+        if node._bits not in self._places:
+            above: Node | None = node
+            while above is not None and not isinstance(above, Model):
+                above = above.parent
+            model = None if above is None or above is node else self._place(above)[0]
+            name, count = node.name, 1
+            while True:
+                place = (name, None) if model is None else (model, name)
+                if place not in self._holders or not node._gate.is_alive(
+                    lib.ak_node_is_alive, (self._holders[place],)
+                ):
+                    break
+                count += 1
+                name = f"{node.name}#{count}"
+            self._places[node._bits], self._holders[place] = place, node._bits
+        return self._places[node._bits]
