@@ -102,7 +102,7 @@ class Trace:
 
     @property
     def properties(self) -> list[PropertyKey]:
-        """Each (model, name, child, joint) that a track or a tween moved, in order of appearance."""
+        """Each (model, name, child, joint) that a track or a tween moved, oldest first."""
         return self._properties.keys()
 
     def weight(self, model: str | Model, track: str) -> NDArray[np.float64]:

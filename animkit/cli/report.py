@@ -162,7 +162,10 @@ def _timeline(trace: ScenarioTrace, curves: Curves) -> list[Text]:
                 plain(weights, "blue"),
             ]
         )
-    if len(trace.scenario.models) == 1 and len({*curves, *(key.model for key in trace.properties)}) <= 1:
+    if (
+        len(trace.scenario.models) == 1
+        and len({*curves, *(key.model for key in trace.properties)}) <= 1
+    ):
         rows = [[time, *rest] for time, _, *rest in rows]
     lines = columns(rows, right=[0])
     if len(shown) < len(entries):

@@ -1,4 +1,4 @@
-"""Which file a clip or a skeleton came from, so that a scenario can name it."""
+"""Which file a clip, a skeleton or a sheet came from, so that a scenario can name it."""
 
 import weakref
 from pathlib import Path
@@ -6,12 +6,16 @@ from pathlib import Path
 from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.skeleton import Skeleton
+from animkit.sprites.sheet import SpriteSheet
 
 # The file, and a clip's name in it.
-ORIGINS: weakref.WeakKeyDictionary[Clip | Skeleton, tuple[Path, str]] = weakref.WeakKeyDictionary()
+ORIGINS: weakref.WeakKeyDictionary[Clip | Skeleton | SpriteSheet, tuple[Path, str]] = (
+    weakref.WeakKeyDictionary()
+)
 
 
 def remember(bundle: Bundle, path: Path) -> None:
-    if bundle.skeleton is not None:
-        ORIGINS[bundle.skeleton] = path, ""
+    for whole in (bundle.skeleton, bundle.sheet):
+        if whole is not None:
+            ORIGINS[whole] = path, ""
     ORIGINS.update((clip, (path, name)) for name, clip in bundle.clips.items())

@@ -46,7 +46,7 @@ class Stuck:
         self.reported: set[str] = set()
 
     def forget(self, fading: Collection[object]) -> None:
-        """The next fade of each of these tracks, handles or (node, property) counts as its first."""
+        """The next fade of each track, handle or (node, property) counts as its first."""
         self.tweens = {what: run for what, run in self.tweens.items() if what not in fading}
         self.journeys = {who: trip for who, trip in self.journeys.items() if who not in fading}
 
@@ -98,7 +98,9 @@ class Stuck:
         node, name = call.subject, call.arguments["property"]
         target, run = np.asarray(call.arguments["target"]).tolist(), earlier.get((node, name))
         if run is None or run.target != target:
-            journey = Journey(None, now + flicks(call.arguments.get("duration", 1), "duration"), now)
+            journey = Journey(
+                None, now + flicks(call.arguments.get("duration", 1), "duration"), now
+            )
         else:
             restarts = run.journey.restarts + (run.journey.restarted != now)
             journey = run.journey._replace(restarted=now, restarts=restarts)

@@ -1,4 +1,4 @@
-"""Loads the clips and skeletons that a scenario names."""
+"""Loads the clips, skeletons and sheets that a scenario names."""
 
 import re
 from dataclasses import dataclass, field
@@ -16,14 +16,18 @@ from animkit.scenario.inline import build_clip
 from animkit.scenario.model import Scenario
 from animkit.scenario.source import Mistakes
 from animkit.skeleton import Skeleton
+from animkit.sprites.sheet import SpriteSheet
 
 _ROBLOX_FILE = re.compile(r"\.rbx[ml]x?\Z", re.IGNORECASE)
+
+Sheets = dict[str, SpriteSheet | None]  # those written out, with None for a mistake
 
 
 @dataclass
 class Assets:
     clips: dict[str, Clip] = field(default_factory=dict)  # by animation id
     skeletons: dict[str, Skeleton] = field(default_factory=dict)  # by model name
+    sheets: dict[str, SpriteSheet] = field(default_factory=dict)  # likewise
 
 
 def load_assets(scenario: Scenario, mistakes: Mistakes) -> Assets:
@@ -45,6 +49,12 @@ def load_assets(scenario: Scenario, mistakes: Mistakes) -> Assets:
             written[name] = Skeleton(**table)
         except AnimKitError as error:
             mistakes.add(("skeletons", name), error)
+    sheets: dict[str, SpriteSheet | None] = dict.fromkeys(scenario.sheets)
+    for name, table in scenario.sheets.items():
+        try:
+            sheets[name] = SpriteSheet(**table)
+        except AnimKitError as error:
+            mistakes.add(("sheets", name), error)
     for asset_id, table in scenario.clips.items():
         try:
             assets.clips[asset_id] = build_clip(asset_id, table)
@@ -52,30 +62,55 @@ def load_assets(scenario: Scenario, mistakes: Mistakes) -> Assets:
             mistakes.add(("clips", asset_id), error)
     for asset_id, reference in scenario.assets.items():
         try:
-            if reference != NOTHING:
-                assets.clips[asset_id] = _clip(reference, scenario, cache)
+            if reference != NOTHING and (clip := _clip(reference, scenario, sheets, cache)):
+                assets.clips[asset_id] = clip
         except AnimKitError as error:
             mistakes.add(("assets", asset_id), error)
     declared = {*scenario.assets, *scenario.clips, *mapped}
     for name, config in scenario.bank.items():
         try:
-            if config["id"] not in declared:
-                assets.clips[config["id"]] = _clip(config["id"], scenario, cache)
+            asset_id = config["id"]
+            if asset_id not in declared and (clip := _clip(asset_id, scenario, sheets, cache)):
+                assets.clips[asset_id] = clip
         except AnimKitError as error:
             mistakes.add(("bank", name, "id"), error)
     for name, options in scenario.models.items():
         try:
-            source = options.get("skeleton", BUILTIN)
+            source = options.get("skeleton", NOTHING if "sheet" in options else BUILTIN)
             if source not in written and source != NOTHING:
                 assets.skeletons[name] = _skeleton(source, scenario, cache)
             elif skeleton := written.get(source):
                 assets.skeletons[name] = skeleton
         except AnimKitError as error:
             mistakes.add(("models", name, "skeleton"), error)
+        try:
+            if "sheet" in options and (sheet := _sheet(options["sheet"], scenario, sheets, cache)):
+                assets.sheets[name] = sheet
+        except AnimKitError as error:
+            mistakes.add(("models", name, "sheet"), error)
     return assets
 
 
-def _clip(reference: str, scenario: Scenario, cache: dict[Path, Bundle]) -> Clip:
+def _sheet(
+    source: str, scenario: Scenario, sheets: Sheets, cache: dict[Path, Bundle]
+) -> SpriteSheet | None:
+    if source in sheets:
+        return sheets[source]
+    if not Path(source).suffix:
+        raise UnknownNameError(f'unknown sheet "{source}"{did_you_mean(source, sheets)}')
+    sheet = load_cached(source, scenario.source.folder, cache).sheet
+    if sheet is None:
+        raise FormatError(f"{source} has no sprite sheet")
+    return sheet
+
+
+def _clip(
+    reference: str, scenario: Scenario, sheets: Sheets, cache: dict[Path, Bundle]
+) -> Clip | None:
+    """None for one of a sheet that is itself a mistake."""
+    for name, sheet in sheets.items():
+        if reference.startswith(f"{name}#"):
+            return None if sheet is None else sheet.clips[reference[len(name) + 1 :]]
     clip = load_asset_id(reference, scenario.source.folder, cache)
     if clip is None:
         raise UnknownNameError(

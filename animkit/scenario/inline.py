@@ -1,5 +1,6 @@
-"""Clips and skeletons that are written out in a scenario, and the references to those in files."""
+"""Clips, skeletons and sheets that are written out in a scenario, or named by their files."""
 
+import inspect
 import os
 from collections.abc import Mapping
 from dataclasses import replace
@@ -17,6 +18,7 @@ from animkit.scenario import fields as f
 from animkit.scenario.fields import required
 from animkit.scenario.toml_text import short_seconds
 from animkit.skeleton import Skeleton
+from animkit.sprites.sheet import SpriteSheet, sheet_arguments
 
 _LIST = f.of_type(list, "a list")  # Keys and Skeleton check what is in it
 _TANGENTS = ("in_tangents", "out_tangents")
@@ -46,6 +48,8 @@ SKELETON_FIELDS = {
     "parents": required(_LIST),
     **dict.fromkeys(_REST_POSE, _LIST),
 }
+# SpriteSheet checks their values.
+SHEET_FIELDS = dict.fromkeys(inspect.signature(SpriteSheet).parameters, f.ANYTHING)
 
 
 def build_clip(name: str, table: Mapping[str, Any]) -> Clip:
@@ -58,7 +62,7 @@ def build_clip(name: str, table: Mapping[str, Any]) -> Clip:
     return Clip(name, channels, **options)
 
 
-def reference(asset: Clip | Skeleton, folder: Path) -> str | None:
+def reference(asset: Clip | Skeleton | SpriteSheet, folder: Path) -> str | None:
     """How a scenario in that folder names it, or None if it comes from no file."""
     mannequin = builtin()
     if asset is mannequin.skeleton:
@@ -107,6 +111,11 @@ def skeleton_table(skeleton: Skeleton) -> dict[str, Any]:
     parts = {name: getattr(skeleton, name) for name in _REST_POSE}
     rest = {name: _floats(part) for name, part in parts.items() if part is not None}
     return {"names": skeleton.names, "parents": skeleton.parents.tolist(), **rest}
+
+
+def sheet_table(sheet: SpriteSheet) -> dict[str, Any]:
+    """Without its clips: those that the bank uses are written as any others are."""
+    return {key: given for key, given in sheet_arguments(sheet._c).items() if given is not None}
 
 
 def _time(time: float) -> float:

@@ -35,7 +35,7 @@ def machine_for(scenario: Scenario) -> type[KitMachine]:
     """Raises ScenarioError for mistakes."""
     assets, fuzz, mistakes = check_scenario(scenario), scenario.fuzz, Mistakes(scenario.source)
     models = {
-        name: {"skeleton": assets.skeletons.get(name)}
+        name: {"skeleton": assets.skeletons.get(name), "sheet": assets.sheets.get(name)}
         | {key: options[key] for key in SPAWN_OPTIONS if key in options}
         for name, options in scenario.models.items()
         if options.get("controller", "Humanoid") is not None
@@ -87,7 +87,9 @@ def _add_parts(parent: Node, name: str, scenario: Scenario) -> None:
     """Those below a model, which its clips may animate."""
     for key, options in scenario.parts.items():
         if options.get("parent") == name:
-            part = parent.world.create(options.get("class", "Part"), options.get("name", key), parent)
+            part = parent.world.create(
+                options.get("class", "Part"), options.get("name", key), parent
+            )
             place(part, options)
             _add_parts(part, key, scenario)
 
@@ -132,7 +134,7 @@ def _joints(options: Mapping[str, Any]) -> list[str]:
 
 
 def _with_points(options: Mapping[str, Any], scenario: Scenario) -> dict[str, Any]:
-    """A search has no free parts, so each target and pole becomes the point where its owner starts."""
+    """A search has no free parts, so each target and pole becomes its owner's starting point."""
 
     def point(written: Any) -> Any:
         if isinstance(written, tuple):

@@ -47,6 +47,7 @@ class Scenario:
     asset_folders: tuple[str, ...] = ()
     clips: dict[str, dict[str, Any]] = field(default_factory=dict)
     skeletons: dict[str, dict[str, Any]] = field(default_factory=dict)
+    sheets: dict[str, dict[str, Any]] = field(default_factory=dict)
     models: dict[str, dict[str, Any]] = field(default_factory=dict)
     parts: dict[str, dict[str, Any]] = field(default_factory=dict)
     bank: dict[str, dict[str, Any]] = field(default_factory=dict)

@@ -20,7 +20,7 @@ from animkit.scenario.controls import PARENT
 from animkit.scenario.events import TRIGGER_FIELDS
 from animkit.scenario.fields import Field, Fields, read_table, required, wrong
 from animkit.scenario.fuzz_table import FUZZ
-from animkit.scenario.inline import CLIP_FIELDS, MARKER_FIELDS, SKELETON_FIELDS
+from animkit.scenario.inline import CLIP_FIELDS, MARKER_FIELDS, SHEET_FIELDS, SKELETON_FIELDS
 from animkit.scenario.invariants import INVARIANT_FIELDS
 from animkit.scenario.lines import KeyPath, key_lines
 from animkit.scenario.model import DEFAULT_TOLERANCE, Call, Expectation, Scenario
@@ -71,6 +71,7 @@ TOP_FIELDS = {
     "asset_folders": f.list_of(f.NAME, "a list of folders"),
     "clips": f.TABLE,
     "skeletons": f.TABLE,
+    "sheets": f.TABLE,
     "models": f.TABLE,
     "parts": f.TABLE,
     "bank": f.TABLE,
@@ -82,6 +83,7 @@ TOP_FIELDS = {
 _NODE_FIELDS = {"name": f.TEXT, "late": f.FLAG, **PLACEMENT, "properties": f.table_of(f.PROPERTY)}
 MODEL_FIELDS = {
     "skeleton": f.NAME,
+    "sheet": f.NAME,
     "controller": f.choice(
         "controller",
         {"Humanoid": "Humanoid", "AnimationController": "AnimationController", "none": None},
@@ -204,6 +206,7 @@ class _Parser:
         for name in clips.keys() & assets.keys():
             self._mistakes.add(("clips", name), "[assets] already has this id")
         skeletons = self._named_tables("skeletons", SKELETON_FIELDS)
+        sheets = self._named_tables("sheets", SHEET_FIELDS)
         bank = self._named_tables("bank", BANK_FIELDS)
         for name, config in bank.items():
             if "markers" in config:
@@ -222,6 +225,7 @@ class _Parser:
             asset_folders=tuple(top.get("asset_folders", ())),
             clips=clips,
             skeletons=skeletons,
+            sheets=sheets,
             models=self._models,
             parts=parts,
             bank=bank,

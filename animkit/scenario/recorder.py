@@ -261,6 +261,8 @@ class Recorder:
         for option, default in _SPAWN_DEFAULTS.items():
             if (given := arguments.get(option, default)) != default:
                 table[option] = NOTHING if given is None else plain(given)
+        if arguments.get("sheet") is not None:
+            table["sheet"] = arguments["sheet"]
         self._script.models[key] = {"skeleton": arguments.get("skeleton"), "attach": False} | table
 
     def _fold(self, entry: Entry) -> bool:

@@ -16,6 +16,7 @@ from animkit.scenario.controls import NOTHING
 from animkit.scenario.parser import FORMAT
 from animkit.scenario.toml_text import comment, key, short_seconds, table
 from animkit.skeleton import Skeleton
+from animkit.sprites.sheet import SpriteSheet
 
 _POSITIONAL = ("name", "dt", "label", "property", "key", "value")
 
@@ -64,7 +65,7 @@ class Script:
     options: Table = field(default_factory=dict)  # top-level keys
     clips: dict[str, Clip] = field(default_factory=dict)
     bank: dict[str, AnimConfig] = field(default_factory=dict)
-    models: dict[str, Table] = field(default_factory=dict)  # each skeleton is still an object
+    models: dict[str, Table] = field(default_factory=dict)  # skeletons and sheets are still objects
     parts: dict[str, Table] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)
     steps: list[int] = field(default_factory=list)
@@ -77,11 +78,12 @@ class Script:
             for config in self.bank.values()
         }
         written: dict[Skeleton, str] = {}
+        sheets: dict[SpriteSheet, str] = {}
         sections = [
             comment(note) + table("", {"format": FORMAT, **self.options, **self._timing()}),
             *_optional("[invariants]", _invariants_table(invariants)),
             *_optional("[assets]", {id: to for id, to in references.items() if to and to != id}),
-            *self._models(folder, written),
+            *self._models(folder, written, sheets),
             *(table(f"[parts.{key(name)}]", part) for name, part in self.parts.items()),
             *(table(f"[bank.{key(name)}]", self._config(c)) for name, c in self.bank.items()),
             *self._calls(failure),
@@ -89,6 +91,7 @@ class Script:
                 table(f"[skeletons.{name}]", inline.skeleton_table(skeleton))
                 for skeleton, name in written.items()
             ),
+            *(table(f"[sheets.{name}]", inline.sheet_table(of)) for of, name in sheets.items()),
             *(_clip(id, self.clips[id]) for id, to in references.items() if to is None),
         ]
         return "\n".join(sections)
@@ -99,13 +102,18 @@ class Script:
         steps = self.steps[:1] if len(set(self.steps)) == 1 else self.steps
         return {"duration": short_seconds(sum(self.steps)), "steps": [*map(short_seconds, steps)]}
 
-    def _models(self, folder: Path, written: dict[Skeleton, str]) -> Iterator[str]:
+    def _models(
+        self, folder: Path, written: dict[Skeleton, str], sheets: dict[SpriteSheet, str]
+    ) -> Iterator[str]:
         for name, options in self.models.items():
             skeleton = options["skeleton"]
             source = NOTHING if skeleton is None else inline.reference(skeleton, folder)
             source = source or written.setdefault(skeleton, f"Skeleton{len(written) + 1}")
             model = options | {"skeleton": source}
-            if source == BUILTIN:
+            if sheet := options.get("sheet"):
+                file = inline.reference(sheet, folder)
+                model["sheet"] = file or sheets.setdefault(sheet, f"Sheet{len(sheets) + 1}")
+            if source == (NOTHING if sheet else BUILTIN):
                 del model["skeleton"]
             yield table(f"[models.{key(name)}]", model)
 

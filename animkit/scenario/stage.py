@@ -71,7 +71,7 @@ class Stage:
             raise StateError(f"{key} is a clone, so it cannot be spawned")
         options = self._scenario.models[key]
         spawn = {option: options[option] for option in SPAWN_OPTIONS if option in options}
-        skeleton = self._assets.skeletons.get(key)
+        skeleton, spawn["sheet"] = self._assets.skeletons.get(key), self._assets.sheets.get(key)
         self.models[key] = self.world.spawn(options.get("name", key), skeleton, **spawn)
         place(self.models[key], options)
         if options.get("attach", True):

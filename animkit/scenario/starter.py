@@ -1,12 +1,15 @@
 """Writes a first scenario for a file's clips."""
 
-import re
 from collections.abc import Iterator
 
 from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import FormatError
-from animkit.scenario.toml_text import quoted
+from animkit.invariants.frame import PROPERTIES
+from animkit.mannequin import builtin
+from animkit.scenario.cast import unused
+from animkit.scenario.controls import PLACES
+from animkit.scenario.toml_text import key, quoted
 
 _HEAD = """\
 # A starter scenario. Save it, then: animkit run FILE --plot weights.png
@@ -16,7 +19,7 @@ duration = {duration}
 rate = 60  # steps a second
 
 [models.Hero]
-{skeleton}
+{model}
 
 # The bank names what can be played. Clips of one group crossfade into each other.
 """
@@ -49,16 +52,43 @@ def starter(file: str, bundle: Bundle) -> str:
     if not bundle.clips:
         raise FormatError(f"{file} has no clips, so a scenario would have nothing to play")
     played = _choose(bundle.clips)
-    skeleton = "# The file has no skeleton, so this is the built-in mannequin."
-    if bundle.skeleton is not None:
-        skeleton = f"skeleton = {quoted(file)}"
-    parts = [_HEAD.format(duration=float(len(played)), skeleton=skeleton)]
-    parts += _bank(file, played)
+    model = "\n".join(_model(file, bundle, [bundle.clips[name] for name in played]))
+    parts = [_HEAD.format(duration=float(len(played)), model=model)]
+    parts += _bank(file, played, looped=bundle.sheet is None)
     parts += _timeline([quoted(name) for name in played])
     if others := [name for name in bundle.clips if name not in played]:
         parts.append("\n# The other clips:\n")
         parts += [f"# id = {quoted(f'{file}#{name}')}\n" for name in others]
     return "".join(parts)
+
+
+def _model(file: str, bundle: Bundle, played: list[Clip]) -> Iterator[str]:
+    if bundle.skeleton is not None:
+        yield f"skeleton = {quoted(file)}"
+    if bundle.sheet is not None:
+        yield f"sheet = {quoted(file)}"
+    if bundle.skeleton is not None or bundle.sheet is not None:
+        return
+    channels = [(to, prop) for clip in played for to, of in clip.channels.items() for prop in of]
+    targets = dict.fromkeys(target for target, _ in channels if target)
+    mannequin = builtin().skeleton
+    assert mannequin is not None
+    if not targets.keys().isdisjoint(mannequin.names) or all(
+        target and prop in PROPERTIES for target, prop in channels
+    ):
+        yield "# The file has no skeleton, so this is the built-in mannequin."
+        return
+    yield 'skeleton = "none"  # the clips animate properties'
+    taken = {"Hero", *PLACES}
+    for target in targets:
+        taken.add(part := unused(target, taken))
+        yield f'\n[parts.{_key(part)}]\nparent = "Hero"'
+        if part != target:
+            yield f"name = {quoted(target)}"
+
+
+def _key(name: str) -> str:
+    return key(name) if name.isascii() else quoted(name)
 
 
 def _choose(clips: dict[str, Clip]) -> list[str]:
@@ -72,10 +102,11 @@ def _choose(clips: dict[str, Clip]) -> list[str]:
     return list(dict.fromkeys([*familiar, *others]))[:3]
 
 
-def _bank(file: str, played: list[str]) -> Iterator[str]:
+def _bank(file: str, played: list[str], looped: bool) -> Iterator[str]:
     for name in played:
-        key = name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else quoted(name)
-        yield f'[bank.{key}]\nid = {quoted(f"{file}#{name}")}\ngroup = "Body"\nlooped = true\n'
+        yield f'[bank.{_key(name)}]\nid = {quoted(f"{file}#{name}")}\ngroup = "Body"\n'
+        if looped:
+            yield "looped = true\n"
         if name == played[-1]:
             yield 'markers = [{ name = "Start", time = 0.0 }]  # seconds into the clip\n'
         yield "\n"

@@ -23,6 +23,7 @@ from animkit.nodes import Model
 from animkit.rig import Rig
 from animkit.scenario.recorder import Recorder
 from animkit.skeleton import Skeleton
+from animkit.sprites.sheet import SpriteSheet
 from animkit.testing import machine_rules, strategies
 from animkit.testing.machine_failure import Failure
 from animkit.testing.machine_rollback import Timeline
@@ -50,7 +51,9 @@ class _StockState:
     rigs: dict[str, Rig] = dataclasses.field(default_factory=dict)
     handles: dict[tuple[str, str], IkHandle] = dataclasses.field(default_factory=dict)
     tweens: list[Tween] = dataclasses.field(default_factory=list)
-    given: set[tuple[Model, str]] = dataclasses.field(default_factory=set)  # properties that were set
+    given: set[tuple[Model, str]] = dataclasses.field(
+        default_factory=set
+    )  # properties that were set
     waiting: list[tuple[str, dict[str, Any]]] = dataclasses.field(default_factory=list)
 
     def copy(self) -> Self:
@@ -66,6 +69,7 @@ class KitMachine(stateful.RuleBasedStateMachine):
     bank: ClassVar[Mapping[str, Config]] = {}
     assets: ClassVar[Mapping[str, Clip]] = {}
     skeleton: ClassVar[Skeleton | None] = builtin().skeleton
+    sheet: ClassVar[SpriteSheet | None] = None
     models: ClassVar[Sequence[str] | Mapping[str, Mapping[str, Any]]] = ("Hero",)
     """Names, or each name's keywords for ``world.spawn``."""
     role: ClassVar[Literal["server", "client"]] = "server"
@@ -213,7 +217,8 @@ class KitMachine(stateful.RuleBasedStateMachine):
 
     def _spawn(self, name: str, **changes: Any) -> Model:
         options = self.models[name] if isinstance(self.models, Mapping) else {}
-        model = self.world.spawn(name, **{"skeleton": self.skeleton, **options, **changes})
+        defaults: dict[str, Any] = {"skeleton": self.skeleton, "sheet": self.sheet}
+        model = self.world.spawn(name, **{**defaults, **options, **changes})
         model.on_ancestry_changed(self._make_waiting_call)
         model.on_destroying(self._make_waiting_call)
         self.characters[name] = model

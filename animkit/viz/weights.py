@@ -179,7 +179,9 @@ def _draw_property(axes: Axes, trace: Trace, key: PropertyKey) -> None:
     curve = trace.property(*key)
     columns = curve.reshape(len(curve), -1).T
     known = curve[np.isfinite(curve)]
-    is_stepped = key.name in _STEPPED_PROPERTIES or (curve.ndim == 1 and np.isin(known, (0, 1)).all())
+    is_stepped = key.name in _STEPPED_PROPERTIES or (
+        curve.ndim == 1 and np.isin(known, (0, 1)).all()
+    )
     # Of a long list, such as morph weights, those that move come first.
     still = [len(np.unique(column[np.isfinite(column)])) < 2 for column in columns]
     shown = sorted(sorted(range(len(columns)), key=still.__getitem__)[:MAX_COMPONENTS])

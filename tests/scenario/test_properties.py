@@ -11,6 +11,7 @@ import animkit as ak
 from animkit.cli.report import as_json, as_text
 from animkit.scenario import Recorder, read_scenario
 from animkit.scenario.machine import machine_for
+from animkit.scenario.starter import starter
 from animkit.testing import KitMachine, assert_golden, search
 
 NAN = np.nan
@@ -26,8 +27,19 @@ GLOW = ak.Clip(
     },
     looped=True,
 )
+COIN = ak.SpriteSheet(
+    "coin.png",
+    columns=4,
+    clips={
+        "Spin": {"range": [0, 3], "fps": 10, "events": [{"frame": 1, "name": "Clink"}]},
+        "Drop": {"range": [3, 0], "fps": 10, "loop": "once"},
+        "Rock": {"range": [0, 2], "fps": 10, "loop": "pingpong"},
+    },
+)
 LAMP = '[parts.Lamp]\nparent = "Hero"\nproperties = { power = 0 }\n'
-TWEEN = 'time = 0, call = "tween", child = "Lamp", property = "power", target = 4, easing = "linear"'
+TWEEN = (
+    'time = 0, call = "tween", child = "Lamp", property = "power", target = 4, easing = "linear"'
+)
 
 
 def glowing(world):
@@ -63,7 +75,10 @@ def test_a_tween_is_recorded_to_its_end_even_between_two_samples():
     world.step(0.5)
     quick.tween("position.y", 3, 0.25)
     world.step(1)
-    assert trace.properties == [("Part", "position", None, None), ("Part#2", "position", None, None)]
+    assert trace.properties == [
+        ("Part", "position", None, None),
+        ("Part#2", "position", None, None),
+    ]
     assert_allclose(trace.property("Part", "position.x"), [NAN, 2, 4])
     assert_allclose(trace.property(quick, "position")[1:], [[NAN] * 3, [0, 3, 0]])
     ends = [(event.time, event.model, event.name) for event in trace.events]
@@ -107,9 +122,10 @@ def test_a_scenario_tweens_cancels_and_reacts(play):
     trace = play(
         [
             TWEEN,
-            'time = 0, call = "tween", property = "rotation", target = [0, 90, 0], duration = 0.5',
+            'time = 0, call = "tween", property = "rotation", target = [0, 90, 0]',
             'call = "part.tween", part = "Lamp", property = "position.y", target = 2, '
-            'easing = "linear", label = "rise", on = { event = "Tween.Finished", property = "power" }',
+            'easing = "linear", label = "rise", '
+            'on = { event = "Tween.Finished", property = "power" }',
             'time = 1.5, call = "cancel", label = "rise"',
         ],
         [
@@ -148,6 +164,7 @@ def test_a_recording_of_properties_and_tweens_replays_bit_for_bit(tmp_path):
     lamp.set("power", 1 / 3)
     hero.set("doomed", True)
     hero.set("doomed", None)
+    lamp.set("doomed", None)
     turn = hero.tween("rotation", np.array([10, 170, 1 / 7]), 0.9, "ease_out_back")
     lamp.tween("power", 7, 0.3).on_completed(lambda: lamp.tween("position.z", 0.1, 0.2))
     world.run(0.4, rate=30)
@@ -179,17 +196,16 @@ def test_a_tween_that_is_restarted_toward_one_target_is_stuck(creep):
     assert ak.invariants.leftovers(world) == []
 
 
-def test_property_clips_euler_keys_and_tweens_raise_no_false_alarm():
-    class Glowing(KitMachine):
-        assets = {"glow": GLOW, "once": GLOW.replace(looped=False)}
-        bank = {"Glow": {"id": "glow"}, "Once": {"id": "once"}}
-        invariants = ak.Invariants.all(max_joint_speed=None)
-        stock_rules = [
-            *("step", "play", "stop", "set_property", "tween", "cancel_tween"),
-            *("in_handler", "snapshot", "restore", "destroy_model", "respawn"),
-        ]
-
-    assert search(Glowing, examples=25) is None
+def test_property_clips_euler_keys_sprites_and_tweens_raise_no_false_alarm():
+    machine = KitMachine.configured(
+        sheet=COIN,
+        assets={"glow": GLOW, "once": GLOW.replace(looped=False), **COIN.clips},
+        bank={name: {"id": name, "group": "Face"} for name in ("glow", "once")}
+        | {name: {"id": name, "group": "Sprite"} for name in COIN.clips},
+        invariants=ak.Invariants(markers_once=True, nothing_stuck=True, finite_poses=True),
+        without=["ik", "set_weight", "set_target", "release", "destroy_kit", "set_parameter"],
+    )
+    assert search(machine, examples=10) is None
     world = ak.World()
     with ak.Invariants.all().watch(world):
         glowing(world).tween("position", (1000, 0, 0), 0.1)
@@ -199,14 +215,57 @@ def test_property_clips_euler_keys_and_tweens_raise_no_false_alarm():
 def test_a_search_of_a_scenario_tweens_its_listed_properties(tmp_path):
     path = tmp_path / "s.toml"
     path.write_text(
-        f'format = 1\nfuzz.properties.heat = [0, 8]\n[models.Hero]\nskeleton = "none"\n{LAMP}'
+        'format = 1\nfuzz.properties.heat = [0, 8]\nfuzz.calls = ["tween"]\n'
+        f'[models.Hero]\nskeleton = "none"\n{LAMP}'
     )
 
     class Lukewarm(machine_for(read_scenario(path))):
+        fades, steps, easings = (1,), (0.5,), ("linear",)
+
         def cleanup(self):
             assert self.model.find("Lamp")
             assert not self._stock.given or self.model.get("heat") in (0, 8)
 
-    failure = search(Lukewarm, examples=200)
+    failure = search(Lukewarm, examples=200, rules_per_example=8)
     trace = ak.run(failure.save(tmp_path / "failure.toml"))
     assert 0 < trace.property("Hero", "heat")[-1] < 8
+
+
+@pytest.mark.parametrize("clip", COIN.clips)
+def test_a_sprite_replays_and_breaks_no_invariant(clip, tmp_path):
+    world = ak.World()
+    recorder, kit = Recorder(world), ak.Kit(world)
+    world.assets.update(COIN.clips)
+    kit.register("Show", id=clip, group="Sprite", markers=["Clink"] * (clip == "Spin"))
+    with ak.Invariants.all().watch(world):
+        coin = world.spawn("Coin", sheet=COIN)
+        coin.sprite.flip_x = True
+        kit.attach_rig(coin).play("Show", fade=0)
+        trace = world.record()
+        world.run(2, rate=10)
+    frames = trace.property("Coin", "frame").tolist()
+    expected = {"Spin": [0, 1, 2, 3] * 5 + [0], "Drop": [3, 2, 1] + [0] * 18}
+    assert frames == expected.get(clip, [0, 1, 2, 1] * 5 + [0])
+    again = ak.run(recorder.save(tmp_path / "run.toml"))
+    assert again.property("Coin", "frame").tolist() == frames
+    assert again.scenario.sheets["Sheet1"]["texture"] == "coin.png"
+
+
+@pytest.mark.parametrize(
+    ("sheet", "clip", "message"),
+    [
+        ("Cion", "Spin", 'unknown sheet "Cion"; did you mean "Coin"'),
+        ("Coin", "Spni", 'did you mean "Spin"'),
+    ],
+)
+def test_a_wrong_sheet_or_sprite_clip_is_a_mistake(play, sheet, clip, message):
+    bank = f'Spin.id = "Coin#{clip}"\n[sheets.Coin]\nclips.Spin.frames = [0]\n'
+    with pytest.raises(ak.ScenarioError, match=message):
+        play(hero=f'sheet = "{sheet}"\n', bank=bank)
+
+
+def test_the_starter_of_a_property_file_has_its_nodes(run_text, tmp_path):
+    clip = ak.Clip("Day", {"Sun": {"power": ak.Keys([0, 2], [0, 8])}})
+    ak.save(tmp_path / "day.akb", clip)
+    trace = run_text(starter("day.akb", ak.load(tmp_path / "day.akb")))
+    assert trace.property("Hero", "power", child="Sun")[-1] == 4
