@@ -80,10 +80,30 @@ static void fill_with_base(const ak_value *base, aki_shape shape, double *number
     }
 }
 
+// A component of a vector that only tracks give, such as "color.r" of a joint.
+static void find_animated_stem(const aki_play *play, aki_property_ref property, aki_base *base) {
+    int component = aki_split_component(property.name, base->stem);
+    if (component < 0 || aki_animated_shape(play, property).width > 0) {
+        return;
+    }
+    property.name = base->stem;
+    aki_shape shape = aki_animated_shape(play, property);
+    bool has_base =
+        property.joint == NULL &&
+        look_up(play, property.node, aki_node_property_name(base->stem)).type != AK_VALUE_NONE;
+    if (!has_base && shape.kind != AK_KIND_ROTATION && (uint32_t)component < shape.width) {
+        base->name = base->stem;
+        base->component = component;
+    }
+}
+
 ak_status aki_read_property(aki_play *play, aki_property_ref property, ak_value *value) {
     aki_base base = {.name = property.name, .component = -1};
     if (property.joint == NULL) {
         aki_find_base(play, property.node, property.name, &base);
+    }
+    if (base.value.type == AK_VALUE_NONE) {
+        find_animated_stem(play, property, &base);
     }
     property.name = base.name;
     aki_shape animated = aki_animated_shape(play, property);

@@ -55,6 +55,7 @@ ACTION(spawn) {
     def.animator = args[3] % 4 != 3;
     def.in_workspace = args[4] % 4 != 3;
     def.player = args[5] & 1;
+    def.sheet = args[5] & 2 ? NULL : d->sheet;
     ak_node_id model = {0};
     ak_status status = ak_world_spawn(world, OR_NULL(&def, args[6]), OR_NULL(&model, args[7]));
     remember(d, NODE, model.bits);
@@ -105,6 +106,75 @@ ACTION(place_model) {
     ak_value value = pick_value(d, args + 2);
     value.type = AK_VALUE_VECTOR;
     return ak_node_set(world, MODEL_ID(args[0]), pick_property(args[1] % 3), &value);
+}
+
+// Properties and sprites --------------------------------------------------------------------------
+
+// Mostly of the shape that the property has.
+static ak_value pick_fitting(const driver *d, const char *property, const uint8_t *bytes) {
+    ak_value value = pick_value(d, bytes);
+    if (property != NULL && bytes[0] < 200) {
+        bool is_number = strchr(property, '.') != NULL || strstr("frame pose_rate", property);
+        value.type = is_number ? AK_VALUE_NUMBER : AK_VALUE_VECTOR;
+    }
+    return value;
+}
+
+ACTION(set_animated) {
+    const char *property = pick_animated(args[2]);
+    ak_value value = pick_fitting(d, property, args + 3);
+    return ak_node_set(world, args[0] & 1 ? MODEL_ID(args[1]) : NODE_ID(args[1]), property, &value);
+}
+
+ACTION(start_tween) {
+    static const char *const easings[] = {"linear", "ease_in_out_back", "ease_out_elastic",
+                                          "cubic",  "BackOut(1000)",    "Steps(3, Both)"};
+    ak_tween_def def;
+    ak_tween_def_init(&def, sizeof def);
+    def.property = args[0] & 6 ? pick_animated(args[2]) : pick_property(args[2]);
+    def.target = pick_fitting(d, def.property, args + 3);
+    def.duration = pick_time(args[6]);
+    def.easing = is_odd(args[7]) ? pick_name(args[7]) : PICK(easings, args[7]);
+    ak_tween_id tween = {0};
+    ak_status status = ak_node_tween(world, args[0] & 1 ? MODEL_ID(args[1]) : NODE_ID(args[1]),
+                                     OR_NULL(&def, args[8]), OR_NULL(&tween, args[9]));
+    CHECK(tween.bits == 0 || ak_tween_is_alive(world, tween) == (def.duration > 0));
+    remember(d, TWEEN, tween.bits);
+    return status;
+}
+
+ACTION(cancel_tween) {
+    ak_status status = ak_tween_cancel(world, TWEEN_ID(args[0]));
+    CHECK(!ak_tween_is_alive(world, TWEEN_ID(args[0])));
+    return status;
+}
+
+ACTION(spawn_sprite) {
+    ak_error error = {0};
+    ak_sheet *sheet = make_sheet(d, args, &error);
+    CHECK((sheet == NULL) == (error.status != AK_OK));
+    if (sheet == NULL) {
+        return error.status;
+    }
+    ak_model_def def;
+    ak_model_def_init(&def, sizeof def);
+    def.name = pick_name(args[9]);
+    def.sheet = sheet;
+    ak_node_id model = {0};
+    ak_status status = ak_world_spawn(world, &def, &model);
+    ak_sheet_release(sheet);
+    remember(d, MODEL, model.bits);
+    return status;
+}
+
+ACTION(set_sprite_clip) {
+    ak_error error = {0};
+    ak_clip *clip = make_sprite_clip(d, args + 1, &error);
+    CHECK((clip == NULL) == (error.status != AK_OK));
+    ak_status status =
+        clip != NULL ? ak_world_set_asset(world, pick_asset(args[0]), clip) : error.status;
+    ak_clip_release(clip);
+    return status;
 }
 
 // Tracks ------------------------------------------------------------------------------------------
@@ -335,18 +405,20 @@ ACTION(drive_handle) {
 
 // Destroying is rare, so that worlds grow.
 static const action actions[] = {
-    SHARE(step, 36),           SHARE(drain, 8),       SHARE(set_asset, 3),
-    SHARE(snapshot, 5),        SHARE(restore, 3),     SHARE(spawn, 6),
-    SHARE(create_node, 8),     SHARE(clone, 3),       SHARE(destroy_node, 4),
-    SHARE(rename_node, 2),     SHARE(move_node, 10),  SHARE(set_property, 8),
-    SHARE(place_model, 6),     SHARE(load_track, 4),  SHARE(drive_track, 16),
-    SHARE(create_kit, 2),      SHARE(destroy_kit, 1), SHARE(register_bank, 6),
-    SHARE(share_animation, 2), SHARE(preload, 2),     SHARE(step_fades, 3),
-    SHARE(attach, 10),         SHARE(destroy_rig, 2), SHARE(play, 26),
-    SHARE(drive_rig, 16),      SHARE(declare_ik, 12), SHARE(modify, 10),
-    SHARE(drive_handle, 16),   SHARE(read_poses, 10), SHARE(read_node, 4),
-    SHARE(read_track, 3),      SHARE(read_kit, 2),    SHARE(read_rig, 3),
-    SHARE(read_handle, 4),
+    SHARE(step, 32),           SHARE(drain, 7),        SHARE(set_asset, 3),
+    SHARE(snapshot, 5),        SHARE(restore, 3),      SHARE(spawn, 6),
+    SHARE(create_node, 7),     SHARE(clone, 3),        SHARE(destroy_node, 4),
+    SHARE(rename_node, 2),     SHARE(move_node, 7),    SHARE(set_property, 6),
+    SHARE(place_model, 4),     SHARE(load_track, 4),   SHARE(drive_track, 13),
+    SHARE(create_kit, 2),      SHARE(destroy_kit, 1),  SHARE(register_bank, 5),
+    SHARE(share_animation, 2), SHARE(preload, 2),      SHARE(step_fades, 3),
+    SHARE(attach, 8),          SHARE(destroy_rig, 2),  SHARE(play, 22),
+    SHARE(drive_rig, 13),      SHARE(declare_ik, 11),  SHARE(modify, 9),
+    SHARE(drive_handle, 13),   SHARE(read_poses, 8),   SHARE(read_node, 4),
+    SHARE(read_track, 3),      SHARE(read_kit, 2),     SHARE(read_rig, 3),
+    SHARE(read_handle, 4),     SHARE(set_animated, 5), SHARE(start_tween, 11),
+    SHARE(cancel_tween, 3),    SHARE(spawn_sprite, 2), SHARE(set_sprite_clip, 3),
+    SHARE(read_animated, 6),   SHARE(read_sprite, 3),
 };
 
 const action *pick_action(uint8_t byte) {

@@ -58,6 +58,14 @@ const char *pick_property(uint8_t byte) {
     return is_odd(byte) ? odd_text(byte) : PICK(properties, byte);
 }
 
+const char *pick_animated(uint8_t byte) {
+    static const char *const properties[] = {
+        "position", "rotation", "scale",  "position.x", "translation.z", "custom",    "custom.w",
+        "weights",  "tint",     "tint.a", "frame",      "flip_x",        "pose_rate", "size",
+    };
+    return is_odd(byte) ? odd_text(byte) : PICK(properties, byte);
+}
+
 static uint64_t recent_id(const id_ring *ring, size_t age) {
     return ring->count > 0 ? PICK(ring->bits, ring->count - 1 - age % ring->count) : 0;
 }

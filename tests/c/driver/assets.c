@@ -21,7 +21,8 @@ static ak_skeleton *make_skeleton(driver *d, ak_error *error) {
     return ak_skeleton_create(&def, error);
 }
 
-// Two loops, a one-shot that names a missing joint, and a pose without length.
+// Two loops, a one-shot that names a missing joint, and a pose without length. All but the second
+// loop animate properties too.
 static ak_clip *make_clip(driver *d, int index, ak_error *error) {
     static const ak_time times[] = {0, AK_SECOND / 5, AK_SECOND / 2};
     static const float places[] = {0, 1, 0, 0.1f, 0.8f, 0, 0, 1.2f, 0.3f};
@@ -31,7 +32,7 @@ static ak_clip *make_clip(driver *d, int index, ak_error *error) {
     static const ak_easing easings[CLIP_COUNT] = {{0}, {.curve = AK_CURVE_SINE}};
     static const char *const targets[CLIP_COUNT] = {"Hips", "Hips", "Tail", "Neck"};
     uint32_t count = index == CLIP_COUNT - 1 ? 1 : 3;
-    ak_channel channels[3];
+    ak_channel channels[3 + PROPERTY_CHANNELS];
     for (int i = 0; i < 3; i++) {
         ak_channel_init(&channels[i], sizeof channels[i]);
         channels[i].target = i == 0 ? targets[index] : joint_names[index + 2 * i];
@@ -44,12 +45,13 @@ static ak_clip *make_clip(driver *d, int index, ak_error *error) {
                                      .easing_count = 1,
                                      .easings = &easings[index]};
     }
+    add_property_channels(index > 0 ? index - 1 : 0, &channels[0].keys, channels + 3);
     ak_clip_def def;
     ak_clip_def_init(&def, sizeof def);
     def.allocator = &d->allocator;
     def.name = pick_name((uint8_t)index);
     def.channels = channels;
-    def.channel_count = COUNT_OF(channels);
+    def.channel_count = index == 1 ? 3 : COUNT_OF(channels);
     def.markers = markers;
     def.marker_count = count;
     def.looped = index < 2;
@@ -70,6 +72,7 @@ ak_status make_assets(driver *d) {
     ak_error error = {0};
     d->skeleton = d->skeleton != NULL ? d->skeleton : make_skeleton(d, &error);
     d->path = d->path != NULL ? d->path : make_path(d, &error);
+    d->sheet = d->sheet != NULL ? d->sheet : make_fixed_sheet(d, &error);
     for (int i = 0; i < CLIP_COUNT; i++) {
         d->clips[i] = d->clips[i] != NULL ? d->clips[i] : make_clip(d, i, &error);
     }
@@ -79,6 +82,7 @@ ak_status make_assets(driver *d) {
 void release_assets(driver *d) {
     ak_skeleton_release(d->skeleton);
     ak_spline_release(d->path);
+    ak_sheet_release(d->sheet);
     for (int i = 0; i < CLIP_COUNT; i++) {
         ak_clip_release(d->clips[i]);
     }

@@ -35,6 +35,7 @@ ak_allocator counting_allocator(memory *counts);
 enum {
     JOINT_COUNT = 10,
     CLIP_COUNT = 4,
+    PROPERTY_CHANNELS = 4,
     MAX_LISTED = 8,
     MAX_ENGINE_TRACKS = 64
 };
@@ -46,6 +47,7 @@ typedef enum id_kind {
     KIT,
     RIG,
     HANDLE,
+    TWEEN,
     ID_KINDS
 } id_kind;
 
@@ -80,6 +82,7 @@ typedef struct driver {
     ak_world *world;
     ak_skeleton *skeleton;
     ak_spline *path;
+    ak_sheet *sheet;
     ak_clip *clips[CLIP_COUNT];
     ak_snapshot *snapshots[2];
     uint64_t snapshot_hashes[2];
@@ -104,6 +107,7 @@ const char *pick_asset(uint8_t byte);
 const char *pick_marker(uint8_t byte);
 const char *pick_joint(uint8_t byte);
 const char *pick_property(uint8_t byte);
+const char *pick_animated(uint8_t byte); // a property that clips or tweens move
 uint64_t pick_id(const driver *d, id_kind kind, uint8_t byte);
 void remember(driver *d, id_kind kind, uint64_t bits);
 
@@ -113,6 +117,7 @@ void remember(driver *d, id_kind kind, uint64_t bits);
 #define KIT_ID(byte) ((ak_kit_id){pick_id(d, KIT, byte)})
 #define RIG_ID(byte) ((ak_rig_id){pick_id(d, RIG, byte)})
 #define HANDLE_ID(byte) ((ak_handle_id){pick_id(d, HANDLE, byte)})
+#define TWEEN_ID(byte) ((ak_tween_id){pick_id(d, TWEEN, byte)})
 #define OR_NULL(pointer, byte) (is_odd(byte) ? NULL : (pointer))
 
 // Reads three bytes.
@@ -125,6 +130,14 @@ extern const char *const joint_names[JOINT_COUNT];
 ak_status make_assets(driver *d); // those that are still missing
 void release_assets(driver *d);
 ak_modifier *make_modifier(driver *d, const uint8_t *args, ak_error *error); // reads five bytes
+
+// property_assets.c -------------------------------------------------------------------------------
+
+// Fills PROPERTY_CHANNELS. The clips disagree about the shapes of some properties.
+void add_property_channels(int clip, const ak_keys *like, ak_channel *channels);
+ak_sheet *make_fixed_sheet(driver *d, ak_error *error);
+ak_sheet *make_sheet(driver *d, const uint8_t *args, ak_error *error);      // reads nine bytes
+ak_clip *make_sprite_clip(driver *d, const uint8_t *args, ak_error *error); // reads eight bytes
 
 // callbacks.c -------------------------------------------------------------------------------------
 
@@ -148,6 +161,8 @@ uint8_t action_byte(const char *name);
 void read_events(driver *d, ak_world *world, uint64_t mask);
 ak_status read_poses(driver *d, ak_world *world, const uint8_t *args);
 ak_status read_node(driver *d, ak_world *world, const uint8_t *args);
+ak_status read_animated(driver *d, ak_world *world, const uint8_t *args);
+ak_status read_sprite(driver *d, ak_world *world, const uint8_t *args);
 ak_status read_track(driver *d, ak_world *world, const uint8_t *args);
 ak_status read_kit(driver *d, ak_world *world, const uint8_t *args);
 ak_status read_rig(driver *d, ak_world *world, const uint8_t *args);

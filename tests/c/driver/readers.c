@@ -20,6 +20,7 @@ static void check_texts(const char *const *texts, uint32_t count) {
 
 static void check_value(const ak_value *value) {
     CHECK((value->type != AK_VALUE_TEXT && value->type != AK_VALUE_JOINT) || is_text(value->text));
+    CHECK(value->type != AK_VALUE_NUMBER || isfinite(value->number));
     for (uint32_t i = 0; value->type == AK_VALUE_VECTOR && i < value->count; i++) {
         CHECK(isfinite(value->vector[i]));
     }
@@ -93,6 +94,42 @@ ak_status read_node(driver *d, ak_world *world, const uint8_t *args) {
     ak_status status = ak_node_get(world, node, pick_property(args[4]), OR_NULL(&value, args[5]));
     CHECK(status != AK_OK || ak_node_is_alive(world, node));
     check_value(&value);
+    return status;
+}
+
+ak_status read_animated(driver *d, ak_world *world, const uint8_t *args) {
+    ak_animated animated[MAX_LISTED];
+    uint32_t count = ak_world_animated(world, animated, MAX_LISTED);
+    ak_value value = {0};
+    for (uint32_t i = 0; i < listed(count); i++) {
+        const ak_animated *item = &animated[i];
+        CHECK(is_text(item->property));
+        ak_status status =
+            item->joint != NULL
+                ? ak_joint_get(world, item->node, item->joint, item->property, &value)
+                : ak_node_get(world, item->node, item->property, &value);
+        if (status == AK_ERROR_MEMORY) {
+            return status;
+        }
+        CHECK(status == AK_OK || d->depth > 1);
+        check_value(&value);
+    }
+    const char *property = pick_animated(args[1]);
+    ak_status status = args[2] & 1 ? ak_node_get(world, MODEL_ID(args[0]), property, &value)
+                                   : ak_joint_get(world, MODEL_ID(args[0]), pick_joint(args[3]),
+                                                  property, OR_NULL(&value, args[4]));
+    check_value(&value);
+    return status;
+}
+
+ak_status read_sprite(driver *d, ak_world *world, const uint8_t *args) {
+    ak_sprite_info info = {0};
+    ak_status status =
+        ak_sprite_read(world, MODEL_ID(args[0]), OR_NULL(&info, args[1]), sizeof info);
+    for (int i = 0; i < 4; i++) {
+        CHECK(isfinite(info.tint[i]) && info.quad.uv[i] >= 0 && info.quad.uv[i] <= 1);
+        CHECK(isfinite(info.quad.corners[i][0]) && isfinite(info.quad.corners[i][1]));
+    }
     return status;
 }
 

@@ -58,6 +58,8 @@ static void run_call(driver *d, const call *made) {
     }
     size_t refusals = d->memory.refusals;
     engine before = d->engine;
+    id_ring ids[ID_KINDS];
+    memcpy(ids, d->ids, sizeof ids);
     ak_status status = attempt(d, made);
     if (d->memory.refusals == refusals) {
         CHECK(status != AK_ERROR_MEMORY);
@@ -66,6 +68,7 @@ static void run_call(driver *d, const call *made) {
     d->memory.refuse_count = 0;
     if (status == AK_ERROR_MEMORY && d->calm) {
         d->engine = before;
+        memcpy(d->ids, ids, sizeof ids); // so that the same bytes pick the same ids
         CHECK(attempt(d, made) != AK_ERROR_MEMORY);
     } else if (d->calm) {
         size_t warnings = d->warnings;
