@@ -9,6 +9,7 @@ import animkit as ak
 SECOND = 705_600_000
 JOINTS = [f"j{i}" for i in range(11)]  # more than one register holds
 NAMES = ["A", "B", "C", "Once", "Bounce", "Held", "Pose", "Missing"]
+TWEENS = [("glow", 5), ("position", (1, 2, 3)), ("position.x", 2), ("rotation", (10, 80, 0))]
 MODELS = 10  # more than one batch
 
 
@@ -38,6 +39,14 @@ def random_clip(rng, name, length):
         }
         for joint in JOINTS
     }
+    if name in ("B", "Once", "Bounce", "Held"):
+        channels[""] = {
+            prop: random_keys(rng, shared, width)
+            for prop, width in (("glow", 1), ("position.y", 1), ("rotation", 3))
+            if rng.random() < 0.6
+        }
+        channels[""]["lit"] = ak.Keys(shared, rng.random(len(shared)) < 0.5)
+        channels["j2"]["weights"] = random_keys(rng, shared, 12)
     times = [0, length, *(rng.random(2) * length)]
     markers = [ak.Marker(time, "m", str(i)) for i, time in enumerate(times)]
     return ak.Clip(name, channels, length=length, markers=markers)
@@ -49,8 +58,9 @@ class Stage:
     Without `per_step` it has no tails or smoothed joint targets, which notice the size of a step.
     """
 
-    def __init__(self, seed, per_step=True):
+    def __init__(self, seed, per_step=True, tweens=True):
         self.per_step = per_step
+        self.tweens = tweens
         rng = np.random.default_rng(seed)
         self.skeleton = random_skeleton(rng)
         self.world = ak.World(role="client" if seed % 2 else "server")
@@ -80,6 +90,8 @@ class Stage:
             f"M{index}", self.skeleton, animator=index != 1, player=index == 2, in_workspace=False
         )
         model.parent = self.world.storage if index == 3 else self.world.workspace
+        model.set("glow", 1)
+        model.set("lit", False)
         self.kit.attach_rig(model)
 
     def perform(self, call):
@@ -124,6 +136,9 @@ class Stage:
                     rig.modify("Tail", ak.Tail("j0", "j10"), weight=weight, fade_in=fade)
                 case "walk":
                     model.position = (speed, 0, weight)
+                case "tween" if self.tweens:
+                    prop, target = TWEENS[NAMES.index(name) % len(TWEENS)]
+                    model.tween(prop, np.multiply(target, speed), 4 * fade, "ease_out_back")
                 case "destroy":
                     (rig if weight == 1 else track or model).destroy()
         except ak.StateError as error:
@@ -151,7 +166,12 @@ class Stage:
             for model in models
             for name, track in self.kit.attach_rig(model).tracks.items()
         ]
-        return tracks, self.world.poses(self.skeleton).tobytes(), self.world.state_hash()
+        properties = [
+            [model.get(name) for name in ("glow", "lit", "position", "rotation")]
+            for model in models
+        ]
+        poses = self.world.poses(self.skeleton).tobytes()
+        return tracks, poses, self.world.state_hash(), properties
 
     def run(self, script, split=lambda flicks: [flicks]):
         """What is seen after each step of the script, and all its events."""
@@ -172,6 +192,7 @@ def random_script(seed, steps=25):
     actions = ["play"] * 10 + ["stop", "speed", "seek"] * 2
     actions += ["stop_all", "parameter", "move", "animator", "destroy"]
     actions += ["ik", "ik", "ik", "ik_weight", "ik_target", "release", "turn", "tail", "walk"]
+    actions += ["tween"] * 3
 
     def call():
         return (

@@ -16,7 +16,7 @@ SEEDS = range(12)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_splitting_steps_changes_no_event_weight_or_bit_of_pose(seed):
+def test_splitting_steps_changes_no_event_weight_property_or_bit_of_pose(seed):
     rng = random.Random(seed)
 
     def split(flicks):
@@ -26,7 +26,7 @@ def test_splitting_steps_changes_no_event_weight_or_bit_of_pose(seed):
     script = random_script(seed)
     whole = Stage(seed, per_step=False).run(script)
     topics = {event.topic for event in whole[1]}
-    assert {"Anim.Marker", "Anim.Finished", "Track.DidLoop", "IK.Faded"} <= topics
+    assert {"Anim.Marker", "Anim.Finished", "Track.DidLoop", "IK.Faded", "Tween.Finished"} <= topics
     assert Stage(seed, per_step=False).run(script, split) == whole
 
 
@@ -104,6 +104,7 @@ def test_the_state_hash_is_the_same_in_another_process():
         lambda stage, rig: rig.set_parameter("A", "key", "other"),
         lambda stage, rig: rig.set_lod(False),
         lambda stage, rig: rig.model.set("position", (0, 1, 0)),
+        lambda stage, rig: rig.model.tween("glow", 2),
         lambda stage, rig: setattr(rig.model, "name", "Renamed"),
         lambda stage, rig: setattr(rig.model, "parent", None),
         lambda stage, rig: stage.kit.register("B", id="B", speed=2),

@@ -81,6 +81,14 @@ PRINTS = {
         "1.75 s: RightFoot stands at 1.50",
     ],
     "sun.py": ["1.0 s: 90.0 degrees", "halfway", "2.5 s: 202.5 degrees", "3.5 s: 337.5 degrees"],
+    "tweens.py": [
+        "0.25 s: 1.85 up, turned 22.5 degrees, 1.77 times the size",
+        "scale has arrived",
+        "0.75 s: 3.26 up, turned 157.5 degrees, 2.00 times the size",
+        "rotation has arrived",
+        "position has arrived",
+        "1.50 s: 3.00 up, turned 180.0 degrees, 2.00 times the size",
+    ],
 }
 
 
@@ -91,7 +99,7 @@ def test_an_example_prints_what_its_numbers_imply(name, capsys, tmp_path, monkey
     assert capsys.readouterr().out.splitlines() == PRINTS[name]
 
 
-@pytest.mark.parametrize("name", ["editing.md", "kit.md", "ik.md", "sequences.md"])
+@pytest.mark.parametrize("name", ["editing.md", "kit.md", "ik.md", "properties.md", "sequences.md"])
 def test_a_manuals_samples_print_what_their_comments_say(name, capsys):
     page = (ROOT / "docs" / name).read_text(encoding="utf-8")
     program = "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))

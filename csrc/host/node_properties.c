@@ -122,6 +122,11 @@ double *aki_node_numbers(const aki_host *host, uint32_t node, const char *name) 
     return stored != NULL ? stored->numbers : NULL;
 }
 
+void aki_node_bounds(const aki_host *host, uint32_t node, const char *name, double bounds[2]) {
+    bounds[1] = find_transform_part(name) != NULL ? AKI_MAX_COORDINATE : (double)INFINITY;
+    bounds[0] = find_class_property(aki_node_at(host, node), name) != NULL ? 0 : -bounds[1];
+}
+
 static bool accept_transform_part(ak_error *error, const transform_part *part, aki_value *value) {
     if (value->count != part->count) {
         aki_describe(error, AK_ERROR_ARGUMENT, "%s takes %u numbers", part->name, part->count);

@@ -21,6 +21,9 @@ void aki_offer_property_names(const aki_host *host, uint32_t node, aki_nearest *
 // Where a property's numbers are kept; NULL if it has never been set.
 double *aki_node_numbers(const aki_host *host, uint32_t node, const char *name);
 
+// The least and the most that each of a property's numbers may be.
+void aki_node_bounds(const aki_host *host, uint32_t node, const char *name, double bounds[2]);
+
 // Whether the property may hold the value, which is normalised if it is the node's rotation.
 bool aki_node_accept(aki_host *host, uint32_t node, const char *name, aki_value *value);
 

@@ -2,6 +2,7 @@
 
 #include "play/control.h"
 #include "play/modifier_use.h"
+#include "play/tween.h"
 
 static bool reserve_copy(aki_play *play, uint32_t root) {
     aki_host *host = play->host;
@@ -39,6 +40,7 @@ static uint32_t copy_node(aki_play *play, uint32_t original, uint32_t parent) {
     aki_node *to = aki_node_at(play->host, copy);
     to->properties = aki_properties_copy(play->host, from->properties);
     to->transform = from->transform;
+    aki_copy_tweened(play, original, copy);
     if (from->node_class == AK_CLASS_IK_CONTROL) {
         aki_control_add(play, copy, aki_control_at(play, from->payload));
     } else if (from->node_class == AK_CLASS_MODIFIER) {

@@ -144,6 +144,11 @@ static void accumulate(bool is_rotation, double sum[4], const double value[4], d
     }
 }
 
+// As precise as its keys and no more, so that a value which holds reads exactly.
+static double sample_number(const ak_channel *channel, ak_time time, uint32_t component) {
+    return (float)aki_sample_number(&channel->keys, time, component);
+}
+
 static bool sample(const blend *wanted, const ak_clip *clip, const ak_channel *channel,
                    int component, ak_time time, double value[4]) {
     if (wanted->is_rotation != (channel->kind == AK_KIND_ROTATION)) {
@@ -161,7 +166,7 @@ static bool sample(const blend *wanted, const ak_clip *clip, const ak_channel *c
                            : wanted->component >= channel->keys.width) {
         return false;
     }
-    value[0] = aki_sample_number(&channel->keys, time, component != WHOLE ? 0 : wanted->component);
+    value[0] = sample_number(channel, time, component != WHOLE ? 0 : wanted->component);
     return true;
 }
 
@@ -211,7 +216,7 @@ static void offer(void *context, const aki_source *source, const ak_channel *cha
     if (component == WHOLE && track->weight.to > 0 &&
         (best->track == NULL || track->priority > best->track->priority ||
          (track->priority == best->track->priority && track->order > best->track->order))) {
-        *best = (choice){track, aki_sample_number(&channel->keys, source->time, 0)};
+        *best = (choice){track, sample_number(channel, source->time, 0)};
     }
 }
 

@@ -18,6 +18,10 @@ static const char *name_of(const aki_play *play, const aki_tween *tween) {
     return aki_shelf_chars(&play->host->shelf, tween->name);
 }
 
+static double within(double number, double least, double most) {
+    return number < least ? least : number > most ? most : number;
+}
+
 static void write_reached(const aki_play *play, const aki_tween *tween, double *numbers) {
     double progress = aki_fade_linear(&tween->progress, play->host->now);
     double t = aki_ease(tween->easing, progress);
@@ -26,8 +30,11 @@ static void write_reached(const aki_play *play, const aki_tween *tween, double *
     } else if (strcmp(name_of(play, tween), "rotation") == 0) {
         aki_quat_to(aki_slerp(aki_quat_from(tween->from), aki_quat_from(tween->to), t), numbers);
     } else {
+        double bounds[2]; // which an overshoot must not pass
+        aki_node_bounds(play->host, tween->node, name_of(play, tween), bounds);
         for (uint32_t i = tween->first; i < tween->first + tween->count; i++) {
-            numbers[i] = tween->from[i] + (tween->to[i] - tween->from[i]) * t;
+            double reached = tween->from[i] + (tween->to[i] - tween->from[i]) * t;
+            numbers[i] = within(reached, bounds[0], bounds[1]);
         }
     }
 }
@@ -39,6 +46,13 @@ void aki_apply_tweens(const aki_play *play, uint32_t node, const char *name, dou
         if (tween->first + tween->count <= width && strcmp(name_of(play, tween), name) == 0) {
             write_reached(play, tween, numbers);
         }
+    }
+}
+
+void aki_copy_tweened(const aki_play *play, uint32_t node, uint32_t copy) {
+    AKI_EACH_IN_LIST (slot, tween_chain(play), aki_node_at(play->host, node)->tweens) {
+        const aki_tween *tween = aki_tween_at(play, slot);
+        write_reached(play, tween, aki_node_numbers(play->host, copy, name_of(play, tween)));
     }
 }
 
@@ -97,7 +111,11 @@ static ak_status find_goal(aki_host *host, const aki_base *base, const ak_tween_
         return AKI_FAIL(error, AK_ERROR_ARGUMENT, "the target of %.100s must be finite",
                         def->property);
     }
-    if (strcmp(base->name, "rotation") == 0 && target.count == 3) {
+    if (strcmp(base->name, "rotation") == 0 && target.count != 4) {
+        if (target.count != 3) {
+            return AKI_FAIL(error, AK_ERROR_ARGUMENT,
+                            "the target of rotation must be a quaternion or 3 Euler angles");
+        }
         aki_euler_rotation(target.numbers, target.numbers);
         target.count = 4;
     }
@@ -184,8 +202,7 @@ ak_status aki_tween_start(aki_play *play, uint32_t node, const ak_tween_def *def
     cancel_overlapping(play, &tween);
     const double *base = aki_node_numbers(host, node, name_of(play, &tween));
     for (uint32_t i = tween.first; i < tween.first + tween.count; i++) {
-        const double most = (double)AK_MAX_MAGNITUDE;
-        tween.from[i] = base[i] > most ? most : base[i] < -most ? -most : base[i];
+        tween.from[i] = within(base[i], -(double)AK_MAX_MAGNITUDE, (double)AK_MAX_MAGNITUDE);
     }
     tween.easing = choose_easing(host, def->easing);
 

@@ -36,6 +36,9 @@ void aki_tween_finish(aki_play *play, uint32_t tween);
 // Leaves the base alone. A NULL name means all of the node's.
 void aki_drop_tweens(aki_play *play, uint32_t node, const char *name);
 
+// Writes what a node's tweens have reached to the base values of its fresh copy.
+void aki_copy_tweened(const aki_play *play, uint32_t node, uint32_t copy);
+
 // Overwrites those of a property's `width` numbers that its tweens move.
 void aki_apply_tweens(const aki_play *play, uint32_t node, const char *name, double *numbers,
                       uint32_t width);

@@ -49,7 +49,7 @@ void add_property_channels(int clip, const ak_keys *like, ak_channel *channels) 
 
 static uint32_t pick_count(uint8_t byte) {
     static const uint32_t odd[] = {0, UINT32_MAX, AK_MAX_SPRITE_FRAMES + 1, 65536};
-    return is_odd(byte) ? PICK(odd, byte) : 1 + byte % SHEET_FRAMES;
+    return is_odd(byte) ? PICK(odd, byte) : 1 + (uint32_t)byte % SHEET_FRAMES;
 }
 
 ak_sheet *make_sheet(driver *d, const uint8_t *args, ak_error *error) {

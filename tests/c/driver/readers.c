@@ -20,7 +20,6 @@ static void check_texts(const char *const *texts, uint32_t count) {
 
 static void check_value(const ak_value *value) {
     CHECK((value->type != AK_VALUE_TEXT && value->type != AK_VALUE_JOINT) || is_text(value->text));
-    CHECK(value->type != AK_VALUE_NUMBER || isfinite(value->number));
     for (uint32_t i = 0; value->type == AK_VALUE_VECTOR && i < value->count; i++) {
         CHECK(isfinite(value->vector[i]));
     }
@@ -112,6 +111,7 @@ ak_status read_animated(driver *d, ak_world *world, const uint8_t *args) {
             return status;
         }
         CHECK(status == AK_OK || d->depth > 1);
+        CHECK(value.type != AK_VALUE_NUMBER || isfinite(value.number));
         check_value(&value);
     }
     const char *property = pick_animated(args[1]);
