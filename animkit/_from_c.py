@@ -49,7 +49,7 @@ def _keys(channel: Any) -> Keys:
         names[0] if len(names) == 1 else names,
         in_tangents=_view(keys.in_tangents, np.float32, *shape) if keys.in_tangents else None,
         out_tangents=_view(keys.out_tangents, np.float32, *shape) if keys.out_tangents else None,
-        kind=_KIND_NAMES[channel.kind],
+        kind=None if decode(channel.property) == "rotation" else _KIND_NAMES[channel.kind],
     )
 
 

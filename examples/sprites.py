@@ -22,7 +22,7 @@ world = ak.World()
 world.assets.update(sheet.clips)
 kit = ak.Kit(world)
 for name in sheet.clips:
-    kit.register(name, id=name, group="Body", fade_in=0)
+    kit.register(name, id=name, group="Body")
 hero = world.spawn("Hero", sheet=sheet)
 rig = kit.attach_rig(hero)
 

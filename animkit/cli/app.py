@@ -192,11 +192,12 @@ def convert(
             writer_for(target)  # a wrong extension should not have to wait for a long load
         bundle = loading.load(source, flags)
         if skeleton is not None:
-            bundle = ak.Bundle(loading.load(skeleton, flags).skeleton, bundle.clips)
+            bundle = ak.Bundle(loading.load(skeleton, flags).skeleton, bundle.clips, bundle.sheet)
             if bundle.skeleton is None:
                 raise ak.ArgumentError(f"{skeleton} has no skeleton")
         if clip:
-            bundle = ak.Bundle(bundle.skeleton, {name: bundle.clips[name] for name in clip})
+            kept = {name: bundle.clips[name] for name in clip}
+            bundle = ak.Bundle(bundle.skeleton, kept, bundle.sheet)
         if to_folder:
             output.write_lines(
                 [output.plain(f"Wrote {path}") for path in extract(bundle, Path(target))]

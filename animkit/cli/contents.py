@@ -8,13 +8,17 @@ from animkit.bundle import Bundle
 from animkit.cli.output import columns, counted, plain
 from animkit.clip import Clip
 from animkit.skeleton import Skeleton
+from animkit.sprites.sheet import SpriteSheet
 
 _DEEPEST_INDENT = 30
 
 
 def summary(bundle: Bundle) -> str:
     joints = "no skeleton" if bundle.skeleton is None else counted(len(bundle.skeleton), "joint")
-    return f"{joints}, {counted(len(bundle.clips), 'clip')}"
+    parts = [joints] if bundle.skeleton is not None or bundle.sheet is None else []
+    if bundle.sheet is not None:
+        parts.append(f"a sheet of {counted(bundle.sheet.frame_count, 'frame')}")
+    return ", ".join([*parts, counted(len(bundle.clips), "clip")])
 
 
 def as_text(file: str, bundle: Bundle) -> list[Text]:
@@ -22,6 +26,8 @@ def as_text(file: str, bundle: Bundle) -> list[Text]:
     lines = [plain(file, "bold") + f": {summary(bundle)}"]
     if skeleton is not None:
         lines += [Text(), Text("  joint", "dim"), *_tree(skeleton)]
+    if bundle.sheet is not None:
+        lines += [Text(), *columns(_sheet_rows(bundle.sheet))]
     if bundle.clips:
         titles = ("clip", "length", "looped", "priority", "markers")
         rows = [_clip_row(name, clip) for name, clip in bundle.clips.items()]
@@ -36,6 +42,7 @@ def as_json(file: str, bundle: Bundle) -> dict[str, Any]:
         "skeleton": None
         if skeleton is None
         else {"names": list(skeleton.names), "parents": [int(p) for p in skeleton.parents]},
+        **({} if bundle.sheet is None else {"sheet": _sheet_json(bundle.sheet)}),
         "clips": [
             {
                 "name": name,
@@ -52,11 +59,30 @@ def as_json(file: str, bundle: Bundle) -> dict[str, Any]:
     }
 
 
+def _sheet_json(sheet: SpriteSheet) -> dict[str, Any]:
+    layout = ("texture", "frame_count", "columns", "rows", "atlas")
+    return {name: getattr(sheet, name) for name in (*layout, "size", "pivot", "filter", "color")}
+
+
+def _sheet_rows(sheet: SpriteSheet) -> list[list[Text]]:
+    atlas = sheet.atlas
+    rows = {
+        "texture": sheet.texture or "none",
+        "layout": f"a grid of {sheet.columns} by {sheet.rows}"
+        if atlas is None
+        else f"an atlas of {atlas['width']} by {atlas['height']} pixels",
+        "size": "{:g} by {:g}".format(*sheet.size),
+        "pivot": "{:g}, {:g}".format(*sheet.pivot),
+        "filter": sheet.filter,
+    }
+    return [[Text(title, "dim"), plain(value)] for title, value in rows.items()]
+
+
 def _clip_row(name: str, clip: Clip) -> list[Text]:
     return [
         plain(name),
         Text(f"{clip.length:.3f} s"),
-        Text("yes" if clip.looped else "no"),
+        Text("pingpong" if clip.pingpong else "yes" if clip.looped else "no"),
         Text(clip.priority.name.title()),
         plain(", ".join(f"{marker.name} at {marker.time:.3f} s" for marker in clip.markers)),
     ]

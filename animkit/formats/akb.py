@@ -5,8 +5,10 @@ from typing import Any
 from animkit._from_c import clip_from_c, skeleton_from_c
 from animkit._native import check, decode, encode, ffi, lib, new_def
 from animkit.bundle import Bundle
+from animkit.clip import Clip
 from animkit.formats.files import InputFile
 from animkit.formats.options import LoadOptions
+from animkit.sprites.sheet import SpriteSheet, sheet_arguments
 
 
 def is_akb(head: bytes) -> bool:
@@ -17,6 +19,7 @@ def to_bytes(bundle: Bundle) -> bytes:
     names = [ffi.new("char[]", encode(name, "a clip's name")) for name in bundle.clips]
     definition = new_def("ak_bundle_def")
     definition.skeleton = ffi.NULL if bundle.skeleton is None else bundle.skeleton._c
+    definition.sheet = ffi.NULL if bundle.sheet is None else bundle.sheet._c
     definition.clips = _clips = ffi.new("ak_clip *[]", [c._c for c in bundle.clips.values()])
     definition.clip_names = _names = ffi.new("char *[]", names)
     definition.clip_count = len(names)
@@ -37,16 +40,25 @@ def read(file: InputFile, _options: LoadOptions) -> Bundle:
         raise file.error(f"byte {limit}: the file has {file.size} bytes; the limit is {limit}")
     try:
         with _load(file) as loaded:
-            skeleton = lib.ak_bundle_skeleton(loaded)
+            skeleton, sheet = lib.ak_bundle_skeleton(loaded), lib.ak_bundle_sheet(loaded)
             clips = {
                 decode(lib.ak_bundle_clip_name(loaded, i)): clip_from_c(
                     lib.ak_bundle_clip(loaded, i)
                 )
                 for i in range(lib.ak_bundle_clip_count(loaded))
             }
-            return Bundle(skeleton_from_c(skeleton) if skeleton else None, clips)
+            return Bundle(
+                skeleton_from_c(skeleton) if skeleton else None,
+                clips,
+                _sheet(sheet, clips) if sheet else None,
+            )
     except MemoryError:
         raise file.error(f"byte 0: there is not enough memory for {file.size} bytes") from None
+
+
+def _sheet(sheet: Any, clips: dict[str, Clip]) -> SpriteSheet:
+    own = {name: clip for name, clip in clips.items() if "frame" in clip.channels.get("", ())}
+    return SpriteSheet(**sheet_arguments(sheet), clips=own)
 
 
 def _load(file: InputFile) -> Any:

@@ -64,7 +64,7 @@ class Conversion:
         flag(self.strip_namespaces, "strip_namespaces")
 
     def apply(self, source: Measured) -> Bundle:
-        bundle, factor = source.bundle, float(self.scale)
+        bundle, sheet, factor = source.bundle, source.bundle.sheet, float(self.scale)
         if self.units:
             if source.metres is None:
                 raise ArgumentError(
@@ -78,6 +78,9 @@ class Conversion:
             bundle = _turned(bundle, _turn(file_up, self.up.lower()))
         if self.names or self.strip_namespaces:
             bundle = self._renamed(bundle)
+        if sheet is not None and factor != 1:
+            sheet = sheet.replace(size=[length * factor for length in sheet.size])
+        bundle.sheet = sheet
         return bundle
 
     def _renamed(self, bundle: Bundle) -> Bundle:

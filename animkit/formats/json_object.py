@@ -60,6 +60,25 @@ class JsonObject:
     def children(self, key: str) -> "JsonArray":
         return JsonArray(self._list(key), self.path, self._place_of(key))
 
+    def names(self) -> list[str]:
+        return [self._text(key, "") for key in self._members]
+
+    def named_children(self, key: str, name_key: str) -> list[tuple[str, "JsonObject"]]:
+        """From an object of objects, or from an array of objects that hold their own names."""
+        if isinstance(self._get(key), list):
+            return [(child.string(name_key, ""), child) for child in self.children(key)]
+        parent = self.child(key)
+        return [(name, parent.child(name)) for name in parent.names()]
+
+    def number(self, key: str, default: float | None = None) -> float:
+        return self._finite(self._get(key, default), key)
+
+    def count(self, key: str) -> int:
+        """A whole number, which may be in quotes. It is 0 if absent."""
+        value = self._get(key, 0)
+        is_quoted = isinstance(value, str) and re.fullmatch("[0-9]{1,15}", value)
+        return self._whole(int(value) if is_quoted else value, key, 0)
+
     def integer(self, key: str, default: int | None = None, *, minimum: int = 0) -> int:
         return self._whole(self._get(key, default), key, minimum)
 
@@ -96,10 +115,12 @@ class JsonObject:
         values = self._list(key) if key in self else default
         if len(values) != len(default):
             raise self.error(f"expected {len(default)} numbers, got {len(values)}", key)
-        for i, value in enumerate(values):
-            if type(value) not in (int, float) or not abs(value) <= _FLOAT32_MAX:
-                raise self.error(f"expected a finite number, got {_show(value)}", f"{key}[{i}]")
-        return [float(value) for value in values]
+        return [self._finite(value, f"{key}[{i}]") for i, value in enumerate(values)]
+
+    def _finite(self, value: Any, key: str) -> float:
+        if type(value) not in (int, float) or not abs(value) <= _FLOAT32_MAX:
+            raise self.error(f"expected a finite number, got {_show(value)}", key)
+        return float(value)
 
     def _place_of(self, key: str) -> str:
         return f"{self.place}.{key}" if self.place and key else self.place or key

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from animkit._native import flag
 from animkit.bundle import Bundle
 from animkit.errors import ArgumentError
-from animkit.formats import akb, anim, bvh, fbx, gltf, roblox, usd
+from animkit.formats import akb, anim, bvh, fbx, gltf, json_file, roblox, usd
 from animkit.formats.conversion import METRES, Conversion, Measured
 from animkit.formats.files import InputFile, StrPath
 from animkit.formats.options import BvhPositions, LoadOptions
@@ -14,7 +14,7 @@ from animkit.formats.origins import remember
 
 # What such files are usually called. Loading goes by their content alone.
 SUFFIXES = (
-    *(".akb", ".anim", ".glb", ".gltf", ".bvh", ".fbx"),
+    *(".akb", ".anim", ".glb", ".gltf", ".json", ".bvh", ".fbx"),
     *(".usd", ".usda", ".usdc", ".usdz"),
     *(".rbxm", ".rbxmx", ".rbxl", ".rbxlx"),
 )
@@ -33,7 +33,7 @@ class _Format:
 _FORMATS = (
     _Format("AKB", akb.is_akb, akb.read),
     _Format("GLB", gltf.is_glb, gltf.read_glb, metres=1),
-    _Format("glTF", gltf.is_json, gltf.read_json, metres=1),
+    _Format("glTF, Aseprite, TexturePacker", json_file.is_json, json_file.read),
     _Format("FBX", fbx.is_fbx, fbx.read),
     _Format("USD", usd.is_usd, usd.read),
     _Format("BVH", bvh.is_bvh, bvh.read),
@@ -55,7 +55,7 @@ def load(
     bvh_positions: BvhPositions | None = None,
     rig: str | None = None,
 ) -> Bundle:
-    """The skeleton and the clips of a file, whatever its extension.
+    """The skeleton, the clips and the sprite sheet of a file, whatever its extension.
 
     The skeleton holds the skin joints, the animated nodes and their ancestors, or every node with
     ``all_nodes``. A file that cannot be read raises FormatError.

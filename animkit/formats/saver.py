@@ -19,7 +19,7 @@ def save(path: StrPath, bundle_or_clip: Bundle | Clip) -> None:
     if isinstance(bundle_or_clip, Clip):
         bundle = Bundle(None, [bundle_or_clip])
     elif isinstance(bundle_or_clip, Bundle):  # its fields may have been set to anything since
-        bundle = Bundle(bundle_or_clip.skeleton, bundle_or_clip.clips)
+        bundle = Bundle(bundle_or_clip.skeleton, bundle_or_clip.clips, bundle_or_clip.sheet)
     else:
         raise ArgumentError(f"save takes a Bundle or a Clip, got {bundle_or_clip!r:.100}")
     write_file(path, to_bytes(bundle))

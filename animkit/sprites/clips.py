@@ -6,7 +6,7 @@ from typing import Any
 from animkit._from_c import clip_from_c
 from animkit._native import check, encode, ffi, flicks, lib, new_def, number
 from animkit.clip import Clip
-from animkit.errors import ArgumentError
+from animkit.errors import ArgumentError, UnknownNameError
 from animkit.sprites.fields import choice, listed, table, whole
 
 _FIELDS = ("range", "frames", "fps", "durations", "loop", "events")
@@ -19,7 +19,7 @@ def sprite_clip(name: str, given: object, frame_count: int) -> Clip:
         return given
     try:
         definition, _memory = _define(name, table(given, "a clip", (), _FIELDS), frame_count)
-    except ArgumentError as refusal:
+    except (ArgumentError, UnknownNameError) as refusal:
         raise type(refusal)(f'clip "{name:.100}": {refusal}') from None
     error = ffi.new("ak_error *")
     with ffi.gc(lib.ak_sprite_clip_create(definition, error), lib.ak_clip_release) as made:

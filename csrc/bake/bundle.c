@@ -30,6 +30,7 @@ static void finalize(aki_object *object) {
         ak_clip_release(entry_at(bundle, i)->clip);
     }
     ak_skeleton_release(bundle->skeleton);
+    ak_sheet_release(bundle->sheet);
     aki_array_free(&bundle->clips);
     aki_array_free(&bundle->by_name.cells);
 }
@@ -91,6 +92,7 @@ ak_bundle *ak_bundle_create(const ak_bundle_def *def, ak_error *error) {
         return NULL;
     }
     bundle->skeleton = ak_skeleton_retain(given.skeleton);
+    bundle->sheet = ak_sheet_retain(given.sheet);
     for (uint32_t i = 0; i < given.clip_count; i++) {
         const ak_clip *clip = given.clips[i];
         const char *name = given.clip_names != NULL ? given.clip_names[i] : ak_clip_name(clip);
@@ -112,6 +114,10 @@ void ak_bundle_release(const ak_bundle *bundle) {
 
 const ak_skeleton *ak_bundle_skeleton(const ak_bundle *bundle) {
     return bundle != NULL ? bundle->skeleton : NULL;
+}
+
+const ak_sheet *ak_bundle_sheet(const ak_bundle *bundle) {
+    return bundle != NULL ? bundle->sheet : NULL;
 }
 
 uint32_t ak_bundle_clip_count(const ak_bundle *bundle) {

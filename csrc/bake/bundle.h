@@ -12,6 +12,7 @@ typedef struct aki_named_clip {
 struct ak_bundle {
     aki_object object;
     ak_skeleton *skeleton;
+    ak_sheet *sheet;
     aki_array clips; // of aki_named_clip
     aki_map by_name; // to an index in `clips`, plus one
 };

@@ -1,12 +1,15 @@
 #include "bake/chunks.h"
+#include "pose/clip.h"
 
 enum {
     LOOPED = 1,
     NLERP = 2,
-    FROM_REST = 4
+    FROM_REST = 4,
+    PING_PONG = 8
 }; // a clip's flags
 enum {
-    HAS_TANGENTS = 1
+    HAS_TANGENTS = 1,
+    HAS_KIND = 2
 }; // a channel's
 enum {
     EASING_SIZE = 8,
@@ -20,7 +23,11 @@ static void write_channel(aki_writer *to, const ak_channel *channel) {
     size_t numbers = (size_t)keys->count * keys->width;
     aki_write_text(to, channel->target);
     aki_write_text(to, channel->property);
-    aki_write_u32(to, keys->in_tangents != NULL ? HAS_TANGENTS : 0);
+    bool has_kind = channel->kind != aki_implied_kind(channel);
+    aki_write_u32(to, (keys->in_tangents != NULL ? HAS_TANGENTS : 0) | (has_kind ? HAS_KIND : 0));
+    if (has_kind) {
+        aki_write_u32(to, channel->kind);
+    }
     aki_write_u32(to, keys->width);
     aki_write_u32(to, keys->count);
     aki_write_numbers(to, keys->times, keys->count, sizeof(ak_time));
@@ -42,7 +49,10 @@ static void read_channel(aki_reader *from, ak_channel *channel) {
     ak_keys *keys = &channel->keys;
     channel->target = aki_read_text(from, "a channel's target");
     channel->property = aki_read_text(from, "a channel's property");
-    uint32_t flags = aki_read_flags(from, "a channel's flags", HAS_TANGENTS);
+    uint32_t flags = aki_read_flags(from, "a channel's flags", HAS_TANGENTS | HAS_KIND);
+    if (flags & HAS_KIND) {
+        channel->kind = aki_read_count(from, "a channel's kind", AK_KIND_INDEX, 1);
+    }
     keys->width = aki_read_count(from, "the width of a value", AK_MAX_KEY_WIDTH, sizeof(float));
     keys->count = aki_read_count(from, "the number of keys", AK_MAX_CLIP_VALUES, LEAST_KEY_SIZE);
     uint64_t numbers = (uint64_t)keys->count * keys->width;
@@ -67,7 +77,8 @@ static void write_clip(aki_writer *to, const ak_bundle *bundle, uint32_t index) 
     aki_write_text(to, ak_bundle_clip_name(bundle, index));
     aki_write_text(to, ak_clip_name(clip));
     aki_write_u32(to, (ak_clip_looped(clip) ? LOOPED : 0) | (ak_clip_nlerp(clip) ? NLERP : 0) |
-                          (ak_clip_from_rest(clip) ? FROM_REST : 0));
+                          (ak_clip_from_rest(clip) ? FROM_REST : 0) |
+                          (ak_clip_ping_pong(clip) ? PING_PONG : 0));
     aki_write_u32(to, (uint32_t)ak_clip_priority(clip));
     aki_write_time(to, ak_clip_length(clip));
     aki_write_u32(to, ak_clip_marker_count(clip));
@@ -113,10 +124,11 @@ static void read_clip(aki_reader *from, uint32_t version, ak_bundle *bundle) {
     ak_clip_def_init(&def, sizeof def);
     def.allocator = from->allocator;
     def.name = aki_read_text(from, "a clip's own name");
-    uint32_t flags = aki_read_flags(from, "a clip's flags", LOOPED | NLERP | FROM_REST);
+    uint32_t flags = aki_read_flags(from, "a clip's flags", LOOPED | NLERP | FROM_REST | PING_PONG);
     def.looped = flags & LOOPED;
     def.nlerp = flags & NLERP;
     def.from_rest = flags & FROM_REST;
+    def.ping_pong = flags & PING_PONG;
     def.priority = (int32_t)aki_read_u32(from, "the priority");
     def.has_length = true;
     def.length = aki_read_time(from, "the length");

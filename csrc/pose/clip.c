@@ -43,14 +43,15 @@ static bool is_named(const ak_channel *channel, const char *property) {
     return strcmp(channel->property, property) == 0;
 }
 
-static ak_channel_kind kind_of(const ak_channel *channel) {
-    if (channel->kind != AK_KIND_NUMBERS) {
-        return channel->kind;
-    }
+ak_channel_kind aki_implied_kind(const ak_channel *channel) {
     if (is_named(channel, "frame") || is_named(channel, "clip_frame")) {
         return AK_KIND_INDEX;
     }
     return is_named(channel, "rotation") ? AK_KIND_ROTATION : AK_KIND_NUMBERS;
+}
+
+static ak_channel_kind kind_of(const ak_channel *channel) {
+    return channel->kind != AK_KIND_NUMBERS ? channel->kind : aki_implied_kind(channel);
 }
 
 static bool is_vector(const ak_channel *channel) {

@@ -28,3 +28,6 @@ uint32_t aki_first_channel_of(const ak_clip *clip, const char *target);
 
 // Which part of a joint a channel moves, or AKI_OTHER_PROPERTY.
 aki_property aki_channel_property(const ak_channel *channel);
+
+// The kind that goes without saying, from the name of the channel's property.
+ak_channel_kind aki_implied_kind(const ak_channel *channel);

@@ -37,7 +37,29 @@ def samples():
     )
     skeleton = ak.Skeleton(names, parents, *rest)
     parts = ak.Skeleton(names, parents, *rest, rng.normal(size=(3, 7)))
+    lamp = {
+        "on": ak.Keys([0, 1], [True, False]),
+        "color": ak.Keys([0, 1], rng.random((2, 4)), kind="color"),
+        "aim": ak.Keys([0, 1], [[0, 0, 0], [0, 360, 0]], kind="rotation"),
+        "bulb": ak.Keys([0, 1], [0, 3], kind="index"),
+    }
+    sway = {"range": [0, 2], "fps": 11, "loop": "pingpong", "events": [{"frame": 1, "name": "Mid"}]}
+    blink = {"frames": [1, 0], "durations": [0.25, 0.5], "loop": "once"}
+    trim = {"trim_x": 1, "trim_y": 2, "source_w": 7, "source_h": 9, "rotated": True}
+    frames = [{"x": 0, "y": 0, "w": 2, "h": 3}, {"x": 2, "y": 1, "w": 4, "h": 5} | trim]
+    atlas = ak.SpriteSheet(
+        "héro.png",
+        atlas={"width": 8, "height": 6, "frames": frames},
+        size=(2, 3),
+        pivot=(0.25, 0),
+        filter="linear",
+        color="#ff800040",
+        clips={"Blink": blink},
+    )
     return {
+        "kinds": ak.Bundle(skeleton, [ak.Clip("Lamp", {"Lamp": lamp}, pingpong=True)]),
+        "grid": ak.Bundle(sheet=ak.SpriteSheet(columns=3, rows=2, clips={"Sway": sway})),
+        "atlas": ak.Bundle(skeleton, sheet=atlas),
         "empty": ak.Bundle(None),
         "skeleton": ak.Bundle(parts),
         "clips": ak.Bundle(None, {"a": ak.Clip("", {}), "b": plain}),

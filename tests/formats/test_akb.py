@@ -19,7 +19,7 @@ VERSION_1 = Path(__file__).with_name("mannequin-v1.akb")
 
 
 def facts(clip):
-    options = clip.looped, clip.priority, clip.nlerp, clip.from_rest
+    options = clip.looped, clip.priority, clip.nlerp, clip.from_rest, clip.pingpong
     return clip.name, clip.length, clip.pose_length, clip.markers, options
 
 
@@ -29,6 +29,7 @@ def assert_round_trip(path, bundle):
     assert to_bytes(loaded) == path.read_bytes()
     assert list(loaded.clips) == list(bundle.clips)
     assert getattr(loaded.skeleton, "names", None) == getattr(bundle.skeleton, "names", None)
+    assert (loaded.sheet is None) == (bundle.sheet is None)
     for name, clip in bundle.clips.items():
         copy = loaded.clips[name]
         assert facts(copy) == facts(clip)
@@ -129,9 +130,9 @@ def test_the_version_1_file_still_opens():
     skeleton, (run, swing) = bundle.skeleton, bundle.clips.values()
     assert (len(skeleton), skeleton.offsets) == (16, None)
     assert skeleton.names[:4] == ("HumanoidRootPart", "LowerTorso", "UpperTorso", "Head")
-    assert facts(run) == ("Run", 2 / 3, 2 / 3, (), (True, ak.Priority.MOVEMENT, False, False))
+    assert facts(run) == ("Run", 2 / 3, 2 / 3, (), (True, ak.Priority.MOVEMENT, *[False] * 3))
     impact = ak.Marker(0.4, "Impact")
-    assert facts(swing) == ("Swing", 0.8, 0.8, (impact,), (False, ak.Priority.ACTION, False, False))
+    assert facts(swing) == ("Swing", 0.8, 0.8, (impact,), (False, ak.Priority.ACTION, *[False] * 3))
     elbow = ak.sample(swing, skeleton, [0.3], space="local")[0, skeleton.index("RightLowerArm")]
     assert elbow[3:7] == pytest.approx(reference.about(np.array([1, 0, 0]), 70), abs=1e-6)
 

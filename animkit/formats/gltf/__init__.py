@@ -13,28 +13,18 @@ from animkit.formats.gltf.nodes import Nodes
 from animkit.formats.json_object import JsonObject, parse_json
 from animkit.formats.names import unique_names
 from animkit.formats.options import LoadOptions
-from animkit.formats.text import peek_text, read_text_range
 
 
 def is_glb(head: bytes) -> bool:
     return head.startswith(glb.MAGIC)
 
 
-def is_json(head: bytes) -> bool:
-    return peek_text(head).lstrip().startswith("{")
-
-
 def read_glb(file: InputFile, options: LoadOptions) -> Bundle:
     text, binary = glb.split(file)
-    return _read(file, text, binary, options)
+    return read(file, parse_json(text, file.path), binary, options)
 
 
-def read_json(file: InputFile, options: LoadOptions) -> Bundle:
-    return _read(file, read_text_range(file, 0, file.size), None, options)
-
-
-def _read(file: InputFile, text: str, binary: Buffer | None, options: LoadOptions) -> Bundle:
-    root = parse_json(text, file.path)
+def read(file: InputFile, root: JsonObject, binary: Buffer | None, options: LoadOptions) -> Bundle:
     _check_version(root)
     extensions = RequiredExtensions(root)
     nodes = Nodes(root)
@@ -53,7 +43,7 @@ def _read(file: InputFile, text: str, binary: Buffer | None, options: LoadOption
 
 def _check_version(root: JsonObject) -> None:
     if "asset" not in root:
-        raise root.error('this is JSON but not glTF, because it has no "asset"')
+        raise root.error('this is JSON but not glTF or a sprite sheet: no "asset" or "frames"')
     asset = root.child("asset")
     version = asset.string("version")
     if version.partition(".")[0] != "2":

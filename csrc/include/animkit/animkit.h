@@ -6,7 +6,6 @@
 #include "animkit/base.h"
 #include "animkit/easing.h"
 #include "animkit/assets.h"
-#include "animkit/bake.h"
 #include "animkit/sprites.h"
 #include "animkit/solvers.h"
 #include "animkit/spline.h"
@@ -19,4 +18,5 @@
 #include "animkit/kit.h"
 #include "animkit/ik.h"
 #include "animkit/events.h"
+#include "animkit/bake.h"
 // clang-format on

@@ -1,10 +1,10 @@
 // Bundles, and the .akb file that holds one. docs/akb.md gives the file's layout.
 //
-// A bundle is an optional skeleton and clips by name. Like them, it is immutable and
+// A bundle is clips by name, with an optional skeleton and sprite sheet. It is immutable and
 // reference-counted. What its getters return lives as long as it does, unless retained.
 #pragma once
 
-#include "animkit/assets.h"
+#include "animkit/sprites.h"
 
 AK_BEGIN_DECLS
 
@@ -20,6 +20,7 @@ typedef struct ak_bundle_def {
     const ak_clip *const *clips;
     const char *const *clip_names; // all different, or NULL for the clips' own
     uint32_t clip_count;
+    const ak_sheet *sheet; // or NULL
 } ak_bundle_def;
 
 AK_API void ak_bundle_def_init(ak_bundle_def *def, size_t size);
@@ -28,6 +29,7 @@ AK_API ak_bundle *ak_bundle_retain(const ak_bundle *bundle);
 AK_API void ak_bundle_release(const ak_bundle *bundle);
 
 AK_API const ak_skeleton *ak_bundle_skeleton(const ak_bundle *bundle); // or NULL
+AK_API const ak_sheet *ak_bundle_sheet(const ak_bundle *bundle);       // or NULL
 AK_API uint32_t ak_bundle_clip_count(const ak_bundle *bundle);
 AK_API const ak_clip *ak_bundle_clip(const ak_bundle *bundle, uint32_t index);   // or NULL
 AK_API const char *ak_bundle_clip_name(const ak_bundle *bundle, uint32_t index); // or NULL

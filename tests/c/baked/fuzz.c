@@ -79,6 +79,18 @@ static void use_clips(const ak_bundle *bundle) {
     }
 }
 
+static void use_sheet(const ak_sheet *sheet) {
+    uint32_t count = sheet != NULL ? ak_sheet_definition(sheet)->frame_count : 0;
+    for (uint32_t frame = 0; frame < count; frame += 1 + count / 64) {
+        ak_quad quad;
+        CHECK(ak_sheet_quad(sheet, frame, frame & 1, frame & 2, &quad, NULL) == AK_OK);
+        for (int i = 0; i < 4; i++) {
+            CHECK(quad.uv[i] > -1e-6 && quad.uv[i] < 1 + 1e-6);
+            CHECK(isfinite(quad.corners[i][0]) && isfinite(quad.corners[i][1]));
+        }
+    }
+}
+
 static uint8_t *save(const ak_bundle *bundle, size_t *size) {
     *size = ak_bundle_save(bundle, NULL, 0, NULL);
     CHECK(*size >= HEADER_SIZE);
@@ -106,6 +118,7 @@ static void check_file(const uint8_t *file, size_t size) {
     ak_bundle *bundle = ak_bundle_load(file, size, &allocator, &error);
     if (bundle != NULL) {
         use_clips(bundle);
+        use_sheet(ak_bundle_sheet(bundle));
         check_round_trip(bundle);
         ak_bundle_release(bundle);
     } else {
