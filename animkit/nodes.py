@@ -133,7 +133,7 @@ class Node(View):
             return self._world._node(lib.ak_node_find(world, self._id, *arguments))
 
     def get(self, property: str) -> Any:
-        """A bool, a float, a tuple of floats, a string or a node, with tweens and tracks applied."""
+        """A bool, float, tuple of floats, string or node, with tweens and tracks applied."""
         return read_value(self, lib.ak_node_get, property, "property")
 
     @journaled()

@@ -58,9 +58,8 @@ class Stage:
     Without `per_step` it has no tails or smoothed joint targets, which notice the size of a step.
     """
 
-    def __init__(self, seed, per_step=True, tweens=True):
+    def __init__(self, seed, per_step=True):
         self.per_step = per_step
-        self.tweens = tweens
         rng = np.random.default_rng(seed)
         self.skeleton = random_skeleton(rng)
         self.world = ak.World(role="client" if seed % 2 else "server")
@@ -136,7 +135,7 @@ class Stage:
                     rig.modify("Tail", ak.Tail("j0", "j10"), weight=weight, fade_in=fade)
                 case "walk":
                     model.position = (speed, 0, weight)
-                case "tween" if self.tweens:
+                case "tween":
                     prop, target = TWEENS[NAMES.index(name) % len(TWEENS)]
                     model.tween(prop, np.multiply(target, speed), 4 * fade, "ease_out_back")
                 case "destroy":

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from properties.stage import SKELETON, Stage, about, assert_same_rotation, held, matrix, ramp
-from pytest import approx
 
 import animkit as ak
 
@@ -32,7 +31,7 @@ def test_every_kind_plays_on_every_kind_of_target(kind, target, skeleton, caplog
     stage.play({target: {"Light.glow": keys}})
     stage.world.step(0.25)
     value = owner(stage, target).get("Light.glow")
-    assert value == approx(expected, abs=1e-6)
+    assert value == pytest.approx(expected, abs=1e-6)
     assert isinstance(value, bool) == (kind == "bool")
     assert not caplog.messages
 
@@ -48,8 +47,8 @@ def test_one_clip_moves_joints_and_properties_on_one_playhead(stage):
     )
     track.adjust_speed(2)
     stage.world.step(0.25)
-    assert stage.model.joint("Root").position == approx((4, 0, 0))
-    assert stage.lamp.position == approx((4, 0, 0))
+    assert stage.model.joint("Root").position == pytest.approx((4, 0, 0))
+    assert stage.lamp.position == pytest.approx((4, 0, 0))
     assert (stage.model.joint("Root").get("heat"), stage.model.get("glow")) == (2, 1)
     assert stage.model.position == (0, 0, 0)
 
@@ -119,8 +118,8 @@ def test_priorities_share_weight_as_they_do_on_joints(stage, tracks, expected):
     for x, weight, priority in tracks:
         channels = {"": {"glow": held(x)}, "Root": {"translation": held([x, 0, 0])}}
         stage.play(channels, weight=weight, priority=priority)
-    assert stage.model.get("glow") == approx(expected)
-    assert stage.model.joint("Root").position[0] == approx(expected)
+    assert stage.model.get("glow") == pytest.approx(expected)
+    assert stage.model.joint("Root").position[0] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("kind", "on", "off"), [("bool", True, False), ("index", 7, 3)])

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from properties.stage import matrix, ramp
-from pytest import approx
 
 import animkit as ak
 
@@ -27,7 +26,7 @@ def test_joints_go_with_a_moving_model(stage, move):
     move(stage.model, "rotation", (0, 60, 0), (0, 120, 0))
     move(stage.model, "scale", (1, 1, 1), (5, 5, 5))
     stage.world.step(0.5)
-    assert stage.model.joint("Tip").position == approx((3, 4, 0), abs=1e-5)
+    assert stage.model.joint("Tip").position == pytest.approx((3, 4, 0), abs=1e-5)
 
 
 def reach(stage, target):
@@ -40,14 +39,14 @@ def test_ik_follows_a_moving_target(stage, move):
     move(stage.lamp, "position", (4, 0, 0), (4, 6, 0))
     reach(stage, stage.lamp)
     stage.world.step(0.5)
-    assert stage.model.joint("Tip").position == approx((0.8, 0.6, 0), abs=1e-4)
+    assert stage.model.joint("Tip").position == pytest.approx((0.8, 0.6, 0), abs=1e-4)
 
 
 def test_ik_keeps_its_aim_from_a_moving_model(stage, move):
     move(stage.model, "position", (0, 0, 0), (0, -6, 0))
     reach(stage, (4, 0, 0))
     stage.world.step(0.5)
-    assert stage.model.joint("Tip").position == approx((0.8, -2.4, 0), abs=1e-4)
+    assert stage.model.joint("Tip").position == pytest.approx((0.8, -2.4, 0), abs=1e-4)
 
 
 def test_ik_takes_the_rotation_of_a_turning_target(stage, move):

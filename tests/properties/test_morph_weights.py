@@ -2,7 +2,6 @@ import pytest
 from formats.damage import read_expected
 from formats.test_gltf_public_files import joint_names_by_node
 from properties.stage import held
-from pytest import approx
 
 import animkit as ak
 
@@ -22,7 +21,9 @@ def test_a_public_file_gives_the_weights_that_three_js_computed(data, file, all_
         for sample in wanted["samples"]:
             track.time_position = sample["time"]
             for node, weights in sample.get("morph_weights_by_node_index", {}).items():
-                assert model.joint(names[int(node)]).get("weights") == approx(weights, abs=1e-4)
+                assert model.joint(names[int(node)]).get("weights") == pytest.approx(
+                    weights, abs=1e-4
+                )
                 compared += 1
     assert compared >= 4
 

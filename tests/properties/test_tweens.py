@@ -2,7 +2,6 @@ import math
 
 import pytest
 from properties.stage import about, assert_same_rotation, held
-from pytest import approx
 
 import animkit as ak
 
@@ -66,7 +65,7 @@ def test_an_easing_follows_its_formula_between_exact_ends(stage, lamp, easing, c
     assert lamp.get("glow") == 2
     for step in range(1, 20):
         stage.world.step(0.1)
-        assert lamp.get("glow") == approx(2 + 10 * EASINGS[easing](step / 20), abs=1e-6)
+        assert lamp.get("glow") == pytest.approx(2 + 10 * EASINGS[easing](step / 20), abs=1e-6)
     stage.world.step(0.1)
     assert lamp.get("glow") == 12
     assert not caplog.messages

@@ -116,6 +116,7 @@ static ak_value pick_fitting(const driver *d, const char *property, const uint8_
     if (property != NULL && bytes[0] < 200) {
         bool is_number = strchr(property, '.') != NULL || strstr("frame pose_rate", property);
         value.type = is_number ? AK_VALUE_NUMBER : AK_VALUE_VECTOR;
+        value.count = strcmp(property, "tint") == 0 ? 4 : 3;
     }
     return value;
 }
@@ -136,7 +137,7 @@ ACTION(start_tween) {
     def.duration = pick_time(args[6]);
     def.easing = is_odd(args[7]) ? pick_name(args[7]) : PICK(easings, args[7]);
     ak_tween_id tween = {0};
-    ak_status status = ak_node_tween(world, args[0] & 1 ? MODEL_ID(args[1]) : NODE_ID(args[1]),
+    ak_status status = ak_node_tween(world, args[0] % 8 != 0 ? MODEL_ID(args[1]) : NODE_ID(args[1]),
                                      OR_NULL(&def, args[8]), OR_NULL(&tween, args[9]));
     CHECK(tween.bits == 0 || ak_tween_is_alive(world, tween) == (def.duration > 0));
     remember(d, TWEEN, tween.bits);
