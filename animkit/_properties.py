@@ -92,6 +92,8 @@ class PropertyCurves:
         whole = bits, joint, stem
         if letter in _COMPONENTS and isinstance(read_values(world, [whole]).get(whole), tuple):
             source, name = whole, stem
+        if (joint, name) == (None, "translation"):  # a node's other name for it
+            source, name = (bits, None, "position"), "position"
         self._followed[source] = None
         model, child = self._place(Node._of(world, bits))
         return self._known.setdefault(source, PropertyKey(model, name, child, joint))

@@ -71,7 +71,7 @@ def test_a_tween_is_recorded_to_its_end_even_between_two_samples():
     world = ak.World()
     trace = world.record()
     slow, quick = (world.create("Part", parent=world.workspace) for _ in range(2))
-    slow.tween("position", (4, 0, 0), 1, "linear")
+    slow.tween("translation", (4, 0, 0), 1, "linear")
     world.step(0.5)
     quick.tween("position.y", 3, 0.25)
     world.step(1)
@@ -82,7 +82,7 @@ def test_a_tween_is_recorded_to_its_end_even_between_two_samples():
     assert_allclose(trace.property("Part", "position.x"), [NAN, 2, 4])
     assert_allclose(trace.property(quick, "position")[1:], [[NAN] * 3, [0, 3, 0]])
     ends = [(event.time, event.model, event.name) for event in trace.events]
-    assert ends == [(0.75, "Part#2", "position.y"), (1, "Part", "position")]
+    assert ends == [(0.75, "Part#2", "position.y"), (1, "Part", "translation")]
 
 
 def test_a_restore_forgets_later_properties_and_revives_earlier_ones():
@@ -269,3 +269,14 @@ def test_the_starter_of_a_property_file_has_its_nodes(run_text, tmp_path):
     ak.save(tmp_path / "day.akb", clip)
     trace = run_text(starter("day.akb", ak.load(tmp_path / "day.akb")))
     assert trace.property("Hero", "power", child="Sun")[-1] == 4
+
+
+def test_a_sprite_file_has_a_starter_and_is_named_by_a_recording(run_text, tmp_path):
+    ak.save(tmp_path / "coin.akb", ak.Bundle(sheet=COIN))
+    bundle = ak.load(tmp_path / "coin.akb")
+    trace = run_text(starter("coin.akb", bundle))
+    assert trace.property("Hero", "frame")[[0, 9, 15]].tolist() == [0, 1, 2]
+    world = ak.World()
+    recorder = Recorder(world)
+    world.spawn("Coin", sheet=bundle.sheet)
+    assert 'sheet = "coin.akb"' in recorder.text(tmp_path)
