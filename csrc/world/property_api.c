@@ -108,6 +108,14 @@ bool ak_tween_is_alive(const ak_world *world, ak_tween_id tween) {
 
 // Sprites -----------------------------------------------------------------------------------------
 
+// A tween's overshoot, or a clip made for a larger sheet, can go past either end.
+static uint32_t index_within(double index, uint32_t last) {
+    if (index >= last) {
+        return last;
+    }
+    return index > 0 ? (uint32_t)index : 0;
+}
+
 ak_status ak_sprite_read(ak_world *world, ak_node_id model, ak_sprite_info *info, size_t size) {
     ak_error *error = aki_error(world);
     uint32_t node = aki_require_class(world, AK_CLASS_MODEL, model);
@@ -128,15 +136,12 @@ ak_status ak_sprite_read(ak_world *world, ak_node_id model, ak_sprite_info *info
         ak_node_get(world, model, "clip_frame", &clip_frame) != AK_OK ||
         ak_node_get(world, model, "flip_x", &flip_x) != AK_OK ||
         ak_node_get(world, model, "flip_y", &flip_y) != AK_OK ||
-        ak_node_get(world, model, "tint", &tint) != AK_OK ||
-        !aki_check_range(error, "the frame", frame.number, 0,
-                         ak_sheet_definition(sheet)->frame_count - 1) ||
-        !aki_check_range(error, "clip_frame", clip_frame.number, 0, UINT32_MAX)) {
+        ak_node_get(world, model, "tint", &tint) != AK_OK) {
         return aki_refusal(world);
     }
     ak_sprite_info ours = {
-        .frame = (uint32_t)frame.number,
-        .clip_frame = (uint32_t)clip_frame.number,
+        .frame = index_within(frame.number, ak_sheet_definition(sheet)->frame_count - 1),
+        .clip_frame = index_within(clip_frame.number, UINT32_MAX),
         .flip_x = flip_x.number != 0,
         .flip_y = flip_y.number != 0,
     };

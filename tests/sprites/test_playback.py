@@ -168,3 +168,13 @@ def test_a_model_without_a_sheet_is_no_sprite():
     assert model.sheet is None
     with pytest.raises(ak.StateError, match="Rock has no sprite sheet"):
         _ = model.sprite
+
+
+@pytest.mark.parametrize(("target", "shown"), [(9, 3), (-9, 0)])
+def test_a_frame_tweened_off_the_sheet_shows_the_nearest(target, shown):
+    world = ak.World()
+    hero = world.spawn("Hero", sheet=ak.SpriteSheet(columns=4))
+    hero.tween("frame", target, 1, "linear")
+    world.step(0.75)
+    assert hero.sprite.frame == shown
+    assert hero.sprite.uv == (shown / 4, 0, (shown + 1) / 4, 1)

@@ -46,7 +46,7 @@ AK_API bool ak_tween_is_alive(const ak_world *world, ak_tween_id tween);
 // A model with a sheet has properties of these names.
 typedef struct ak_sprite_info {
     size_t size;
-    uint32_t frame; // of the sheet
+    uint32_t frame; // of the sheet; the nearest one if the property is outside it
     uint32_t clip_frame;
     bool flip_x, flip_y;
     double tint[4];
