@@ -90,7 +90,8 @@ class Conversion:
         known = {*new, *map(_bare, new)}
         if unused := [old for old in self.names if old not in known]:
             more = f" or {len(unused) - 1} more of names" * (len(unused) > 1)
-            _log.warning('no joint is "%s"%s%s', unused[0], more, did_you_mean(unused[0], known))
+            hint = did_you_mean(unused[0], known - {""})
+            _log.warning('no joint is "%s"%s%s', unused[0], more, hint)
         owners: dict[str, str] = {}
         for old in joints:
             if (other := owners.setdefault(new[old], old)) != old:
