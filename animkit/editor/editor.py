@@ -74,7 +74,7 @@ class ClipEditor:
         clip, (bundle, name) = self._draft.clip, self._file
         if self._path is None or Path(path).resolve() != self._path.resolve():
             bundle, name = Bundle(None), clip.name
-        save(path, Bundle(bundle.skeleton, bundle.clips | {name: clip}))
+        save(path, Bundle(bundle.skeleton, bundle.clips | {name: clip}, bundle.sheet))
         self._path, self._file, self._saved = Path(path).absolute(), (bundle, name), clip
 
     @property

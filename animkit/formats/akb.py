@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from animkit._dispatch import logger
 from animkit._from_c import clip_from_c, skeleton_from_c
 from animkit._native import check, decode, encode, ffi, lib, new_def
 from animkit.bundle import Bundle
@@ -31,6 +32,10 @@ def to_bytes(bundle: Bundle) -> bytes:
         contents = ffi.new("char[]", size)
         lib.ak_bundle_save(created, contents, size, error)
         check(error.status, error)
+    for name, clip in bundle.clips.items():
+        if muted := [f'"{p}" of "{target}"' for target, props in clip.muted.items() for p in props]:
+            more = f" and {len(muted) - 1} more" * (len(muted) > 1)
+            logger.warning('"%s" is baked without its muted channels: %s%s', name, muted[0], more)
     return bytes(ffi.buffer(contents))
 
 

@@ -208,7 +208,7 @@ def test_a_colour_is_resampled(path):
 @pytest.mark.parametrize(
     ("target", "prop", "keys", "options"),
     [
-        ("Face", "weights", ak.Keys([0], [[0, 1]]), {}),
+        ("Face", "offset", ak.Keys([0], [[0, 1]]), {}),
         ("self", "power", ak.Keys([0], [1]), {}),
         ("Door", "state", ak.Keys([0], [1], kind="index"), {}),
         ("Lamp", "on", ak.Keys([0, 1], [True, False], "ease_out_bounce"), {}),

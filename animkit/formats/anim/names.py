@@ -11,6 +11,7 @@ from animkit.formats.ron import Value, Variant
 
 BONE_FIELDS = {"translation": "translations", "rotation": "rotations", "scale": "scales"}
 MODEL = "self"
+WEIGHTS = "weights"  # morph weights, which take a Float track each: "weights.0" and so on
 
 _CURVES = "Quadratic Cubic Quartic Quintic Sine Circular Exponential Elastic Back Bounce"
 _PLAIN_EASINGS = (

@@ -14,7 +14,7 @@ from animkit.clip import Clip, Keys, Marker
 from animkit.errors import ArgumentError
 from animkit.formats import ron
 from animkit.formats.anim.linear import joint_curve, linear_keys
-from animkit.formats.anim.names import BONE_FIELDS, MODEL, property_of, read_interpolation
+from animkit.formats.anim.names import BONE_FIELDS, MODEL, WEIGHTS, property_of, read_interpolation
 from animkit.formats.files import InputFile
 from animkit.formats.options import LoadOptions
 from animkit.formats.ron import Value
@@ -60,7 +60,22 @@ class _Channels:
         for (target, prop), (keys, is_muted) in self._found.items():
             if is_muted == muted:
                 channels.setdefault(target, {})[prop] = keys
-        return channels
+        return {target: _weights_joined(found) for target, found in channels.items()}
+
+
+def _weights_joined(properties: dict[str, Keys]) -> dict[str, Keys]:
+    """Makes one channel of "weights.0", "weights.1" and so on, if only their values differ."""
+    numbered = (f"{WEIGHTS}.{index}" for index in itertools.count())
+    parts = {name: properties[name] for name in itertools.takewhile(properties.get, numbered)}
+    forms = {(k.kind, k.values.ndim, k.interpolation, k.times.tobytes()) for k in parts.values()}
+    if WEIGHTS in properties or len(parts) < 2 or len(forms) > 1:
+        return properties
+    first = parts[f"{WEIGHTS}.0"]
+    if first.kind != "numbers" or first.values.size != len(first):
+        return properties
+    values = np.column_stack([keys.values for keys in parts.values()])
+    others = {name: keys for name, keys in properties.items() if name not in parts}
+    return others | {WEIGHTS: Keys(first.times, values, first.interpolation)}
 
 
 def read(file: InputFile, _options: LoadOptions) -> Bundle:

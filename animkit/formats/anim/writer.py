@@ -11,7 +11,7 @@ from animkit.clip import Clip, Keys, Priority
 from animkit.errors import ArgumentError
 from animkit.formats.anim import names
 from animkit.formats.anim.linear import joint_curve, linear_keys, number_curve
-from animkit.formats.anim.names import BONE_FIELDS, MODEL
+from animkit.formats.anim.names import BONE_FIELDS, MODEL, WEIGHTS
 from animkit.formats.ron import Variant, dumps
 from animkit.skeleton import Skeleton
 
@@ -78,7 +78,8 @@ class _Tracks:
 
     def _add(self, target: str, prop: str, keys: Keys, *, muted: bool) -> None:
         kind = _kind(prop, keys)
-        if (kind, _width(keys)) not in _TYPES:
+        untyped = (kind, _width(keys)) not in _TYPES
+        if untyped and (prop, kind) != (WEIGHTS, "numbers"):
             raise ArgumentError(f"it has no type for {_width(keys)} numbers")
         if kind == "index" and prop not in _INDEXES:
             raise ArgumentError("it has no type for an index")
@@ -101,6 +102,10 @@ class _Tracks:
             keys = self._resampled(prop, keys, rest)
         if may_be_bone and _fits_bone(prop, keys):
             self._add_bone(target, prop, keys, muted=muted)
+        elif untyped:
+            for index, column in enumerate(keys.values.T):
+                weight = Keys(keys.times, column, _named(keys))
+                self._add_property(target, f"{WEIGHTS}.{index}", weight)
         else:
             self._add_property(target, prop, keys)
 
@@ -186,6 +191,11 @@ def _width(keys: Keys) -> int:
 def _easings(keys: Keys) -> tuple[str, ...]:
     given = keys.interpolation
     return (given,) * len(keys) if isinstance(given, str) else given
+
+
+def _named(keys: Keys) -> list[str]:
+    """The easings, but linear for a last one that would need tangents."""
+    return [easing if names.interp_of(easing) else "linear" for easing in _easings(keys)]
 
 
 def _is_euler(prop: str, keys: Keys) -> bool:
