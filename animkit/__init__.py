@@ -23,6 +23,8 @@ from animkit.formats.files import MissingFileError
 from animkit.formats.loader import load
 from animkit.formats.roblox import read_keyframe_sequences
 from animkit.formats.saver import save
+from animkit.graph import Graph
+from animkit.graph_track import GraphTrack
 from animkit.ik import IkControl, IkHandle, Job, ModifierHandle, ModifierNode
 from animkit.invariants import InvariantError, Invariants, leftovers
 from animkit.joint import Joint
@@ -75,6 +77,8 @@ __all__ = [
     "FollowPath",
     "FootPlanter",
     "FormatError",
+    "Graph",
+    "GraphTrack",
     "HeightField",
     "IKSolution",
     "IkControl",

@@ -149,11 +149,12 @@ class Dispatcher:
 
     def _payload(self, event: Any) -> tuple[object, ...]:
         match event.type:
-            case lib.AK_EVENT_MARKER:
+            case lib.AK_EVENT_MARKER | lib.AK_EVENT_STATE_CHANGED:
                 model = self._world._node(event.node)
                 return model, decode(event.animation), decode(event.name), decode(event.value)
             case lib.AK_EVENT_FINISHED:
-                return self._world._node(event.node), decode(event.animation), None
+                state = decode(event.value) if event.value else None
+                return self._world._node(event.node), decode(event.animation), state
             case lib.AK_EVENT_HANDLE_FADED:
                 return self._world._node(event.node), decode(event.name), event.weight
             case lib.AK_EVENT_HANDLE_RELEASED | lib.AK_EVENT_TWEEN_FINISHED:

@@ -12,32 +12,34 @@ from animkit.errors import ArgumentError, FormatError, UnknownNameError, did_you
 from animkit.formats.files import StrPath
 from animkit.formats.folders import load_folder
 from animkit.formats.ids import MissingFileError, load_asset_id
+from animkit.graph import Graph
 from animkit.journal import journaled
 
 if TYPE_CHECKING:
     from animkit.world import World
 
 
-class Assets(MutableMapping[str, Clip]):
-    """``world.assets``: a dict of id to clip. Tracks keep the clip that they were loaded with."""
+class Assets(MutableMapping[str, Clip | Graph]):
+    """``world.assets``: a dict of id to clip or graph. A track keeps what it was loaded with."""
 
     def __init__(self, world: "World") -> None:
         self._world = world
         self._gate = world._gate
-        self._clips: dict[str, Clip] = {}  # the Python side of what C holds
+        self._clips: dict[str, Clip | Graph] = {}  # the Python side of what C holds
         self._files: dict[Path, Bundle] = {}
 
-    def __getitem__(self, id: str) -> Clip:
+    def __getitem__(self, id: str) -> Clip | Graph:
         if id not in self._clips:
             hint = did_you_mean(str(id), self._clips)
             raise UnknownNameError(f'no asset has the id "{id!s:.200}"{hint}')
         return self._clips[id]
 
     @journaled("set")
-    def __setitem__(self, id: str, clip: Clip) -> None:
-        if not isinstance(clip, Clip):
-            raise ArgumentError(f"an asset must be a Clip, got {clip!r:.100}")
-        self._gate.call(lib.ak_world_set_asset, encode(id, "id"), clip._c)
+    def __setitem__(self, id: str, clip: Clip | Graph) -> None:
+        if not isinstance(clip, Clip | Graph):
+            raise ArgumentError(f"an asset must be a Clip or a Graph, got {clip!r:.100}")
+        setter = lib.ak_world_set_graph if isinstance(clip, Graph) else lib.ak_world_set_asset
+        self._gate.call(setter, encode(id, "id"), clip._c)
         self._clips[id] = clip
 
     @journaled("remove")

@@ -30,6 +30,8 @@ class AnimConfig:
     fade_out: float = seconds(lib.AK_DEFAULT_FADE_OUT)  # after a one-shot's end
     hold: bool = False  # a one-shot keeps its last pose until it is stopped
     resume: bool = False  # a play during its fade-out goes on from where it is
+    layer: str | None = None
+    root_motion: str | None = None  # a joint whose travel moves the model instead
 
     def __post_init__(self) -> None:
         def settle(field: str, value: object) -> None:
@@ -53,6 +55,7 @@ class AnimConfig:
 
 
 _FIELDS = [field.name for field in dataclasses.fields(AnimConfig)]
+_OPTIONAL_NAMES = ("group", "layer", "root_motion")
 
 
 def _check_fields(given: Mapping[Any, object], known: Sequence[str], needed: Sequence[str]) -> None:
@@ -101,8 +104,9 @@ def write_def(definition: Any, name: str, config: AnimConfig, memory: list[Any])
     lib.ak_anim_def_init(definition, ffi.sizeof("ak_anim_def"))
     definition.name = text(name, "name")
     definition.id = text(config.id, "id")
-    if config.group is not None:
-        definition.group = text(config.group, "group")
+    for field in _OPTIONAL_NAMES:
+        if (given := getattr(config, field)) is not None:
+            setattr(definition, field, text(given, field))
     if config.priority is not None:
         definition.has_priority, definition.priority = True, config.priority
     if config.loop is not None or config.looped is not None:
@@ -146,4 +150,6 @@ def read_def(definition: Any) -> AnimConfig:
         fade_out=seconds(definition.fade_out),
         hold=definition.hold,
         resume=definition.resume,
+        layer=decode(definition.layer) if definition.layer else None,
+        root_motion=decode(definition.root_motion) if definition.root_motion else None,
     )

@@ -1,15 +1,17 @@
 """Kits: a bank of named animations, shared by rigs."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from animkit._loader import InjectedLoader, LoadTrack
 from animkit._native import decode, encode, ffi, flag, flicks, lib, new_def
 from animkit._view import View
+from animkit.clip import Clip
 from animkit.config import AnimConfig, make_config, read_def, write_def
 from animkit.errors import AnimKitError, ArgumentError
 from animkit.ik import Job
 from animkit.journal import journaled
+from animkit.layer import LayerConfig, LayerMode, read_layer, write_layer
 from animkit.nodes import Animation, Model
 from animkit.rig import Rig
 
@@ -84,6 +86,32 @@ class Kit(View):
         self._gate.call(lib.ak_kit_register, self._id, definitions, len(entries))
         assets.update(found)
         self._world._animation_names.update(name for name, _, _ in entries)
+
+    @journaled()
+    def register_layer(
+        self,
+        name: str,
+        *,
+        mode: LayerMode = "override",
+        mask: str | Iterable[str] | None = None,
+        weight: float = 1.0,
+        reference: Clip | None = None,
+    ) -> None:
+        """Adds a layer above the others, for animations whose config names it.
+
+        ``mask`` lists the joints that it acts on; a lone name means that joint and all below it.
+        A layer that adds measures from the first frame of ``reference``, or else of its own clips.
+        """
+        memory: list[Any] = []
+        definition = write_layer(name, mode, mask, weight, reference, memory)
+        self._gate.call(lib.ak_kit_register_layer, self._id, definition)
+
+    @property
+    def layers(self) -> dict[str, LayerConfig]:
+        """From the lowest up."""
+        with self._gate:
+            definitions = self._gate.listing(lib.ak_kit_layers, "ak_layer_def *", self._id)
+            return {decode(d.name): read_layer(d) for d in definitions}
 
     @property
     def bank(self) -> dict[str, AnimConfig]:

@@ -102,6 +102,17 @@ class Rig(View):
         self._gate.call(lib.ak_rig_set_parameter, self._id, *names, given.pointer)
 
     @journaled()
+    def set_layer_weight(self, name: str, weight: float, fade: float = 0) -> None:
+        """The weight is clamped to 0..1. A fade that already heads there goes on."""
+        arguments = encode(name, "name"), number(weight, "weight"), flicks(fade, "fade")
+        self._gate.call(lib.ak_rig_set_layer_weight, self._id, *arguments)
+
+    def layer_weight(self, name: str) -> float:
+        weight = ffi.new("double *")
+        self._gate.call(lib.ak_rig_layer_weight, self._id, encode(name, "name"), weight)
+        return float(weight[0])
+
+    @journaled()
     def set_lod(self, prefer_lod: bool) -> None:
         """False keeps the model at full rate, whatever its ``pose_rate``."""
         self._gate.call(lib.ak_rig_set_lod, self._id, flag(prefer_lod, "prefer_lod"))

@@ -1,8 +1,8 @@
-"""Tracks: one clip playing on one Animator."""
+"""Tracks: one clip or graph playing on one Animator."""
 
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, cast
 
-from animkit._native import decode, encode, flag, flicks, lib, number, seconds
+from animkit._native import decode, encode, ffi, flag, flicks, lib, number, seconds
 from animkit._values import CValue, read_value
 from animkit._view import View
 from animkit.bus import Connection, Handler
@@ -10,6 +10,9 @@ from animkit.clip import Priority
 from animkit.errors import UnknownNameError, did_you_mean
 from animkit.journal import journaled
 from animkit.nodes import Model, Node
+
+if TYPE_CHECKING:
+    from animkit.world import World
 
 Loop = Literal["once", "loop", "pingpong"]
 
@@ -29,12 +32,32 @@ def loop_code(loop: str) -> int:
     raise UnknownNameError(f'unknown loop "{loop:.100}"{did_you_mean(loop, LOOP_NAMES.values())}')
 
 
+class PlayedClip(NamedTuple):
+    """A clip that a track is playing. Its weight includes the track's."""
+
+    name: str
+    time: float
+    weight: float
+    additive: bool
+    leads: bool  # the heaviest of the current state
+
+
 class Track(View):
     """What ``rig.play`` returns. Times are in seconds."""
 
     __slots__ = ()
 
     _is_alive = lib.ak_track_is_alive
+
+    @classmethod
+    def _create(cls, world: "World", bits: int) -> Self:
+        from animkit.graph_track import GraphTrack
+
+        with world._gate as c_world:
+            is_graph = lib.ak_track_state_weights(c_world, (bits,), ffi.NULL, 0) > 0
+        track = object.__new__(GraphTrack if is_graph else Track)
+        track._bind(world, bits)
+        return cast(Self, track)
 
     @journaled()
     def play(self, fade: float = DEFAULT_FADE, weight: float = 1, speed: float = 1) -> None:
@@ -108,6 +131,26 @@ class Track(View):
     def animation(self) -> Node | None:
         """The kit's shared Animation; None outside a kit, or once the name is registered anew."""
         return self._world._node(self._info().animation)
+
+    @property
+    def layer(self) -> str | None:
+        with self._gate:
+            return decode(layer) if (layer := self._info().layer) else None
+
+    @property
+    def clips(self) -> list[PlayedClip]:
+        """What it is playing now: its clip, or those of a graph's states that have weight."""
+        with self._gate:
+            return [
+                PlayedClip(
+                    decode(lib.ak_clip_name(c.clip)),
+                    seconds(c.position),
+                    c.weight,
+                    c.additive,
+                    c.leads,
+                )
+                for c in self._gate.listing(lib.ak_track_clips, "ak_played_clip", self._id)
+            ]
 
     @property
     def is_playing(self) -> bool:

@@ -19,6 +19,7 @@ from animkit.assets import Assets
 from animkit.bus import Bus
 from animkit.clip import Clip
 from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
+from animkit.graph import Graph
 from animkit.journal import Listener, journaled
 from animkit.nodes import Model, Node, class_code
 from animkit.skeleton import Skeleton
@@ -39,7 +40,7 @@ class Snapshot:
 
     def __init__(self) -> None:
         self._c = ffi.new("ak_snapshot **")
-        self._clips: dict[str, Clip] = {}
+        self._clips: dict[str, Clip | Graph] = {}
         self._departed = Departed()
         weakref.finalize(self, lambda c: lib.ak_snapshot_destroy(c[0]), self._c)
 

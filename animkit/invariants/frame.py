@@ -168,7 +168,8 @@ def _read_load(track: Track, info: Any) -> Loaded:
         for rig in kit.rigs:
             if rig.model is model and rig.track(name) is track:
                 owner, config = rig, kit.bank[name]
-    clip, skeleton = world.assets.get(id), model.skeleton
+    motion, skeleton = world.assets.get(id), model.skeleton
+    clip = motion if isinstance(motion, Clip) else None
     keyed = _keyed(clip, skeleton) if clip and skeleton else 0
     return Loaded(track, name, model, owner, config, clip, keyed)
 

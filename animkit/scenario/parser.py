@@ -105,6 +105,8 @@ BANK_FIELDS = {
     "loop": f.LOOP,
     "hold": f.FLAG,
     "resume": f.FLAG,
+    "layer": f.NAME,
+    "root_motion": f.NAME,
     "group": f.NAME,
     "markers": f.of_type(list, "a list of marker names and {name, time, value} tables"),
 }

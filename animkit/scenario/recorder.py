@@ -8,7 +8,7 @@ from typing import Any
 from animkit import journal
 from animkit.assets import Assets
 from animkit.bus import notify
-from animkit.clip import Priority
+from animkit.clip import Clip, Priority
 from animkit.config import AnimConfig
 from animkit.errors import AnimKitError, DestroyedError, StateError
 from animkit.formats.files import StrPath, write_file
@@ -56,7 +56,7 @@ class Recorder:
             raise StateError("a Recorder needs a new world, before its first model and step")
         self._world = world
         self._cast = Cast(world)
-        self._script = Script(clips=dict(world.assets))
+        self._script = Script(clips={k: v for k, v in world.assets.items() if isinstance(v, Clip)})
         self._now = 0
         self._kit_is_late = False
         self._open: dict[journal.Call, tuple[Entry, str]] = {}  # with why it is unwritable

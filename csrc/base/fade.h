@@ -29,3 +29,11 @@ static inline double aki_fade_linear(const aki_fade *fade, ak_time now) {
     double progress = (double)(now - fade->start) / (double)fade->duration;
     return fade->from + (fade->to - fade->from) * progress;
 }
+
+// Heads for a value from where it is. One that heads there already goes on unless `duration` is 0,
+// because a fade that began anew on every frame would never arrive.
+static inline void aki_fade_toward(aki_fade *fade, ak_time now, double to, ak_time duration) {
+    if (to != fade->to || duration == 0) {
+        *fade = (aki_fade){now, duration, aki_fade_linear(fade, now), to};
+    }
+}

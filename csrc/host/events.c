@@ -16,6 +16,7 @@ const char *ak_event_topic(ak_event_type type) {
         [AK_EVENT_HANDLE_FADED] = "IK.Faded",
         [AK_EVENT_HANDLE_RELEASED] = "IK.Released",
         [AK_EVENT_TWEEN_FINISHED] = "Tween.Finished",
+        [AK_EVENT_STATE_CHANGED] = "Anim.StateChanged",
     };
     return (size_t)type < AKI_COUNT_OF(topics) ? topics[type] : NULL;
 }

@@ -168,7 +168,7 @@ ak_status aki_bank_preload(aki_kits *kits, uint32_t kit, uint32_t *failed) {
         }
         const aki_config *config = aki_registered(kits, slot);
         progress.value = config->def.id;
-        progress.ok = aki_asset_resolve(kits->play, config->def.id) != 0;
+        progress.ok = aki_asset_resolve(kits->play, config->def.id).motion != 0;
         progress.loaded++;
         if (!progress.ok) {
             ++*failed;

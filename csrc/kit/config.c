@@ -16,8 +16,14 @@ void ak_anim_def_init(ak_anim_def *def, size_t size) {
 }
 
 static bool check_def(ak_error *error, const ak_anim_def *def) {
+    if (def->layer != NULL && def->root_motion != NULL) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "root motion cannot come from a layer");
+        return false;
+    }
     return aki_check_name(error, "id", def->id) &&
            (def->group == NULL || aki_check_name(error, "group", def->group)) &&
+           (def->layer == NULL || aki_check_name(error, "layer", def->layer)) &&
+           (def->root_motion == NULL || aki_check_name(error, "root_motion", def->root_motion)) &&
            aki_check_speed(error, def->speed) &&
            aki_check_duration(error, "fade_in", def->fade_in) &&
            aki_check_duration(error, "fade_out", def->fade_out) &&
@@ -59,6 +65,8 @@ static uint64_t hash_config(const aki_config *config) {
     uint64_t words[] = {
         aki_hash_text(aki_hash_text(0, def->name), def->id),
         def->group != NULL ? aki_hash_text(0, def->group) : 0,
+        def->layer != NULL ? aki_hash_text(0, def->layer) : 0,
+        def->root_motion != NULL ? aki_hash_text(0, def->root_motion) : 0,
         config->added_markers->object.hash,
         config->published_markers->object.hash,
         speed_bits,
@@ -76,10 +84,18 @@ static uint64_t hash_config(const aki_config *config) {
     return hash;
 }
 
+static size_t size_of(const char *optional) {
+    return optional != NULL ? strlen(optional) + 1 : 0;
+}
+
+static const char *pack_optional(char **cursor, const char *optional) {
+    return optional != NULL ? aki_pack_text(cursor, optional) : NULL;
+}
+
 static aki_config *copy_def(const ak_allocator *allocator, const ak_anim_def *def,
                             ak_error *error) {
-    size_t text_size = strlen(def->name) + strlen(def->id) + 3;
-    text_size += def->group != NULL ? strlen(def->group) : 0;
+    size_t text_size = size_of(def->name) + size_of(def->id) + size_of(def->group) +
+                       size_of(def->layer) + size_of(def->root_motion);
     aki_config *config = aki_object_create(
         allocator, sizeof *config + def->marker_count * sizeof(char *) + text_size);
     if (config == NULL) {
@@ -105,7 +121,9 @@ static aki_config *copy_def(const ak_allocator *allocator, const ak_anim_def *de
     config->def = *def;
     config->def.name = aki_pack_text(&texts, def->name);
     config->def.id = aki_pack_text(&texts, def->id);
-    config->def.group = def->group != NULL ? aki_pack_text(&texts, def->group) : NULL;
+    config->def.group = pack_optional(&texts, def->group);
+    config->def.layer = pack_optional(&texts, def->layer);
+    config->def.root_motion = pack_optional(&texts, def->root_motion);
     config->def.markers = markers;
     config->def.added_markers = config->added_markers->items;
     config->object.hash = hash_config(config);

@@ -2,6 +2,7 @@
 
 #include "kit/bank.h"
 #include "kit/handle.h"
+#include "kit/layers.h"
 #include "kit/loader.h"
 #include "kit/queue.h"
 #include "kit/rig.h"
@@ -18,6 +19,7 @@ void aki_kits_init(aki_kits *kits, aki_play *play) {
         .loaded = AKI_POOL_HASHED_UP_TO(context, aki_loaded, track),
         .queued = AKI_POOL(context, aki_queued),
         .handles = AKI_POOL(context, aki_handle),
+        .layer_registrations = AKI_POOL(context, aki_layer_registration),
         .native_loader = aki_native_loader(kits),
     };
 }
@@ -30,6 +32,7 @@ void aki_kits_visit(aki_kits *kits, aki_visitor *visitor) {
     aki_visit_pool(visitor, &kits->loaded);
     aki_visit_pool(visitor, &kits->queued);
     aki_visit_pool(visitor, &kits->handles);
+    aki_visit_pool(visitor, &kits->layer_registrations);
     aki_visit_bytes(visitor, &kits->fade_count, sizeof kits->fade_count);
 }
 
@@ -76,6 +79,7 @@ void aki_kit_destroy(aki_kits *kits, uint32_t kit) {
         aki_rig_destroy(kits, aki_kit_at(kits, kit)->rigs);
     }
     aki_bank_clear(kits, kit);
+    aki_kit_clear_layers(kits, kit);
     aki_shelf_drop(&kits->host->shelf, aki_kit_at(kits, kit)->loader);
     aki_pool_remove(&kits->kits, kit);
 }

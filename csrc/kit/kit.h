@@ -16,6 +16,7 @@ typedef struct aki_kits {
     aki_pool loaded;
     aki_pool queued;
     aki_pool handles;
+    aki_pool layer_registrations;
     uint32_t fade_count;
 
     // Not state.
@@ -28,6 +29,7 @@ AKI_STATE_BEGIN
 typedef struct aki_kit {
     aki_list bank;
     aki_list rigs;
+    aki_list layers;
     aki_list fading;  // handles
     uint32_t stepper; // the timer, while any fades
     uint32_t loader;  // a shelved copy of an injected one, or 0

@@ -2,6 +2,7 @@
 
 #include "base/sized.h"
 #include "kit/bank.h"
+#include "kit/layers.h"
 #include "kit/rig.h"
 #include "play/track.h"
 
@@ -61,7 +62,8 @@ static uint32_t slot_of(ak_track_id track) {
 
 static ak_status load(void *context, ak_rig_id rig_id, const ak_anim_def *def, ak_track_id *track) {
     aki_kits *kits = context;
-    const aki_rig *rig = aki_rig_at(kits, aki_rig_find(kits, rig_id));
+    uint32_t rig_slot = aki_rig_find(kits, rig_id);
+    const aki_rig *rig = aki_rig_at(kits, rig_slot);
     uint32_t animator = aki_weak_slot(kits->host, rig->animator);
     if (animator == 0) {
         return AKI_HOST_FAIL(kits->host, AK_ERROR_STATE,
@@ -78,13 +80,22 @@ static ak_status load(void *context, ak_rig_id rig_id, const ak_anim_def *def, a
         .name = def->name,
         .added_markers = config->added_markers,
         .published_markers = config->published_markers,
+        .root_motion = def->root_motion,
         .fade_out = def->fade_out,
         .hold = def->hold,
         .resume = def->resume,
         .rig = rig_id,
     };
     uint32_t slot = 0;
-    ak_status status = aki_track_load(kits->play, &track_def, &slot);
+    aki_layer_claim claim;
+    ak_status status =
+        def->layer != NULL ? aki_rig_claim_layer(kits, rig_slot, def->layer, &claim) : AK_OK;
+    if (status == AK_OK) {
+        status = aki_track_load(kits->play, &track_def, &slot);
+    }
+    if (status == AK_OK && def->layer != NULL) {
+        aki_track_at(kits->play, slot)->layer = aki_rig_take_layer(kits, rig_slot, &claim);
+    }
     track->bits = aki_pool_id(&kits->play->tracks, slot);
     return status;
 }
@@ -123,7 +134,7 @@ static bool is_playing(void *context, ak_track_id track) {
 }
 
 static ak_status set_priority(void *context, ak_track_id track, ak_priority priority) {
-    aki_track_at(play_of(context), slot_of(track))->priority = (int16_t)priority;
+    aki_track_set_priority(play_of(context), slot_of(track), priority);
     return AK_OK;
 }
 

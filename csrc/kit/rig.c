@@ -4,6 +4,7 @@
 #include "host/node_properties.h"
 #include "host/scheduler.h"
 #include "kit/handle.h"
+#include "kit/layers.h"
 #include "kit/queue.h"
 #include "play/model.h"
 
@@ -89,6 +90,7 @@ void aki_rig_destroy(aki_kits *kits, uint32_t rig) {
     while (aki_rig_at(kits, rig)->loaded != 0) {
         aki_rig_unload(kits, rig, aki_rig_at(kits, rig)->loaded);
     }
+    aki_rig_clear_layers(kits, rig);
     aki_pool_remove(&kits->rigs, rig);
 }
 

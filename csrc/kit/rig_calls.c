@@ -4,7 +4,8 @@
 #include "kit/bank.h"
 #include "kit/loader.h"
 #include "kit/queue.h"
-#include "play/track.h"
+#include "play/assets.h"
+#include "play/graph_run.h"
 
 #include <string.h>
 
@@ -133,10 +134,27 @@ static ak_status play_now(aki_kits *kits, uint32_t rig, const char *name,
     return status == AK_OK ? play_entry(kits, rig, *loaded, options) : status;
 }
 
+// Whether the graph that a name is about to load, if it is one, takes the parameter.
+static bool will_accept(aki_kits *kits, uint32_t rig, const char *name, const char *key,
+                        aki_value value) {
+    uint32_t registration = aki_bank_find(kits, aki_rig_at(kits, rig)->kit, name);
+    if (registration == 0 || !aki_is_native(kits, aki_rig_loader(kits, rig)) ||
+        aki_rig_usable_entry(kits, rig, name) != 0) {
+        return true;
+    }
+    aki_asset asset = aki_asset_resolve(kits->play, aki_registered(kits, registration)->def.id);
+    return !asset.is_graph ||
+           aki_graph_accepts(&kits->host->context.error,
+                             aki_shelf_object(&kits->host->shelf, asset.motion), key, &value);
+}
+
 static ak_status set_parameter_now(aki_kits *kits, uint32_t rig, const char *name, const char *key,
                                    aki_value value) {
     // With these in place, a load is not followed by a failure.
     aki_host *host = kits->host;
+    if (!will_accept(kits, rig, name, key, value)) {
+        return host->context.error.status;
+    }
     if (aki_shelve_text(&host->shelf, key) == 0 || !aki_pool_reserve(&host->properties, 1)) {
         return AKI_HOST_OUT_OF_MEMORY(host);
     }

@@ -7,7 +7,8 @@ AKI_STATE_BEGIN
 typedef struct aki_asset {
     aki_link link;
     uint32_t id;
-    uint32_t clip;
+    uint32_t motion;
+    uint32_t is_graph;
 } aki_asset;
 AKI_STATE_END
 
@@ -19,7 +20,8 @@ static inline aki_chain aki_asset_chain(const aki_play *play) {
     return AKI_CHAIN(&play->assets, aki_asset, link);
 }
 
-// The shelf slot of the id's clip, or 0.
-uint32_t aki_asset_resolve(const aki_play *play, const char *id);
+// All zero if the id resolves to nothing.
+aki_asset aki_asset_resolve(const aki_play *play, const char *id);
 
-ak_status aki_asset_set(aki_play *play, const char *id, const ak_clip *clip);
+// `motion` is a clip or a graph, or NULL to remove the id.
+ak_status aki_asset_set(aki_play *play, const char *id, const void *motion, bool is_graph);

@@ -1,4 +1,4 @@
-// A model's pose as a pure function of the state: tracks, then modifiers, then IK.
+// A model's pose as a pure function of the state: tracks, then layers, then modifiers, then IK.
 // Everything here needs a workspace that was reserved since the world last changed.
 #pragma once
 

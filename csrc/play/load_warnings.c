@@ -3,6 +3,7 @@
 #include "base/nearest.h"
 #include "host/events.h"
 #include "play/assets.h"
+#include "play/graph.h"
 #include "play/model.h"
 #include "play/property_mixer.h"
 #include "pose/binding.h"
@@ -17,76 +18,106 @@ void aki_warn_of_missing_asset(aki_play *play, const char *name, const char *id)
              aki_nearest_hint(&nearest));
 }
 
-static void warn_of_late_marker(aki_host *host, const aki_track_def *def, const ak_clip *clip) {
+static void warn_of_late_marker(aki_play *play, const aki_track_def *def, const aki_track *track) {
+    ak_time longest = 0;
+    aki_bound_clip bound;
+    for (uint32_t i = 0; aki_track_clip(play, track, i, &bound); i++) {
+        longest = bound.clip->length > longest ? bound.clip->length : longest;
+    }
     const aki_markers *added = def->added_markers;
-    uint32_t late = aki_markers_from(added, clip->length + 1);
+    uint32_t late = aki_markers_from(added, longest + 1);
     if (late < added->count) {
-        aki_warn(host,
+        aki_warn(play->host,
                  "marker \"%.100s\" of \"%.100s\" never fires: it is at %.9g s, and the clip ends "
                  "at %.9g s",
                  added->items[late].name, def->name, ak_to_seconds(added->items[late].time),
-                 ak_to_seconds(clip->length));
+                 ak_to_seconds(longest));
     }
 }
 
-static void warn_of_absent_marker(aki_host *host, const aki_track_def *def, const ak_clip *clip) {
-    for (uint32_t i = 0; i < def->published_markers->count; i++) {
-        aki_nearest nearest = {.typed = def->published_markers->items[i].name};
-        if (aki_markers_have(clip->markers, nearest.typed) ||
-            aki_markers_have(def->added_markers, nearest.typed)) {
-            continue;
+// Whether the list, which may be NULL, has the name. If not, offers those that it has.
+static bool search(const aki_markers *markers, aki_nearest *nearest) {
+    if (markers != NULL && aki_markers_have(markers, nearest->typed)) {
+        return true;
+    }
+    for (uint32_t i = 0; markers != NULL && i < markers->count; i++) {
+        aki_nearest_offer(nearest, markers->items[i].name);
+    }
+    return false;
+}
+
+static void warn_of_absent_marker(aki_play *play, const aki_track_def *def,
+                                  const aki_track *track) {
+    const ak_graph *graph =
+        track->run != 0 ? aki_shelf_object(&play->host->shelf, track->motion) : NULL;
+    for (uint32_t marker = 0; marker < def->published_markers->count; marker++) {
+        aki_nearest nearest = {.typed = def->published_markers->items[marker].name};
+        bool found = aki_markers_have(def->added_markers, nearest.typed);
+        aki_bound_clip bound;
+        for (uint32_t i = 0; !found && aki_track_clip(play, track, i, &bound); i++) {
+            found = search(bound.clip->markers, &nearest) ||
+                    (graph != NULL && search(graph->leaves[i].events, &nearest));
         }
-        for (uint32_t known = 0; known < clip->markers->count; known++) {
-            aki_nearest_offer(&nearest, clip->markers->items[known].name);
+        if (!found) {
+            aki_warn(play->host,
+                     "marker \"%.100s\" of \"%.100s\" never fires: its clip has none so named%s",
+                     nearest.typed, def->name, aki_nearest_hint(&nearest));
+            return;
         }
-        aki_warn(host, "marker \"%.100s\" of \"%.100s\" never fires: its clip has none so named%s",
-                 nearest.typed, def->name, aki_nearest_hint(&nearest));
-        return;
     }
 }
 
-// Returns whether any channel is for a node below the model.
-static bool check_targets(aki_play *play, const aki_track_def *def, const ak_clip *clip) {
+// Returns whether it warned.
+static bool warn_of_missing_targets(aki_play *play, const aki_track_def *def,
+                                    aki_bound_clip bound) {
+    aki_host *host = play->host;
     const ak_skeleton *skeleton = aki_node_skeleton(play, def->model);
-    const ak_channel *missing = NULL;
+    if (skeleton != NULL && !bound.binding->has_spare_channels) {
+        return false;
+    }
+    // A bare model may play any clip for its timing alone.
+    bool is_made_of_parts =
+        skeleton == NULL && aki_first_child_of_class(host, def->model, AK_CLASS_PART) != 0;
     bool moves_nodes = false;
-    for (uint32_t i = 0; i < clip->channel_count; i++) {
-        const ak_channel *channel = &clip->channels[i];
+    for (uint32_t i = 0; i < bound.clip->channel_count; i++) {
+        const ak_channel *channel = &bound.clip->channels[i];
         if (channel->target[0] == '\0' ||
             (skeleton != NULL && aki_skeleton_find(skeleton, channel->target) >= 0)) {
             continue;
         }
-        if (aki_find_target_node(play->host, def->model, channel->target) != 0) {
+        if (aki_find_target_node(host, def->model, channel->target) != 0) {
             moves_nodes = true;
-        } else if (missing == NULL && aki_channel_property(channel) == AKI_OTHER_PROPERTY) {
-            missing = channel;
+        } else if (is_made_of_parts || aki_channel_property(channel) == AKI_OTHER_PROPERTY) {
+            aki_warn(
+                host, "\"%.100s\" skips %.100s of \"%.100s\": %.100s has no such joint or node",
+                def->name, channel->property, channel->target, aki_node_name(host, def->model));
+            return true;
         }
     }
-    if (missing != NULL) {
-        aki_warn(
-            play->host, "\"%.100s\" skips %.100s of \"%.100s\": %.100s has no such joint or node",
-            def->name, missing->property, missing->target, aki_node_name(play->host, def->model));
+    ak_error misfit;
+    if (skeleton == NULL || moves_nodes || bound.binding->fits ||
+        ak_clip_fits(bound.clip, skeleton, &misfit)) {
+        return false;
     }
-    return moves_nodes;
+    aki_warn(host, "\"%.100s\" may be for another skeleton than that of %.100s: %.200s", def->name,
+             aki_node_name(host, def->model), misfit.message);
+    return true;
 }
 
 void aki_warn_of_silent_faults(aki_play *play, const aki_track_def *def, uint32_t track) {
-    aki_host *host = play->host;
-    const ak_clip *clip = aki_shelf_object(&host->shelf, aki_track_at(play, track)->clip);
-    if (clip == NULL) {
+    const aki_track *record = aki_track_at(play, track);
+    if (record->motion == 0) {
         aki_warn_of_missing_asset(play, def->name, def->id);
         return;
     }
     if (def->published_markers != NULL) {
-        warn_of_late_marker(host, def, clip);
-        warn_of_absent_marker(host, def, clip);
+        warn_of_late_marker(play, def, record);
+        warn_of_absent_marker(play, def, record);
     }
-    const ak_binding *binding = aki_shelf_object(&host->shelf, aki_track_at(play, track)->binding);
-    bool moves_nodes = aki_track_at(play, track)->has_properties && check_targets(play, def, clip);
-    ak_error misfit;
-    if (binding != NULL && !moves_nodes && !binding->fits &&
-        !ak_clip_fits(clip, binding->skeleton, &misfit)) {
-        aki_warn(host, "\"%.100s\" may be for another skeleton than that of %.100s: %.200s",
-                 def->name, aki_node_name(host, def->model), misfit.message);
+    aki_bound_clip bound;
+    for (uint32_t i = 0; aki_track_clip(play, record, i, &bound); i++) {
+        if (warn_of_missing_targets(play, def, bound)) {
+            return;
+        }
     }
 }

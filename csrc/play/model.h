@@ -14,6 +14,8 @@ typedef struct aki_model {
     uint32_t sheet;
     uint32_t plays;
     uint32_t property_tracks;
+    aki_list layers; // in the order that they act
+    uint32_t travel;
 } aki_model;
 AKI_STATE_END
 

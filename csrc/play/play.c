@@ -2,9 +2,12 @@
 
 #include "play/assets.h"
 #include "play/control.h"
+#include "play/graph_run.h"
+#include "play/layer.h"
 #include "play/model.h"
 #include "play/modifier_use.h"
 #include "play/track.h"
+#include "play/travel.h"
 #include "play/tween.h"
 
 void aki_play_init(aki_play *play, aki_host *host, const aki_kernels *kernels) {
@@ -18,6 +21,10 @@ void aki_play_init(aki_play *play, aki_host *host, const aki_kernels *kernels) {
         .uses = AKI_POOL(&host->context, aki_use),
         .cells = AKI_POOL(&host->context, aki_cell),
         .tweens = AKI_POOL(&host->context, aki_tween),
+        .runs = AKI_POOL(&host->context, aki_run),
+        .voices = AKI_POOL(&host->context, aki_voice),
+        .layers = AKI_POOL(&host->context, aki_layer),
+        .travels = AKI_POOL(&host->context, aki_travel),
         .kernels = kernels,
         .read_numbers = AKI_ARRAY(double, &host->context.allocator),
     };
@@ -34,6 +41,11 @@ void aki_play_visit(aki_play *play, aki_visitor *visitor) {
     aki_visit_pool(visitor, &play->uses);
     aki_visit_pool(visitor, &play->cells);
     aki_visit_pool(visitor, &play->tweens);
+    aki_visit_pool(visitor, &play->runs);
+    aki_visit_pool(visitor, &play->voices);
+    aki_visit_pool(visitor, &play->layers);
+    aki_visit_pool(visitor, &play->travels);
+    aki_visit_bytes(visitor, &play->awake_runs, sizeof play->awake_runs);
     aki_visit_bytes(visitor, &play->property_tracks, sizeof play->property_tracks);
 }
 

@@ -17,6 +17,11 @@ typedef struct aki_play {
     aki_pool uses; // of modifiers
     aki_pool cells;
     aki_pool tweens;
+    aki_pool runs; // of graphs
+    aki_pool voices;
+    aki_list awake_runs;
+    aki_pool layers;
+    aki_pool travels;
     uint32_t property_tracks; // loaded ones that have channels for no joint
 
     // Not state. A ground query may ask for a pose in the middle of a step, so each has its memory.

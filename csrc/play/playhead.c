@@ -71,6 +71,40 @@ void aki_playhead_seek(aki_playhead *head, ak_time now, ak_time position) {
     head->origin = head->cursor = position;
 }
 
+void aki_playhead_rescale(aki_playhead *head, ak_time now, ak_time length) {
+    if (length != head->length) {
+        rebase(head, now);
+        head->origin = head->cursor = aki_same_phase(head->origin, head->length, length);
+        head->length = length;
+    }
+}
+
+aki_lap_position aki_playhead_coast(const aki_playhead *head, ak_time when) {
+    ak_time position = aki_playhead_position(head, when);
+    ak_time length = head->length;
+    if (position >= 0 && position <= length) {
+        return (aki_lap_position){.position = position};
+    }
+    if (head->loop == AK_LOOP_ONCE || length == 0) {
+        return (aki_lap_position){.position = position < 0 ? 0 : length};
+    }
+    if (head->loop == AK_LOOP_REPEAT) {
+        ak_time wrapped = modulo(position, length);
+        return (aki_lap_position){wrapped, (position - wrapped) / length, false};
+    }
+    position = modulo(position, 2 * length);
+    bool turned = position > length;
+    return (aki_lap_position){turned ? 2 * length - position : position, 0, turned};
+}
+
+void aki_playhead_catch_up(aki_playhead *head, ak_time now) {
+    aki_lap_position reached = aki_playhead_coast(head, now);
+    head->at_start &= reached.position == head->cursor && reached.laps == 0;
+    head->returning ^= reached.turned;
+    head->origin = head->cursor = reached.position;
+    head->since = now;
+}
+
 static ak_time end_ahead(const aki_playhead *head) {
     return aki_playhead_direction(head) > 0 ? head->length : 0;
 }

@@ -23,9 +23,12 @@ typedef struct aki_playhead {
 } aki_playhead;
 AKI_STATE_END
 
-// The lists whose markers count, in the order that they fire at one time. Either may be NULL.
+// The lists whose markers count, in the order that they fire at one time. Any may be NULL.
 enum {
-    AKI_MARKER_LISTS = 2
+    AKI_CLIP_MARKERS,
+    AKI_ADDED_MARKERS,
+    AKI_STATE_EVENTS,
+    AKI_MARKER_LISTS,
 };
 typedef struct aki_cue_sheet {
     const aki_markers *lists[AKI_MARKER_LISTS];
@@ -76,6 +79,21 @@ void aki_playhead_halt(aki_playhead *head, ak_time now);
 void aki_playhead_set_speed(aki_playhead *head, ak_time now, double speed);
 void aki_playhead_set_loop(aki_playhead *head, ak_time now, const ak_clip *clip, ak_loop loop);
 void aki_playhead_seek(aki_playhead *head, ak_time now, ak_time position);
+
+// Keeps its phase, for a clip of another length.
+void aki_playhead_rescale(aki_playhead *head, ak_time now, ak_time length);
+
+// Where it is at a time up to which its cues have not been passed, and how often it has wrapped.
+typedef struct aki_lap_position {
+    ak_time position;
+    int64_t laps;
+    bool turned; // a ping-pong that now runs the other way
+} aki_lap_position;
+
+aki_lap_position aki_playhead_coast(const aki_playhead *head, ak_time when);
+
+// Goes there, and skips the cues on the way.
+void aki_playhead_catch_up(aki_playhead *head, ak_time now);
 
 // When it reaches its next cue: `now` at the earliest, or AKI_NEVER.
 ak_time aki_playhead_due(const aki_playhead *head, ak_time now, aki_cue_sheet sheet);

@@ -1,10 +1,11 @@
 #include "play/property_mixer.h"
 
+#include "base/geometry.h"
+#include "play/layer.h"
 #include "play/model.h"
 #include "play/sources.h"
 #include "pose/keys.h"
 #include "pose/matching.h"
-#include "solve/geometry.h"
 
 #include <string.h>
 
@@ -129,6 +130,8 @@ aki_shape aki_animated_shape(const aki_play *play, aki_property_ref property) {
 typedef struct blend {
     bool is_rotation;
     uint32_t component;
+    uint32_t layer; // only its tracks take part
+    bool at_first_frames;
     double weights[TIERS];
     double sums[TIERS][4];
 } blend;
@@ -174,30 +177,133 @@ static void add_to_blend(void *context, const aki_source *source, const ak_chann
                          int component) {
     blend *total = context;
     double value[4] = {0};
-    if (source->weight > 0 &&
-        sample(total, source->clip, channel, component, source->time, value)) {
+    if (source->weight > 0 && source->track->layer == total->layer && !source->additive &&
+        sample(total, source->clip, channel, component, total->at_first_frames ? 0 : source->time,
+               value)) {
         int tier = source->track->priority - AK_PRIORITY_CORE;
         total->weights[tier] += source->weight;
         accumulate(total->is_rotation, total->sums[tier], value, source->weight);
     }
 }
 
-static void finish_blend(const blend *total, double *numbers) {
-    double sum[4] = {0};
+// Writes what the tracks make of it alone, and returns their weight.
+static double mix_alone(const aki_play *play, aki_property_ref property, blend total,
+                        double value[4]) {
+    each_channel(play, property, add_to_blend, &total);
+    memset(value, 0, 4 * sizeof *value);
     double left = 1;
     for (int tier = TIERS - 1; tier >= 0; tier--) {
-        double wanted = total->weights[tier];
-        accumulate(total->is_rotation, sum, total->sums[tier], wanted > left ? left / wanted : 1);
+        double wanted = total.weights[tier];
+        accumulate(total.is_rotation, value, total.sums[tier], wanted > left ? left / wanted : 1);
         left = wanted > left ? 0 : left - wanted;
     }
-    if (!total->is_rotation) {
-        numbers[total->component] = sum[0] + numbers[total->component] * left;
+    if (total.is_rotation) {
+        aki_quat_to(aki_normalized(aki_quat_from(value)), value);
     } else if (left < 1) {
-        double mixed[4] = {0};
-        aki_quat_to(aki_normalized(aki_quat_from(sum)), sum);
-        accumulate(true, mixed, sum, 1 - left);
-        accumulate(true, mixed, numbers, left);
-        aki_quat_to(aki_normalized(aki_quat_from(mixed)), numbers);
+        value[0] /= 1 - left;
+    }
+    return 1 - left;
+}
+
+// The value so far, and what it is being mixed for.
+typedef struct result {
+    blend wanted;
+    double value[4];
+} result;
+
+static void add_difference(result *so_far, const double value[4], const double reference[4],
+                           double weight) {
+    if (!so_far->wanted.is_rotation) {
+        so_far->value[0] += (value[0] - reference[0]) * weight;
+        return;
+    }
+    aki_quat turn = aki_compose(aki_inverse(aki_quat_from(reference)), aki_quat_from(value));
+    aki_quat_to(aki_compose(aki_quat_from(so_far->value), aki_part_of_turn(turn, weight)),
+                so_far->value);
+}
+
+static void move_toward(result *so_far, const double value[4], double weight) {
+    double mixed[4] = {0};
+    accumulate(so_far->wanted.is_rotation, mixed, value, weight);
+    accumulate(so_far->wanted.is_rotation, mixed, so_far->value, 1 - weight);
+    if (so_far->wanted.is_rotation) {
+        aki_quat_to(aki_normalized(aki_quat_from(mixed)), mixed);
+    }
+    memcpy(so_far->value, mixed, sizeof mixed);
+}
+
+static void add_overlay(void *context, const aki_source *source, const ak_channel *channel,
+                        int component) {
+    result *so_far = context;
+    double value[4];
+    double first[4];
+    if (source->additive && source->track->layer == 0 &&
+        sample(&so_far->wanted, source->clip, channel, component, source->time, value) &&
+        sample(&so_far->wanted, source->clip, channel, component, 0, first)) {
+        add_difference(so_far, value, first, source->weight < 1 ? source->weight : 1);
+    }
+}
+
+// A layer with a mask reaches only the properties of its joints.
+static double layer_weight(const aki_play *play, uint32_t layer, aki_property_ref property) {
+    const aki_layer_binding *binding =
+        aki_shelf_object(&play->host->shelf, aki_layer_at(play, layer)->binding);
+    if (aki_layer_def(play, layer)->mask == NULL) {
+        return aki_layer_weight(play, layer);
+    }
+    if (property.joint == NULL) {
+        return 0;
+    }
+    uint32_t slot =
+        binding->skeleton->slot_of[aki_skeleton_find(binding->skeleton, property.joint)];
+    return binding->mask[slot] * aki_layer_weight(play, layer);
+}
+
+static void apply_layer(const aki_play *play, aki_property_ref property, uint32_t layer,
+                        double *weight_below, result *so_far) {
+    blend wanted = so_far->wanted;
+    wanted.layer = layer;
+    double value[4];
+    double reference[4] = {0, 0, 0, 1};
+    double weight = layer_weight(play, layer, property) * mix_alone(play, property, wanted, value);
+    ak_layer_mode mode = aki_layer_def(play, layer)->mode;
+    if (weight == 0) {
+        return;
+    }
+    if (mode == AK_LAYER_OVERRIDE) {
+        move_toward(so_far, value, weight);
+        *weight_below += (1 - *weight_below) * weight;
+    } else if (mode == AK_LAYER_REPLACE) {
+        *weight_below += weight;
+        move_toward(so_far, value, weight / *weight_below);
+    } else if (mode == AK_LAYER_ADD) {
+        wanted.at_first_frames = true;
+        mix_alone(play, property, wanted, reference);
+        add_difference(so_far, value, reference, weight);
+    } else if (wanted.is_rotation) {
+        add_difference(so_far, value, reference, weight);
+    } else {
+        so_far->value[0] *= 1 + (value[0] - 1) * weight;
+    }
+}
+
+static void mix_part(const aki_play *play, aki_property_ref property, result *so_far) {
+    double value[4];
+    double weight = mix_alone(play, property, so_far->wanted, value);
+    if (weight > 0) {
+        move_toward(so_far, value, weight);
+    }
+    if (play->runs.live > 0) {
+        each_channel(play, property, add_overlay, so_far);
+    }
+    for (uint32_t node = property.node; node != 0 && play->layers.live > 0;
+         node = property.joint == NULL ? aki_node_at(play->host, node)->parent : 0) {
+        const aki_node *record = aki_node_at(play->host, node);
+        aki_list layers =
+            record->node_class == AK_CLASS_MODEL ? aki_model_at(play, record->payload)->layers : 0;
+        AKI_EACH_IN_LIST (layer, aki_layer_chain(play), layers) {
+            apply_layer(play, property, layer, &weight, so_far);
+        }
     }
 }
 
@@ -205,6 +311,8 @@ static void finish_blend(const blend *total, double *numbers) {
 
 // What cannot blend follows the newest playing track of the highest priority.
 typedef struct choice {
+    const aki_play *play;
+    aki_property_ref property;
     const aki_track *track;
     double value;
 } choice;
@@ -213,26 +321,32 @@ static void offer(void *context, const aki_source *source, const ak_channel *cha
                   int component) {
     choice *best = context;
     const aki_track *track = source->track;
-    if (component == WHOLE && track->weight.to > 0 &&
+    if (component == WHOLE && source->leads && track->weight.to > 0 &&
+        (track->layer == 0 || layer_weight(best->play, track->layer, best->property) > 0) &&
         (best->track == NULL || track->priority > best->track->priority ||
          (track->priority == best->track->priority && track->order > best->track->order))) {
-        *best = (choice){track, sample_number(channel, source->time, 0)};
+        // Going backward, the instant of a key already belongs to the one before it.
+        bool backward = aki_playhead_direction(source->head) < 0;
+        best->track = track;
+        best->value = sample_number(channel, source->time - backward, 0);
     }
 }
 
 void aki_mix_property(const aki_play *play, aki_property_ref property, aki_shape shape,
                       double *numbers) {
     if (shape.kind == AK_KIND_BOOL || shape.kind == AK_KIND_INDEX) {
-        choice best = {NULL, numbers[0]};
+        choice best = {play, property, NULL, numbers[0]};
         each_channel(play, property, offer, &best);
         numbers[0] = shape.kind == AK_KIND_BOOL ? best.value >= 0.5 : floor(best.value);
         return;
     }
     bool is_rotation = shape.kind == AK_KIND_ROTATION;
     for (uint32_t i = 0; i < (is_rotation ? 1 : shape.width); i++) {
-        blend total = {.is_rotation = is_rotation, .component = i};
-        each_channel(play, property, add_to_blend, &total);
-        finish_blend(&total, numbers);
+        result so_far = {.wanted = {.is_rotation = is_rotation, .component = i}};
+        size_t size = (is_rotation ? 4 : 1) * sizeof(double);
+        memcpy(so_far.value, numbers + i, size);
+        mix_part(play, property, &so_far);
+        memcpy(numbers + i, so_far.value, size);
     }
 }
 

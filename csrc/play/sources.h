@@ -1,4 +1,4 @@
-// The clips that a track is playing. Poses and properties are both mixed from these.
+// The clips that a track is playing. Poses, properties and root motion are all mixed from these.
 #pragma once
 
 #include "play/track.h"
@@ -6,25 +6,35 @@
 
 typedef struct aki_source {
     const aki_track *track;
+    const aki_playhead *head; // it keeps this one's phase
     const ak_clip *clip;
     const ak_binding *binding; // NULL without a skeleton
     ak_time time;
     double weight;
+    bool additive;
+    bool leads; // the heaviest of the current state, or a track's only clip
 } aki_source;
 
 typedef void aki_source_visitor(void *context, const aki_source *source);
 
-// A source without weight is visited too.
+void aki_each_graph_source(const aki_play *play, const aki_track *track, ak_time when,
+                           aki_source_visitor *visit, void *context);
+
+// A source may have no weight.
 static inline void aki_each_source(const aki_play *play, const aki_track *track, ak_time when,
                                    aki_source_visitor *visit, void *context) {
     const aki_shelf *shelf = &play->host->shelf;
-    if (track->clip != 0) {
+    if (track->run != 0) {
+        aki_each_graph_source(play, track, when, visit, context);
+    } else if (track->motion != 0) {
         aki_source source = {
             .track = track,
-            .clip = aki_played_clip(&track->head, aki_shelf_object(shelf, track->clip)),
+            .head = &track->head,
+            .clip = aki_played_clip(&track->head, aki_shelf_object(shelf, track->motion)),
             .binding = aki_shelf_object(shelf, track->binding),
             .time = aki_playhead_position(&track->head, when),
             .weight = aki_fade_linear(&track->weight, when),
+            .leads = true,
         };
         visit(context, &source);
     }

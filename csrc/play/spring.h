@@ -3,7 +3,7 @@
 #pragma once
 
 #include "animkit/base.h"
-#include "solve/geometry.h"
+#include "base/geometry.h"
 
 enum {
     AKI_SPRING_WIDTH = 7 // a position, then a quaternion

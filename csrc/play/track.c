@@ -2,12 +2,13 @@
 
 #include "host/events.h"
 #include "host/scheduler.h"
+#include "play/graph_run.h"
 #include "play/model.h"
-#include "pose/clip.h"
+#include "play/travel.h"
 
 // Events ------------------------------------------------------------------------------------------
 
-static aki_event track_event(const aki_play *play, uint32_t track, ak_event_type type) {
+aki_event aki_track_event(const aki_play *play, uint32_t track, ak_event_type type) {
     const aki_track *record = aki_track_at(play, track);
     const aki_text *name = aki_shelf_object(&play->host->shelf, record->name);
     ak_event event = {
@@ -21,31 +22,46 @@ static aki_event track_event(const aki_play *play, uint32_t track, ak_event_type
 }
 
 static void emit(aki_play *play, uint32_t track, ak_event_type type) {
-    aki_emit(play->host, track_event(play, track, type));
+    aki_emit(play->host, aki_track_event(play, track, type));
 }
 
 // A stopped track has no markers: a cancelled swing must not land.
 static aki_cue_sheet cue_sheet(const aki_play *play, const aki_track *record) {
     const aki_shelf *shelf = &play->host->shelf;
-    if (record->state != AKI_TRACK_PLAYING || record->clip == 0) {
+    if (record->state != AKI_TRACK_PLAYING || record->motion == 0) {
         return (aki_cue_sheet){0};
     }
-    const ak_clip *clip = aki_played_clip(&record->head, aki_shelf_object(shelf, record->clip));
-    return (aki_cue_sheet){{clip->markers, aki_shelf_object(shelf, record->added_markers)}};
+    aki_cue_sheet sheet = {.lists[AKI_ADDED_MARKERS] =
+                               aki_shelf_object(shelf, record->added_markers)};
+    if (record->run == 0) {
+        const ak_clip *clip = aki_shelf_object(shelf, record->motion);
+        sheet.lists[AKI_CLIP_MARKERS] = aki_played_clip(&record->head, clip)->markers;
+        return sheet;
+    }
+    const aki_run *run = aki_run_at(play, record->run);
+    const ak_graph *graph = aki_run_graph(play, run);
+    if (aki_state_has_motion(graph, run->sounding)) {
+        const aki_leaf *leaf = &graph->leaves[run->leaf];
+        const ak_clip *clip = aki_played_clip(&record->head, aki_leaf_clip(graph, run->leaf));
+        sheet.lists[AKI_CLIP_MARKERS] = run->muted ? NULL : clip->markers;
+        sheet.lists[AKI_STATE_EVENTS] =
+            record->head.unrolled ? leaf->round_trip_events : leaf->events;
+    }
+    return sheet;
 }
 
-static void emit_markers(aki_play *play, uint32_t track, const aki_markers *list,
-                         ak_time position) {
+static void emit_markers(aki_play *play, uint32_t track, const aki_markers *list, ak_time position,
+                         bool publish_all) {
     const aki_markers *published =
         aki_shelf_object(&play->host->shelf, aki_track_at(play, track)->published_markers);
     uint32_t end = aki_markers_from(list, position + 1);
     for (uint32_t i = aki_markers_from(list, position); i < end; i++) {
-        aki_event event = track_event(play, track, AK_EVENT_TRACK_MARKER);
+        aki_event event = aki_track_event(play, track, AK_EVENT_TRACK_MARKER);
         event.public.name = list->items[i].name;
         event.public.value = list->items[i].value;
         event.owners[1] = list;
         aki_emit(play->host, event);
-        if (published != NULL && aki_markers_have(published, event.public.name)) {
+        if (publish_all || (published != NULL && aki_markers_have(published, event.public.name))) {
             event.public.type = AK_EVENT_MARKER;
             aki_emit(play->host, event);
         }
@@ -54,12 +70,17 @@ static void emit_markers(aki_play *play, uint32_t track, const aki_markers *list
 
 // Control -----------------------------------------------------------------------------------------
 
-static void reschedule(aki_play *play, const aki_track *record) {
+void aki_track_reschedule(aki_play *play, uint32_t track) {
+    const aki_track *record = aki_track_at(play, track);
     ak_time due = aki_playhead_due(&record->head, play->host->now, cue_sheet(play, record));
     if (record->state == AKI_TRACK_FADING_OUT && aki_fade_end(&record->weight) < due) {
         due = aki_fade_end(&record->weight);
     }
+    if (record->run != 0 && aki_run_crossfade_end(aki_run_at(play, record->run)) < due) {
+        due = aki_run_crossfade_end(aki_run_at(play, record->run));
+    }
     aki_timer_set(play->host, record->timer, due);
+    aki_travel_cut(play, record->model);
 }
 
 static void fade_to(aki_track *record, ak_time now, double weight, ak_time duration) {
@@ -69,6 +90,10 @@ static void fade_to(aki_track *record, ak_time now, double weight, ak_time durat
 static void end(aki_play *play, uint32_t track) {
     aki_track *record = aki_track_at(play, track);
     record->state = AKI_TRACK_IDLE;
+    if (record->run != 0) {
+        aki_run_rebase(play, aki_run_at(play, record->run));
+        aki_run_end_crossfade(play, aki_run_at(play, record->run));
+    }
     aki_playhead_halt(&record->head, play->host->now);
     aki_list_remove(aki_active_chain(play), &aki_model_at(play, record->model)->active_tracks,
                     track);
@@ -82,18 +107,24 @@ void aki_track_play(aki_play *play, uint32_t track, ak_time fade, double weight,
         aki_list_append(aki_active_chain(play), &aki_model_at(play, record->model)->active_tracks,
                         track);
     }
-    if (record->resume && record->state == AKI_TRACK_FADING_OUT && record->head.running) {
-        aki_playhead_resume(&record->head, now, speed);
+    bool resumes = record->resume && record->state == AKI_TRACK_FADING_OUT && record->head.running;
+    if (resumes) {
+        aki_playhead_resume(&record->head, now, record->head.speed);
+        aki_track_adjust_speed(play, track, speed);
+    } else if (record->run != 0) {
+        aki_run_start(play, record->run, speed);
     } else {
         aki_playhead_start(&record->head, now, speed);
     }
-    if (record->clip == 0) {
+    if (record->motion == 0) {
         aki_playhead_halt(&record->head, now); // nothing to reach the end of
+    } else if (record->run != 0) {
+        aki_run_wake(play, record->run);
     }
     record->state = AKI_TRACK_PLAYING;
     record->order = ++aki_model_at(play, record->model)->plays;
     fade_to(record, now, weight, fade);
-    reschedule(play, record);
+    aki_track_reschedule(play, track);
 }
 
 void aki_track_stop(aki_play *play, uint32_t track, ak_time fade) {
@@ -109,35 +140,54 @@ void aki_track_stop(aki_play *play, uint32_t track, ak_time fade) {
     if (fade == 0) {
         end(play, track);
     }
-    reschedule(play, record);
+    aki_track_reschedule(play, track);
 }
 
 void aki_track_adjust_speed(aki_play *play, uint32_t track, double speed) {
     aki_track *record = aki_track_at(play, track);
-    aki_playhead_set_speed(&record->head, play->host->now, speed);
-    reschedule(play, record);
+    if (record->run == 0) {
+        aki_playhead_set_speed(&record->head, play->host->now, speed);
+    } else if (aki_run_at(play, record->run)->speed != speed) {
+        aki_run_at(play, record->run)->speed = speed;
+        aki_run_retime(play, record->run);
+    }
+    aki_track_reschedule(play, track);
 }
 
 void aki_track_adjust_weight(aki_play *play, uint32_t track, double weight, ak_time fade) {
     aki_track *record = aki_track_at(play, track);
-    bool has_weight = record->state == AKI_TRACK_PLAYING || record->state == AKI_TRACK_HOLDING;
-    // A fade that began anew on every frame would never arrive.
-    if (has_weight && (weight != record->weight.to || fade == 0)) {
-        fade_to(record, play->host->now, weight, fade);
+    if (record->state == AKI_TRACK_PLAYING || record->state == AKI_TRACK_HOLDING) {
+        aki_fade_toward(&record->weight, play->host->now, weight, fade);
+        aki_travel_cut(play, record->model);
     }
+}
+
+void aki_track_set_priority(aki_play *play, uint32_t track, ak_priority priority) {
+    aki_track_at(play, track)->priority = (int16_t)priority;
+    aki_travel_cut(play, aki_track_at(play, track)->model);
 }
 
 void aki_track_seek(aki_play *play, uint32_t track, ak_time position) {
     aki_track *record = aki_track_at(play, track);
+    if (record->run != 0) {
+        aki_run_rebase(play, aki_run_at(play, record->run));
+    }
     aki_playhead_seek(&record->head, play->host->now, position);
-    reschedule(play, record);
+    if (record->run != 0) {
+        aki_run_note_seek(play, record->run);
+    }
+    aki_track_reschedule(play, track);
 }
 
 void aki_track_set_loop(aki_play *play, uint32_t track, ak_loop loop) {
     aki_track *record = aki_track_at(play, track);
-    aki_playhead_set_loop(&record->head, play->host->now,
-                          aki_shelf_object(&play->host->shelf, record->clip), loop);
-    reschedule(play, record);
+    if (record->run != 0) {
+        aki_run_set_loop(play, record->run, loop);
+    } else {
+        const ak_clip *clip = aki_shelf_object(&play->host->shelf, record->motion);
+        aki_playhead_set_loop(&record->head, play->host->now, clip, loop);
+    }
+    aki_track_reschedule(play, track);
 }
 
 ak_status aki_track_set_parameter(aki_play *play, uint32_t track, const char *key,
@@ -150,7 +200,17 @@ ak_status aki_track_set_parameter(aki_play *play, uint32_t track, const char *ke
         return status;
     }
     bool zeroed = aki_value_zero_non_finite(&stored);
+    if (record->run != 0 &&
+        !aki_graph_accepts(&host->context.error, aki_shelf_object(&host->shelf, record->motion),
+                           key, &stored)) {
+        return host->context.error.status;
+    }
     status = aki_properties_set(host, &record->parameters, key, &stored);
+    if (status == AK_OK && record->run != 0) {
+        aki_run_retime(play, record->run);
+        aki_run_wake(play, record->run);
+        aki_track_reschedule(play, track);
+    }
     if (status == AK_OK && zeroed) {
         aki_warn(host, "parameter \"%.100s\" of \"%.100s\" is not finite; 0 is used instead", key,
                  aki_shelf_chars(&host->shelf, record->name));
@@ -188,6 +248,14 @@ void aki_track_forecast(const aki_play *play, uint32_t track, ak_time until,
 
 static void finish(aki_play *play, uint32_t track) {
     aki_track *record = aki_track_at(play, track);
+    if (record->run != 0) { // a state holds its last pose, and the graph plays on
+        aki_run *run = aki_run_at(play, record->run);
+        aki_event event = aki_track_event(play, track, AK_EVENT_FINISHED);
+        event.owners[1] = aki_run_graph(play, run);
+        event.public.value = aki_run_graph(play, run)->def.states[run->sounding].name;
+        aki_emit(play->host, event);
+        return;
+    }
     if (record->head.length > 0) { // a clip of length 0 is a pose, which plays until stopped
         emit(play, track, AK_EVENT_TRACK_STOPPED);
         record->state = record->hold ? AKI_TRACK_HOLDING : AKI_TRACK_FADING_OUT;
@@ -203,12 +271,15 @@ static void finish(aki_play *play, uint32_t track) {
 static void pass_cue(aki_play *play, uint32_t track, aki_cue_sheet sheet) {
     aki_track *record = aki_track_at(play, track);
     aki_cue cue = aki_playhead_pass(&record->head, play->host->now, sheet);
+    if (cue.finished && record->run != 0) {
+        aki_run_at(play, record->run)->finished = true;
+    }
     if (record->state != AKI_TRACK_PLAYING) {
         return;
     }
     for (int i = 0; i < AKI_MARKER_LISTS; i++) {
         if (cue.reached && sheet.lists[i] != NULL) {
-            emit_markers(play, track, sheet.lists[i], cue.position);
+            emit_markers(play, track, sheet.lists[i], cue.position, i == AKI_STATE_EVENTS);
         }
     }
     if (cue.looped) {
@@ -223,11 +294,15 @@ void aki_track_on_timer(aki_play *play, uint32_t track) {
     const aki_track *record = aki_track_at(play, track);
     ak_time now = play->host->now;
     aki_cue_sheet sheet = cue_sheet(play, record);
+    aki_travel_cut(play, record->model);
+    if (record->run != 0 && aki_run_crossfade_end(aki_run_at(play, record->run)) <= now) {
+        aki_run_end_crossfade(play, aki_run_at(play, record->run));
+    }
     while (aki_playhead_due(&record->head, now, sheet) == now) {
         pass_cue(play, track, sheet);
     }
     if (record->state == AKI_TRACK_FADING_OUT && aki_fade_end(&record->weight) <= now) {
         end(play, track);
     }
-    reschedule(play, record);
+    aki_track_reschedule(play, track);
 }

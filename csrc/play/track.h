@@ -26,11 +26,15 @@ typedef struct aki_track {
     int16_t priority;
     bool hold;
     bool resume;
+    uint32_t motion; // a clip, or with a run a graph; 0 when the id resolved to nothing
+    uint32_t run;
+    uint32_t layer;
+    uint16_t has_properties; // channels that are for no joint
+    uint16_t has_root_motion;
 
     aki_track_state state;
     uint32_t timer;
     ak_time fade_out;
-    uint32_t clip; // 0 when the id resolved to nothing
     uint32_t id;
     uint32_t name;
     uint32_t added_markers;
@@ -41,8 +45,7 @@ typedef struct aki_track {
     aki_link on_model;
     aki_link on_animator;
     aki_weak_node animation;
-    uint32_t order;          // of its last play among its model's
-    uint32_t has_properties; // channels that are for no joint
+    uint32_t order; // of its last play among its model's
 
     ak_rig_id rig; // for its events; not hashed
 } aki_track;
@@ -74,6 +77,7 @@ typedef struct aki_track_def {
     const char *name;
     const aki_markers *added_markers; // both or neither
     const aki_markers *published_markers;
+    const char *root_motion;
     ak_time fade_out;
     bool hold;
     bool resume;
@@ -83,13 +87,28 @@ typedef struct aki_track_def {
 ak_status aki_track_load(aki_play *play, const aki_track_def *def, uint32_t *track);
 void aki_track_destroy(aki_play *play, uint32_t track);
 
+typedef struct aki_bound_clip {
+    const ak_clip *clip;
+    const ak_binding *binding; // NULL without a skeleton
+} aki_bound_clip;
+
+// Each clip that it may play, from index 0 until it returns false.
+bool aki_track_clip(const aki_play *play, const aki_track *track, uint32_t index,
+                    aki_bound_clip *bound);
+
 // Control (track.c) -------------------------------------------------------------------------------
+
+aki_event aki_track_event(const aki_play *play, uint32_t track, ak_event_type type);
+
+// After any change to its playhead or weight.
+void aki_track_reschedule(aki_play *play, uint32_t track);
 
 void aki_track_play(aki_play *play, uint32_t track, ak_time fade, double weight, double speed);
 void aki_track_stop(aki_play *play, uint32_t track, ak_time fade);
 void aki_track_adjust_speed(aki_play *play, uint32_t track, double speed);
 void aki_track_adjust_weight(aki_play *play, uint32_t track, double weight, ak_time fade);
 void aki_track_seek(aki_play *play, uint32_t track, ak_time position);
+void aki_track_set_priority(aki_play *play, uint32_t track, ak_priority priority);
 void aki_track_set_loop(aki_play *play, uint32_t track, ak_loop loop);
 ak_status aki_track_set_parameter(aki_play *play, uint32_t track, const char *key,
                                   const ak_value *value);

@@ -1,48 +1,16 @@
 #include "play/track.h"
 
-#include "base/hash.h"
 #include "base/memory.h"
 #include "host/scheduler.h"
 #include "play/assets.h"
+#include "play/bindings.h"
+#include "play/graph_run.h"
 #include "play/load_warnings.h"
 #include "play/model.h"
-#include "pose/binding.h"
-#include "pose/clip.h"
+#include "play/travel.h"
 
 static aki_chain animator_chain(const aki_play *play) {
     return AKI_CHAIN(&play->tracks, aki_track, on_animator);
-}
-
-typedef struct binding_key {
-    const ak_clip *clip;
-    const ak_skeleton *skeleton;
-} binding_key;
-
-static bool binds(const void *object, const void *wanted) {
-    const ak_binding *binding = object;
-    const binding_key *key = wanted;
-    return binding->clip == key->clip && binding->skeleton == key->skeleton;
-}
-
-// All tracks of one clip on one skeleton share a binding. Returns 0 once it has written the error.
-static uint32_t shelve_binding(aki_host *host, binding_key key) {
-    uint64_t hash = aki_hash_word(aki_hash_word(0, (uintptr_t)key.clip), (uintptr_t)key.skeleton);
-    uint32_t slot = aki_shelf_find(&host->shelf, AKI_SHELF_BINDING, hash, binds, &key);
-    if (slot != 0) {
-        return slot;
-    }
-    aki_context *context = &host->context;
-    ak_binding *binding =
-        aki_binding_create(&context->allocator, key.clip, key.skeleton, &context->error);
-    if (binding == NULL) {
-        return 0;
-    }
-    slot = aki_shelf_add(&host->shelf, AKI_SHELF_BINDING, hash, binding);
-    aki_release(binding);
-    if (slot == 0) {
-        (void)AKI_HOST_OUT_OF_MEMORY(host);
-    }
-    return slot;
 }
 
 static bool shelve_markers(aki_shelf *shelf, const aki_markers *markers, uint32_t *slot) {
@@ -53,8 +21,30 @@ static bool shelve_markers(aki_shelf *shelf, const aki_markers *markers, uint32_
     return *slot != 0;
 }
 
+static ak_status bind(aki_play *play, const aki_track_def *def, bool is_graph, aki_track *track) {
+    aki_host *host = play->host;
+    aki_binding_key key = {aki_shelf_object(&host->shelf, track->motion),
+                           aki_node_skeleton(play, def->model), -1};
+    if (key.motion == NULL || key.skeleton == NULL) {
+        return AK_OK;
+    }
+    if (def->root_motion != NULL) {
+        ak_error cause;
+        key.root = ak_skeleton_find(key.skeleton, def->root_motion, &cause);
+        if (key.root < 0) {
+            return AKI_HOST_FAIL(host, cause.status, "root_motion of \"%.100s\": %.300s", def->name,
+                                 cause.message);
+        }
+        track->has_root_motion = true;
+    }
+    track->binding =
+        is_graph ? aki_shelve_graph_binding(host, key) : aki_shelve_clip_binding(host, key);
+    return track->binding != 0 ? AK_OK : AK_ERROR_MEMORY;
+}
+
 // Everything about a load that can fail.
-static ak_status prepare(aki_play *play, const aki_track_def *def, aki_track *track) {
+static ak_status prepare(aki_play *play, const aki_track_def *def, bool is_graph,
+                         aki_track *track) {
     aki_host *host = play->host;
     if (aki_node_root(host, def->animator) != AKI_WORKSPACE) {
         return AKI_HOST_FAIL(host, AK_ERROR_STATE,
@@ -62,39 +52,78 @@ static ak_status prepare(aki_play *play, const aki_track_def *def, aki_track *tr
                              "cannot load",
                              aki_node_name(host, def->model), def->name);
     }
-    track->clip = aki_asset_resolve(play, def->id);
-    binding_key key = {aki_shelf_object(&host->shelf, track->clip),
-                       aki_node_skeleton(play, def->model)};
-    if (key.clip != NULL && key.skeleton != NULL) {
-        track->binding = shelve_binding(host, key);
-        if (track->binding == 0) {
-            return host->context.error.status;
-        }
+    ak_status status = bind(play, def, is_graph, track);
+    if (status != AK_OK) {
+        return status;
     }
     track->id = aki_shelve_text(&host->shelf, def->id);
     track->name = aki_shelve_text(&host->shelf, def->name);
-    bool ready = track->id != 0 && track->name != 0 &&
-                 shelve_markers(&host->shelf, def->added_markers, &track->added_markers) &&
-                 shelve_markers(&host->shelf, def->published_markers, &track->published_markers) &&
-                 aki_pool_reserve(&play->tracks, 1) && aki_timers_reserve(host, 1);
+    bool ready =
+        track->id != 0 && track->name != 0 &&
+        shelve_markers(&host->shelf, def->added_markers, &track->added_markers) &&
+        shelve_markers(&host->shelf, def->published_markers, &track->published_markers) &&
+        aki_pool_reserve(&play->tracks, 1) && aki_timers_reserve(host, 1) &&
+        aki_pool_reserve(&play->travels, track->has_root_motion) &&
+        (!is_graph || aki_run_reserve(play, aki_shelf_object(&host->shelf, track->motion)));
     return ready ? AK_OK : AKI_HOST_OUT_OF_MEMORY(host);
 }
 
-static void note_track_count(aki_play *play, uint32_t model) {
-    uint32_t count = 0;
+static void note_entry_count(aki_play *play, uint32_t model) {
+    size_t count = 0;
     AKI_EACH_IN_LIST (track, aki_loaded_track_chain(play), aki_model_at(play, model)->tracks) {
-        count++;
+        uint32_t run = aki_track_at(play, track)->run;
+        count += run != 0 ? aki_run_graph(play, aki_run_at(play, run))->leaf_count : 1;
     }
     aki_raise(&play->needs.entries, count);
 }
 
+// Takes what a track plays by default from its clips: the lowest priority, if there are several.
+static void take_defaults(const aki_play *play, aki_track *record) {
+    record->priority = AK_PRIORITY_ACTION;
+    aki_bound_clip bound;
+    for (uint32_t i = 0; aki_track_clip(play, record, i, &bound); i++) {
+        if (i == 0 || bound.clip->priority < record->priority) {
+            record->priority = (int16_t)bound.clip->priority;
+        }
+        record->has_properties |= bound.binding != NULL ? bound.binding->has_spare_channels
+                                                        : bound.clip->channel_count > 0;
+    }
+    if (record->run == 0) {
+        const ak_clip *clip = aki_shelf_object(&play->host->shelf, record->motion);
+        aki_playhead_set_loop(&record->head, play->host->now, clip, aki_clip_loop(clip));
+        aki_playhead_set_speed(&record->head, play->host->now, 1);
+        record->hold |= clip != NULL && clip->round_trip != NULL; // a sprite must show some frame
+    }
+}
+
+bool aki_track_clip(const aki_play *play, const aki_track *track, uint32_t index,
+                    aki_bound_clip *bound) {
+    const void *motion = aki_shelf_object(&play->host->shelf, track->motion);
+    const void *binding = aki_shelf_object(&play->host->shelf, track->binding);
+    if (track->run == 0) {
+        *bound = (aki_bound_clip){motion, binding};
+        return index == 0 && motion != NULL;
+    }
+    const ak_graph *graph = motion;
+    const aki_graph_binding *bindings = binding;
+    if (index >= graph->leaf_count) {
+        return false;
+    }
+    *bound =
+        (aki_bound_clip){aki_leaf_clip(graph, index),
+                         bindings != NULL ? bindings->of_node[graph->leaves[index].node] : NULL};
+    return true;
+}
+
 #define SHELVED_BY(track)                                                                          \
-    {(track).binding, (track).clip,          (track).id,                                           \
+    {(track).binding, (track).motion,        (track).id,                                           \
      (track).name,    (track).added_markers, (track).published_markers}
 
 ak_status aki_track_load(aki_play *play, const aki_track_def *def, uint32_t *track) {
     aki_host *host = play->host;
+    aki_asset asset = aki_asset_resolve(play, def->id);
     aki_track record = {
+        .motion = asset.motion,
         .hold = def->hold,
         .resume = def->resume,
         .fade_out = def->fade_out,
@@ -103,20 +132,10 @@ ak_status aki_track_load(aki_play *play, const aki_track_def *def, uint32_t *tra
         .animation = aki_weaken(host, def->animation),
         .rig = def->rig,
     };
-    ak_status status = prepare(play, def, &record);
+    ak_status status = prepare(play, def, asset.is_graph, &record);
     if (status != AK_OK) {
         return status;
     }
-    const ak_clip *clip = aki_shelf_object(&host->shelf, record.clip);
-    const ak_binding *binding = aki_shelf_object(&host->shelf, record.binding);
-    aki_playhead_set_loop(&record.head, host->now, clip, aki_clip_loop(clip));
-    record.hold |= clip != NULL && clip->round_trip != NULL; // a sprite must show some frame
-    record.has_properties =
-        binding != NULL ? binding->has_spare_channels : ak_clip_channel_count(clip) > 0;
-    play->property_tracks += record.has_properties;
-    aki_model_at(play, record.model)->property_tracks += record.has_properties;
-    record.priority = (int16_t)(clip != NULL ? clip->priority : AK_PRIORITY_ACTION);
-    aki_playhead_set_speed(&record.head, host->now, 1);
     const uint32_t shelved[] = SHELVED_BY(record);
     for (size_t i = 0; i < AKI_COUNT_OF(shelved); i++) {
         aki_shelf_keep(&host->shelf, shelved[i]);
@@ -128,7 +147,16 @@ ak_status aki_track_load(aki_play *play, const aki_track_def *def, uint32_t *tra
     aki_list_append(aki_loaded_track_chain(play), &aki_model_at(play, record.model)->tracks,
                     *track);
     aki_list_append(animator_chain(play), &aki_node_at(host, def->animator)->payload, *track);
-    note_track_count(play, record.model);
+    if (asset.is_graph) {
+        aki_run_add(play, *track);
+    }
+    if (record.has_root_motion) {
+        aki_travel_add_track(play, record.model);
+    }
+    take_defaults(play, aki_track_at(play, *track));
+    play->property_tracks += aki_track_at(play, *track)->has_properties;
+    aki_model_at(play, record.model)->property_tracks += aki_track_at(play, *track)->has_properties;
+    note_entry_count(play, record.model);
     aki_warn_of_silent_faults(play, def, *track);
     return AK_OK;
 }
@@ -137,6 +165,13 @@ void aki_track_destroy(aki_play *play, uint32_t track) {
     aki_host *host = play->host;
     aki_track *record = aki_track_at(play, track);
     aki_model *model = aki_model_at(play, record->model);
+    aki_travel_cut(play, record->model);
+    if (record->has_root_motion) {
+        aki_travel_remove_track(play, record->model);
+    }
+    if (record->run != 0) {
+        aki_run_remove(play, record->run);
+    }
     if (record->state != AKI_TRACK_IDLE) {
         aki_list_remove(aki_active_chain(play), &model->active_tracks, track);
     }

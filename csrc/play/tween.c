@@ -1,12 +1,12 @@
 #include "play/tween.h"
 
 #include "base/easing.h"
+#include "base/geometry.h"
 #include "host/events.h"
 #include "host/node_properties.h"
 #include "host/scheduler.h"
 #include "play/properties.h"
 #include "pose/keys.h"
-#include "solve/geometry.h"
 
 #include <string.h>
 

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/sized.h"
+#include "pose/ground.h"
 #include "pose/keys.h"
 #include "pose/packing.h"
 
@@ -152,13 +153,14 @@ static ak_binding *build(const ak_allocator *allocator, const ak_clip *clip,
     size_t loose = aki_reserve(&size, packing->loose_count * sizeof(aki_loose_channel));
     size_t times = aki_reserve(&size, packing->merged.count * sizeof(ak_time));
     size_t rows = aki_reserve(&size, packing->row_floats * sizeof(float));
+    size_t ground = aki_reserve(&size, packing->root >= 0 ? sizeof(aki_ground) : 0);
     ak_binding *binding = aki_object_create(allocator, size);
     if (binding == NULL) {
         return NULL;
     }
     binding->object.finalize = finalize;
-    binding->object.hash =
-        aki_hash_word(aki_hash_word(0, clip->object.hash), skeleton->object.hash);
+    binding->object.hash = aki_hash_word(aki_hash_word((uint64_t)packing->root, clip->object.hash),
+                                         skeleton->object.hash);
     binding->clip = aki_retain(clip);
     binding->skeleton = aki_retain(skeleton);
     binding->fits = ak_clip_fits(clip, skeleton, NULL);
@@ -171,18 +173,23 @@ static ak_binding *build(const ak_allocator *allocator, const ak_clip *clip,
                                        packing->merged.count * sizeof(ak_time));
     }
     fill(binding, packing, aki_at(binding, groups), aki_at(binding, rows));
+    binding->root = packing->root;
+    if (binding->root >= 0) {
+        binding->ground = aki_at(binding, ground);
+        aki_ground_init(aki_at(binding, ground), binding);
+    }
     return binding;
 }
 
 ak_binding *aki_binding_create(const ak_allocator *allocator, const ak_clip *clip,
-                               const ak_skeleton *skeleton, ak_error *error) {
+                               const ak_skeleton *skeleton, int32_t root, ak_error *error) {
     ak_allocator chosen;
     if (!aki_choose_allocator(error, allocator, &chosen)) {
         return NULL;
     }
     aki_packing packing;
     ak_binding *binding = NULL;
-    if (aki_plan_packing(&packing, &chosen, clip, skeleton)) {
+    if (aki_plan_packing(&packing, &chosen, clip, skeleton, root)) {
         binding = build(&chosen, clip, skeleton, &packing);
         aki_free_packing(&packing, &chosen);
     }
@@ -203,7 +210,7 @@ ak_binding *ak_binding_create(const ak_binding_def *def, ak_error *error) {
         !aki_check_pointer(error, "skeleton", given.skeleton)) {
         return NULL;
     }
-    return aki_binding_create(given.allocator, given.clip, given.skeleton, error);
+    return aki_binding_create(given.allocator, given.clip, given.skeleton, -1, error);
 }
 
 ak_binding *ak_binding_retain(const ak_binding *binding) {

@@ -42,6 +42,8 @@ typedef struct aki_loose_channel {
     aki_property property;
 } aki_loose_channel;
 
+typedef struct aki_ground aki_ground;
+
 struct ak_binding {
     aki_object object;
     const ak_clip *clip;
@@ -51,8 +53,10 @@ struct ak_binding {
     aki_loose_channel *loose;
     uint32_t timeline_count;
     uint32_t loose_count;
-    bool fits;               // as ak_clip_fits says
-    bool has_spare_channels; // which move no joint
+    int32_t root;             // the joint whose travel leaves the pose, or -1
+    const aki_ground *ground; // NULL without one
+    bool fits;                // as ak_clip_fits says
+    bool has_spare_channels;  // which move no joint
 };
 
 // The value that a channel of the clip gives its joint, in place of the rest pose's.
@@ -61,4 +65,4 @@ void aki_sample_joint(const ak_clip *clip, const ak_skeleton *skeleton, aki_loos
 
 // Retains both. Returns NULL once it has written `error`.
 ak_binding *aki_binding_create(const ak_allocator *allocator, const ak_clip *clip,
-                               const ak_skeleton *skeleton, ak_error *error);
+                               const ak_skeleton *skeleton, int32_t root, ak_error *error);

@@ -31,3 +31,8 @@ aki_property aki_channel_property(const ak_channel *channel);
 
 // The kind that goes without saying, from the name of the channel's property.
 ak_channel_kind aki_implied_kind(const ak_channel *channel);
+
+// The time in something of length `to` that is as far through it as `time` is through `from`.
+static inline ak_time aki_same_phase(ak_time time, ak_time from, ak_time to) {
+    return from == to ? time : from == 0 ? 0 : (ak_time)((double)time / (double)from * (double)to);
+}

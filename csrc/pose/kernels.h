@@ -208,6 +208,8 @@ static void finish(const ak_skeleton *skeleton, const aki_block_weights *unclaim
     }
 }
 
+#include "pose/layer_kernels.h"
+
 // The top three rows of a matrix.
 typedef struct affine {
     lane m[3][4];
@@ -372,5 +374,5 @@ static void to_transforms(const ak_skeleton *skeleton, const aki_local_pose *pos
 }
 
 const aki_kernels KERNELS = {
-    KERNELS_NAME, begin, claim, add_timeline, finish, to_model, to_transforms,
+    KERNELS_NAME, begin, claim, add_timeline, finish, finish_alone, lay, to_model, to_transforms,
 };

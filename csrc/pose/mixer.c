@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/vector.h"
+#include "pose/ground.h"
 #include "pose/keys.h"
 
 #include <stdlib.h>
@@ -39,20 +40,51 @@ size_t aki_local_pose_size(const ak_skeleton *skeleton) {
     return skeleton->block_count * sizeof(aki_local_pose);
 }
 
-// The hierarchy's 3x4 matrix for each slot and pose; mixing needs far less.
+enum {
+    TIERS = AK_PRIORITY_ACTION4 - AK_PRIORITY_CORE + 1
+};
+
+// The poses and the weights that mixing keeps in the scratch, each as long as the skeleton.
+enum {
+    LAYER_POSE,
+    ADDED_POSE,
+    REFERENCE_POSE,
+    SCRATCH_POSES,
+};
+enum {
+    BASE_WEIGHTS, // unclaimed, and later what lies below a layer
+    LAYER_WEIGHTS,
+    ADDED_WEIGHTS,
+    SPARE_WEIGHTS,
+    SPARE_SHARE,
+    SHARES, // one for each priority
+    SCRATCH_WEIGHTS = SHARES + TIERS,
+};
+
+// The hierarchy's 3x4 matrix for each slot and pose.
+#define BLOCK_SCRATCH (sizeof(float) * AKI_BLOCK * AKI_POSE_BATCH * 12)
+_Static_assert(SCRATCH_POSES * sizeof(aki_local_pose) +
+                       SCRATCH_WEIGHTS * sizeof(aki_block_weights) <=
+                   BLOCK_SCRATCH,
+               "mixing needs no more scratch than the hierarchy");
+
 size_t aki_pose_scratch_size(const ak_skeleton *skeleton) {
-    return (size_t)skeleton->block_count * AKI_BLOCK * AKI_POSE_BATCH * 12 * sizeof(float);
+    return skeleton->block_count * BLOCK_SCRATCH;
 }
 
-// Drops entries without weight and puts the highest priority first, keeping the order of equals.
-// Returns how many are left.
+// Additive entries come last, and then the highest priority first.
+static int rank_of(const aki_entry *entry) {
+    return entry->priority - (entry->additive ? TIERS : 0);
+}
+
+// Drops entries without weight and sorts, keeping the order of equals. Returns how many are left.
 static uint32_t rank_entries(aki_entry *entries, uint32_t count) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         aki_entry entry = entries[i];
         if (entry.weight > 0) {
             uint32_t place = kept++;
-            for (; place > 0 && entries[place - 1].priority < entry.priority; place--) {
+            for (; place > 0 && rank_of(&entries[place - 1]) < rank_of(&entry); place--) {
                 entries[place] = entries[place - 1];
             }
             if (place != i) {
@@ -75,6 +107,11 @@ static void add_loose(const aki_entry *entry, const aki_loose_channel *channel,
     vec4 total;
     aki_read_slot(sum, slot, channel->property, total);
     aki_sample_joint(entry->binding->clip, entry->binding->skeleton, *channel, entry->time, value);
+    const aki_ground *ground = entry->binding->ground;
+    if (ground != NULL && channel->property != AKI_SCALE &&
+        channel == ground->channels[channel->property]) {
+        aki_take_out_stride(ground, channel->property, value);
+    }
     if (channel->property == AKI_ROTATION) {
         glm_vec4_muladds(value, glm_vec4_dot(total, value) < 0 ? -weight : weight, total);
     } else {
@@ -98,20 +135,130 @@ static void add_entry(const aki_kernels *kernels, const aki_entry *entry,
     }
 }
 
-void aki_mix(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_entry *entries,
-             uint32_t count, aki_local_pose *pose, void *scratch) {
-    aki_block_weights *unclaimed = scratch;
-    aki_block_weights *share = unclaimed + skeleton->block_count;
-    count = rank_entries(entries, count);
-    kernels->begin(skeleton, pose, unclaimed);
-    for (uint32_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && entries[end].priority == entries[first].priority) {
+typedef struct mixer {
+    const aki_kernels *kernels;
+    const ak_skeleton *skeleton;
+    void *scratch;
+} mixer;
+
+static aki_local_pose *scratch_pose(mixer self, int which) {
+    return (aki_local_pose *)self.scratch + (size_t)which * self.skeleton->block_count;
+}
+
+static aki_block_weights *scratch_weights(mixer self, int which) {
+    return (aki_block_weights *)scratch_pose(self, SCRATCH_POSES) +
+           (size_t)which * self.skeleton->block_count;
+}
+
+static aki_block_weights *share_of(mixer self, const aki_entry *entry) {
+    return scratch_weights(self, SHARES + entry->priority - AK_PRIORITY_CORE);
+}
+
+// Sums ranked entries up to the first additive one, whose index it returns. Only the shares of a
+// mix that `keeps_shares` are there for its additive entries.
+static uint32_t sum_entries(mixer self, const aki_entry *entries, uint32_t count, bool keeps_shares,
+                            aki_block_weights *unclaimed, aki_local_pose *sum) {
+    uint32_t end = 0;
+    self.kernels->begin(self.skeleton, sum, unclaimed);
+    for (uint32_t first = 0; first < count && !entries[first].additive; first = end) {
+        while (end < count && rank_of(&entries[end]) == rank_of(&entries[first])) {
             end++;
         }
-        kernels->claim(&entries[first], end - first, unclaimed, share);
+        aki_block_weights *share =
+            keeps_shares ? share_of(self, &entries[first]) : scratch_weights(self, SPARE_SHARE);
+        self.kernels->claim(&entries[first], end - first, unclaimed, share);
         for (uint32_t i = first; i < end; i++) {
-            add_entry(kernels, &entries[i], share, pose);
+            add_entry(self.kernels, &entries[i], share, sum);
         }
     }
+    return end;
+}
+
+static void sample_alone(mixer self, const ak_binding *binding, ak_time time, int pose,
+                         int weights) {
+    aki_entry entry = {.binding = binding, .time = time, .weight = 1};
+    sum_entries(self, &entry, 1, false, scratch_weights(self, weights), scratch_pose(self, pose));
+    self.kernels->finish_alone(self.skeleton, scratch_weights(self, weights),
+                               scratch_pose(self, pose));
+}
+
+// An additive entry yields to higher priorities as far as the others of its own priority do.
+static void add_on_top(mixer self, const aki_entry *entries, uint32_t first, uint32_t count,
+                       aki_local_pose *pose) {
+    for (const aki_entry *entry = entries + first; entry < entries + count; entry++) {
+        bool has_base = false;
+        for (uint32_t i = 0; i < first; i++) {
+            has_base |= entries[i].priority == entry->priority;
+        }
+        if (!has_base) { // its weight was too small for a float
+            continue;
+        }
+        sample_alone(self, entry->binding, entry->time, ADDED_POSE, ADDED_WEIGHTS);
+        sample_alone(self, entry->binding, 0, REFERENCE_POSE, SPARE_WEIGHTS);
+        float *coverage = (float *)scratch_weights(self, ADDED_WEIGHTS);
+        const float *share = (const float *)share_of(self, entry);
+        for (uint32_t i = 0; i < self.skeleton->block_count * AKI_JOINT_PROPERTIES * AKI_BLOCK;
+             i++) {
+            coverage[i] *= share[i];
+        }
+        aki_overlay overlay = {
+            .mode = AK_LAYER_ADD,
+            .weight = entry->weight,
+            .coverage = scratch_weights(self, ADDED_WEIGHTS),
+            .pose = scratch_pose(self, ADDED_POSE),
+            .reference = scratch_pose(self, REFERENCE_POSE),
+        };
+        self.kernels->lay(self.skeleton, &overlay, scratch_weights(self, SPARE_WEIGHTS), pose);
+    }
+}
+
+void aki_mix(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_entry *entries,
+             uint32_t count, aki_local_pose *pose, void *scratch) {
+    mixer self = {kernels, skeleton, scratch};
+    aki_block_weights *unclaimed = scratch_weights(self, BASE_WEIGHTS);
+    count = rank_entries(entries, count);
+    uint32_t summed = sum_entries(self, entries, count, true, unclaimed, pose);
     kernels->finish(skeleton, unclaimed, pose);
+    add_on_top(self, entries, summed, count, pose);
+}
+
+void aki_begin_layers(const ak_skeleton *skeleton, void *scratch) {
+    float *weights = (float *)scratch_weights((mixer){NULL, skeleton, scratch}, BASE_WEIGHTS);
+    for (uint32_t i = 0; i < skeleton->block_count * AKI_JOINT_PROPERTIES * AKI_BLOCK; i++) {
+        weights[i] = 1 - weights[i];
+    }
+}
+
+static void mix_reference(mixer self, aki_layering layer, aki_entry *entries, uint32_t count) {
+    if (layer.reference != NULL) {
+        sample_alone(self, layer.reference, 0, REFERENCE_POSE, SPARE_WEIGHTS);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        entries[i].time = 0;
+    }
+    aki_block_weights *weights = scratch_weights(self, SPARE_WEIGHTS);
+    sum_entries(self, entries, count, false, weights, scratch_pose(self, REFERENCE_POSE));
+    self.kernels->finish_alone(self.skeleton, weights, scratch_pose(self, REFERENCE_POSE));
+}
+
+void aki_mix_layer(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_layering layer,
+                   aki_entry *entries, uint32_t count, aki_local_pose *pose, void *scratch) {
+    mixer self = {kernels, skeleton, scratch};
+    count = rank_entries(entries, count);
+    if (count == 0) {
+        return;
+    }
+    aki_block_weights *coverage = scratch_weights(self, LAYER_WEIGHTS);
+    aki_local_pose *own = scratch_pose(self, LAYER_POSE);
+    uint32_t summed = sum_entries(self, entries, count, true, coverage, own);
+    kernels->finish_alone(skeleton, coverage, own);
+    add_on_top(self, entries, summed, count, own);
+
+    aki_overlay overlay = {layer.mode, layer.weight, layer.mask, coverage, own, own};
+    if (layer.mode == AK_LAYER_ADD) {
+        mix_reference(self, layer, entries, summed);
+        overlay.reference = scratch_pose(self, REFERENCE_POSE);
+    }
+    kernels->lay(skeleton, &overlay, scratch_weights(self, BASE_WEIGHTS), pose);
 }

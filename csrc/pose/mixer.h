@@ -11,8 +11,26 @@ typedef struct aki_entry {
     ak_time time;
     float weight; // finite and not negative
     int16_t priority;
-    uint16_t layer;
+    bool additive; // its difference from its first frame goes on top of the others' mix
 } aki_entry;
+
+// A layer, as it acts now.
+typedef struct aki_layering {
+    ak_layer_mode mode;
+    float weight;
+    const float *mask;           // by slot, or NULL for all
+    const ak_binding *reference; // or NULL
+} aki_layering;
+
+// A pose to lay over another.
+typedef struct aki_overlay {
+    ak_layer_mode mode;
+    float weight;
+    const float *mask;
+    const aki_block_weights *coverage;
+    const aki_local_pose *pose;
+    const aki_local_pose *reference; // any pose, unless it adds
+} aki_overlay;
 
 // The code for one instruction set.
 typedef struct aki_kernels {
@@ -29,6 +47,13 @@ typedef struct aki_kernels {
     // Turns the summed rotations into unit ones, with the rest pose in the unclaimed weight.
     void (*finish)(const ak_skeleton *skeleton, const aki_block_weights *unclaimed,
                    aki_local_pose *sum);
+    // Instead of `finish`: gives the claimed weight the whole of each joint that has any, and
+    // turns `unclaimed` into that weight.
+    void (*finish_alone)(const ak_skeleton *skeleton, aki_block_weights *unclaimed,
+                         aki_local_pose *sum);
+    // Joints that it has no weight on keep their bits. `below` is the weight under it, and grows.
+    void (*lay)(const ak_skeleton *skeleton, const aki_overlay *overlay, aki_block_weights *below,
+                aki_local_pose *pose);
 
     void (*to_model)(const ak_skeleton *skeleton, const aki_local_pose *const poses[],
                      uint32_t count, ak_matrix_layout layout, float *const outs[], void *scratch);
@@ -48,6 +73,11 @@ size_t aki_pose_scratch_size(const ak_skeleton *skeleton);
 // overwrite `entries`; among equal priorities, their order decides only the last bits.
 void aki_mix(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_entry *entries,
              uint32_t count, aki_local_pose *pose, void *scratch);
+
+// Layers go on a pose one by one, straight after aki_mix and aki_begin_layers, with their scratch.
+void aki_begin_layers(const ak_skeleton *skeleton, void *scratch);
+void aki_mix_layer(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_layering layer,
+                   aki_entry *entries, uint32_t count, aki_local_pose *pose, void *scratch);
 
 // Writes 16 floats a joint to each of `outs`, for 1 to AKI_POSE_BATCH poses.
 static inline void aki_to_model(const aki_kernels *kernels, const ak_skeleton *skeleton,

@@ -79,10 +79,11 @@ static size_t match_channels(aki_packing *packing, const ak_clip *clip,
             continue;
         }
         const ak_keys *keys = &channel->keys;
+        bool travels = joint == packing->root && property != AKI_SCALE;
         aki_placement placement = {.keys = keys,
                                    .slot = skeleton->slot_of[joint],
                                    .property = property,
-                                   .constant = is_constant(skeleton, property, keys)};
+                                   .constant = !travels && is_constant(skeleton, property, keys)};
         if (placement.constant && property != AKI_ROTATION) {
             float rest[4];
             float value[4];
@@ -91,7 +92,7 @@ static size_t match_channels(aki_packing *packing, const ak_clip *clip,
                              value);
             placement.at_rest = same_value(skeleton, property, rest, value);
         }
-        if (!placement.constant && !is_euler(property, keys) &&
+        if (!placement.constant && !travels && !is_euler(property, keys) &&
             aki_count_segments(keys, AK_CURVE_TANGENTS) == 0) {
             placement.timing = keys;
         }
@@ -313,7 +314,7 @@ static size_t row_budget(const aki_packing *packing, const ak_skeleton *skeleton
 }
 
 bool aki_plan_packing(aki_packing *packing, const ak_allocator *allocator, const ak_clip *clip,
-                      const ak_skeleton *skeleton) {
+                      const ak_skeleton *skeleton, int32_t root) {
     size_t key_count = 0;
     for (uint32_t i = 0; i < clip->channel_count; i++) {
         key_count += clip->channels[i].keys.count;
@@ -326,7 +327,8 @@ bool aki_plan_packing(aki_packing *packing, const ak_allocator *allocator, const
     if (memory == NULL) {
         return false;
     }
-    *packing = (aki_packing){.placements = memory, .memory = memory, .memory_size = size};
+    *packing =
+        (aki_packing){.placements = memory, .root = root, .memory = memory, .memory_size = size};
 
     size_t source_bytes = match_channels(packing, clip, skeleton);
     size_t budget = row_budget(packing, skeleton, source_bytes);

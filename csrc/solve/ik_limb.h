@@ -5,7 +5,7 @@
 // gradually from there, which is why a fade starts without a pop.
 #pragma once
 
-#include "solve/geometry.h"
+#include "base/geometry.h"
 
 #include <stdint.h>
 

@@ -1,8 +1,8 @@
 // A local pose that solvers read and edit, one joint at a time. Joints are in the user's order.
 #pragma once
 
+#include "base/geometry.h"
 #include "pose/mixer.h"
-#include "solve/geometry.h"
 
 typedef struct aki_posture {
     const ak_skeleton *skeleton;

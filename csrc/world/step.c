@@ -5,7 +5,8 @@
 #include "kit/rig.h"
 #include "kit/stepper.h"
 #include "play/evaluate.h"
-#include "play/track.h"
+#include "play/graph_run.h"
+#include "play/travel.h"
 #include "play/tween.h"
 
 // About a century, which leaves room to add any duration to any time.
@@ -19,7 +20,9 @@ static bool has_solvers(const ak_world *world) {
 static ak_status make_room(ak_world *world, ak_time until) {
     aki_host *host = &world->host;
     aki_forecast forecast = {0};
-    for (const aki_appointment *due = NULL; (due = aki_agenda_next_due(host, due, until));) {
+    size_t transitions = aki_forecast_transitions(&world->play, until - host->now, &forecast);
+    for (const aki_appointment *due = NULL;
+         forecast.cues <= AK_MAX_CUES_PER_STEP && (due = aki_agenda_next_due(host, due, until));) {
         if (aki_rank_kind(due->rank) == AKI_TIMER_TRACK) {
             aki_track_forecast(&world->play, due->owner, until, &forecast);
         } else if (aki_rank_kind(due->rank) == AKI_TIMER_FADE_STEPPER) {
@@ -27,15 +30,16 @@ static ak_status make_room(ak_world *world, ak_time until) {
         } else if (aki_rank_kind(due->rank) == AKI_TIMER_TWEEN) {
             forecast.events++;
         }
-        if (forecast.cues > AK_MAX_CUES_PER_STEP) {
-            return AKI_HOST_FAIL(host, AK_ERROR_LIMIT,
-                                 "a step of %g s would pass more than %d markers and loops; take "
-                                 "smaller steps",
-                                 ak_to_seconds(until - host->now), AK_MAX_CUES_PER_STEP);
-        }
+    }
+    if (forecast.cues > AK_MAX_CUES_PER_STEP) {
+        return AKI_HOST_FAIL(host, AK_ERROR_LIMIT,
+                             "a step of %g s would pass more than %d markers and loops; take "
+                             "smaller steps",
+                             ak_to_seconds(until - host->now), AK_MAX_CUES_PER_STEP);
     }
     bool reserved =
         aki_events_reserve(host, forecast.events) &&
+        aki_pool_reserve(&world->play.voices, transitions) &&
         (!has_solvers(world) || aki_workspace_reserve(&world->play, &world->play.for_steps));
     return reserved ? AK_OK : AKI_HOST_OUT_OF_MEMORY(host);
 }
@@ -75,7 +79,9 @@ ak_status ak_world_step(ak_world *world, ak_time dt) {
     aki_enter(world);
     ak_status status = make_room(world, until);
     if (status == AK_OK) {
+        aki_take_transitions(&world->play);
         run_timers(world, until);
+        aki_travel_all(&world->play);
     }
     if (status == AK_OK && has_solvers(world)) {
         aki_step_modifiers(&world->play, dt);

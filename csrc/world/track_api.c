@@ -3,8 +3,9 @@
 #include "base/sized.h"
 #include "host/events.h"
 #include "play/checks.h"
+#include "play/graph_run.h"
+#include "play/layer.h"
 #include "play/model.h"
-#include "play/track.h"
 
 static ak_track_id track_id(const ak_world *world, uint32_t track) {
     return (ak_track_id){aki_pool_id(&world->play.tracks, track)};
@@ -115,7 +116,7 @@ ak_status ak_track_set_priority(ak_world *world, ak_track_id track, ak_priority 
     if (slot == 0 || !aki_check_priority(aki_error(world), priority)) {
         return aki_refusal(world);
     }
-    aki_track_at(&world->play, slot)->priority = (int16_t)priority;
+    aki_track_set_priority(&world->play, slot, priority);
     return AK_OK;
 }
 
@@ -168,12 +169,15 @@ ak_status ak_track_read(ak_world *world, ak_track_id track, ak_track_info *info,
         .animation = aki_node_id(host, aki_weak_slot(host, record->animation)),
         .position = aki_playhead_position(&record->head, host->now),
         .length = record->head.length,
-        .speed = record->head.speed,
+        .speed =
+            record->run != 0 ? aki_run_at(&world->play, record->run)->speed : record->head.speed,
         .weight_current = aki_track_weight(&world->play, slot),
         .weight_target = record->weight.to,
         .priority = record->priority,
         .loop = aki_playhead_loop(&record->head),
         .is_playing = record->state == AKI_TRACK_PLAYING,
+        .is_graph = record->run != 0,
+        .layer = record->layer != 0 ? aki_layer_def(&world->play, record->layer)->name : NULL,
     };
     aki_sized_write(info, size, &ours, sizeof ours);
     return AK_OK;

@@ -55,3 +55,12 @@ def test_finished_is_published_though_a_handler_destroys_the_track(world, kit, m
     track.on_stopped(track.destroy)
     world.step(2)
     assert heard == ["Hit"]
+
+
+def test_a_misspelt_part_warns(world, kit, warnings):
+    world.assets["open"] = ak.Clip("Open", {"Dor": {"translation": ak.Keys([0], [[1, 0, 0]])}})
+    kit.register("Open", id="open")
+    house = world.spawn("House")
+    world.create("Part", "Door", house)
+    kit.attach_rig(house).play("Open")
+    assert warnings() == ['"Open" skips translation of "Dor": House has no such joint or node']

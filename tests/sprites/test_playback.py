@@ -37,6 +37,12 @@ def test_a_clip_loops_at_ten_frames_a_second_from_the_moment_it_plays(play):
     assert [event for event in heard if event != "loop"] == [0, 1, 2, 3, 0, 1, 2, 3, 0, 1]
 
 
+def test_played_backward_each_frame_shows_once(play):
+    model, track = play(strip(), "a")
+    track.play(fade=0, speed=-1)
+    assert watch(model, 9) == [3, 2, 1, 0, 3, 2, 1, 0, 3]
+
+
 @pytest.mark.parametrize("fps", [4, 11, 13, 14, 23.976, 60])
 def test_steps_of_one_frame_show_each_frame_once(play, fps):
     model, _ = play(strip(fps=fps), "a")

@@ -15,6 +15,7 @@
 #include "animkit/node.h"
 #include "animkit/properties.h"
 #include "animkit/track.h"
+#include "animkit/graph.h"
 #include "animkit/kit.h"
 #include "animkit/ik.h"
 #include "animkit/events.h"

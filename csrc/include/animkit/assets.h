@@ -173,6 +173,14 @@ AK_API const ak_clip *ak_binding_clip(const ak_binding *binding);
 AK_API const ak_skeleton *ak_binding_skeleton(const ak_binding *binding);
 AK_API size_t ak_binding_bytes(const ak_binding *binding); // its clip and skeleton aside
 
+// How a layer acts on the pose below it, with a weight w: its own times that of its tracks.
+typedef enum ak_layer_mode {
+    AK_LAYER_OVERRIDE = 0, // blends toward its pose by w
+    AK_LAYER_REPLACE = 1,  // by w / (W + w), where W is the weight below
+    AK_LAYER_ADD = 2,      // applies w of its difference from a reference pose
+    AK_LAYER_MULTIPLY = 3, // composes w of its rotations and scales with those below
+} ak_layer_mode;
+
 // The order of a matrix's 16 floats. The position is at 12, 13, 14 or at 3, 7, 11.
 typedef enum ak_matrix_layout {
     AK_COLUMN_MAJOR = 0,

@@ -19,7 +19,7 @@ typedef enum ak_event_type {
     AK_EVENT_TRACK_STOPPED = 5, // it no longer plays
     AK_EVENT_TRACK_ENDED = 6,   // its weight is gone
     AK_EVENT_MARKER = 7,        // "Anim.Marker": one that the bank lists; also name, value
-    AK_EVENT_FINISHED = 8,      // "Anim.Finished": a kit's one-shot reached its end
+    AK_EVENT_FINISHED = 8,      // "Anim.Finished": a kit's one-shot ended, or the state in value
 
     AK_EVENT_PRELOAD_STARTED = 9,   // "Preload.Started": total
     AK_EVENT_PRELOAD_PROGRESS = 10, // "Preload.Progress": loaded, total, value (the id), ok
@@ -30,6 +30,7 @@ typedef enum ak_event_type {
     AK_EVENT_HANDLE_RELEASED = 13, // "IK.Released": its node is gone
 
     AK_EVENT_TWEEN_FINISHED = 14, // "Tween.Finished": node, tween, name (the property)
+    AK_EVENT_STATE_CHANGED = 15,  // "Anim.StateChanged": as a track's, from name to value
 } ak_event_type;
 
 // Later releases may add fields at the end, and more types.

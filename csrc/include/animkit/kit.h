@@ -27,6 +27,10 @@ typedef struct ak_anim_def {
     bool has_priority; // or else the clip's own holds
     bool hold;         // a one-shot keeps its last pose until it is stopped
     bool resume;       // a play that finds the track fading out goes on from where it is
+
+    const char *layer; // it must be registered by the time that this loads; NULL for the base
+    // A joint whose travel along X and Z, and turn about Y, leave the pose and move the model.
+    const char *root_motion;
 } ak_anim_def;
 
 AK_API void ak_anim_def_init(ak_anim_def *def, size_t size);
@@ -95,6 +99,34 @@ AK_API ak_status ak_kit_animation(ak_world *world, ak_kit_id kit, const char *na
 
 // Resolves every id and reports progress as AK_EVENT_PRELOAD_ events. `failed` may be NULL.
 AK_API ak_status ak_kit_preload(ak_world *world, ak_kit_id kit, uint32_t *failed);
+
+// Layers ------------------------------------------------------------------------------------------
+
+// The tracks of a layer are mixed among themselves. Layers then act in the order of registration.
+typedef struct ak_layer_def {
+    size_t size;
+    const char *name;
+    const char *const *mask; // the only joints that it acts on, or NULL for all
+    uint32_t mask_count;
+    bool mask_descendants; // and all below those
+    ak_layer_mode mode;
+    double weight; // that each rig starts with
+    const ak_clip
+        *reference; // for AK_LAYER_ADD, its first frame; NULL for that of the layer's clips
+} ak_layer_def;
+
+AK_API void ak_layer_def_init(ak_layer_def *def, size_t size);
+
+// It takes the place of one of the same name, except in rigs that have already used that.
+AK_API ak_status ak_kit_register_layer(ak_world *world, ak_kit_id kit, const ak_layer_def *def);
+AK_API uint32_t ak_kit_layers(const ak_world *world, ak_kit_id kit, const ak_layer_def **defs,
+                              uint32_t capacity);
+
+// The weight is clamped to 0..1. As with ak_track_adjust_weight, a fade that heads there goes on.
+AK_API ak_status ak_rig_set_layer_weight(ak_world *world, ak_rig_id rig, const char *layer,
+                                         double weight, ak_time fade);
+AK_API ak_status ak_rig_layer_weight(ak_world *world, ak_rig_id rig, const char *layer,
+                                     double *weight);
 
 // Rigs --------------------------------------------------------------------------------------------
 

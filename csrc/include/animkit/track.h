@@ -1,4 +1,4 @@
-// A track is one clip playing on one Animator, with a playhead and a fading weight.
+// A track is one clip or graph playing on one Animator, with a playhead and a fading weight.
 #pragma once
 
 #include "animkit/node.h"
@@ -12,7 +12,7 @@ AK_BEGIN_DECLS
 #define AK_DEFAULT_FADE_OUT (AK_SECOND * 3 / 10)
 
 typedef enum ak_loop {
-    AK_LOOP_FROM_CLIP = 0, // only in an ak_anim_def
+    AK_LOOP_FROM_CLIP = 0, // only in definitions
     AK_LOOP_ONCE = 1,
     AK_LOOP_REPEAT = 2,
     AK_LOOP_PING_PONG = 3,
@@ -68,6 +68,8 @@ typedef struct ak_track_info {
     ak_priority priority;
     ak_loop loop;
     bool is_playing;
+    bool is_graph;
+    const char *layer; // or NULL
 } ak_track_info;
 
 AK_API ak_status ak_track_read(ak_world *world, ak_track_id track, ak_track_info *info,

@@ -1,4 +1,4 @@
-#include "solve/geometry.h"
+#include "base/geometry.h"
 
 #include "base/maths.h"
 

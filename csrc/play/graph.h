@@ -1,0 +1,52 @@
+// The graph asset, and the weights that its blend trees give their clips.
+#pragma once
+
+#include "animkit/graph.h"
+#include "pose/clip.h"
+
+// One use of a clip in a state's tree.
+typedef struct aki_leaf {
+    uint32_t node;
+    bool additive;
+    aki_markers *events; // the state's, on this clip's timeline; NULL if it has none
+    aki_markers *round_trip_events;
+} aki_leaf;
+
+typedef struct aki_state_plan {
+    uint32_t first_leaf;
+    uint32_t leaf_count;
+} aki_state_plan;
+
+struct ak_graph {
+    aki_object object;
+    ak_graph_def def; // its pointers lead into this object
+    ak_time fade;
+    aki_state_plan *plans; // one a state
+    aki_leaf *leaves;      // each state's, depth first
+    uint32_t leaf_count;
+};
+
+static inline const ak_clip *aki_leaf_clip(const ak_graph *graph, uint32_t leaf) {
+    return graph->def.nodes[graph->leaves[leaf].node].clip;
+}
+
+// An index, or -1 with the nearest name in `error`, which may be NULL.
+int32_t aki_graph_find_state(const ak_graph *graph, const char *name, ak_error *error);
+int32_t aki_graph_find_parameter(const ak_graph *graph, const char *name, ak_error *error);
+
+// Checks all of a definition, and counts the leaves of its states (graph_checks.c).
+bool aki_check_graph(ak_error *error, const ak_graph_def *def, uint32_t *leaf_count);
+
+// Blend trees (blend_tree.c) ----------------------------------------------------------------------
+
+typedef struct aki_blend {
+    uint32_t count;
+    uint32_t heaviest; // of those that are not additive
+    uint32_t timed;    // the heaviest that has a length, if any has
+    double lap;        // the weighted mean of the lengths, in flicks
+    double weights[AK_MAX_TREE_CLIPS];
+} aki_blend;
+
+// Indices in the result count from the state's first leaf.
+void aki_blend_state(const ak_graph *graph, uint32_t state, const double *parameters,
+                     aki_blend *blend);

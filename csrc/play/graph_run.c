@@ -1,0 +1,324 @@
+#include "play/graph_run.h"
+
+#include "host/scheduler.h"
+
+#include <math.h>
+
+static aki_playhead *head_of(const aki_play *play, const aki_run *run) {
+    return &aki_track_at(play, run->track)->head;
+}
+
+// Parameters --------------------------------------------------------------------------------------
+
+static aki_value parameter_value(const ak_parameter *parameter, double number) {
+    return parameter->type == AK_PARAMETER_NUMBER
+               ? (aki_value){.type = AK_VALUE_NUMBER, .numbers = {number}}
+               : (aki_value){.type = AK_VALUE_BOOL, .numbers = {number != 0}};
+}
+
+bool aki_graph_accepts(ak_error *error, const ak_graph *graph, const char *key, aki_value *value) {
+    bool is_open = graph->def.open_parameters;
+    int32_t index = aki_graph_find_parameter(graph, key, is_open ? NULL : error);
+    if (index < 0) {
+        return is_open;
+    }
+    if (value->type > AK_VALUE_NUMBER) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "parameter \"%.100s\" of the graph cannot be %s",
+                     key, aki_value_type_name(value->type));
+        return false;
+    }
+    const ak_parameter *parameter = &graph->def.parameters[index];
+    *value = parameter_value(parameter,
+                             value->type == AK_VALUE_NONE ? parameter->initial : value->numbers[0]);
+    return true;
+}
+
+void aki_run_parameters(const aki_play *play, const aki_run *run, double *values) {
+    uint32_t slot = aki_track_at(play, run->track)->parameters;
+    for (uint32_t i = 0; i < aki_run_graph(play, run)->def.parameter_count; i++) {
+        const aki_named_value *parameter = aki_property_at(play->host, slot);
+        values[i] = parameter->value.numbers[0];
+        slot = parameter->link.next;
+    }
+}
+
+// Keeping time ------------------------------------------------------------------------------------
+
+static double play_length(const aki_playhead *head) {
+    return (double)head->length * (head->loop == AK_LOOP_PING_PONG ? 2 : 1);
+}
+
+double aki_run_plays(const aki_play *play, const aki_run *run) {
+    const aki_playhead *head = head_of(play, run);
+    if (run->finished || head->length == 0) {
+        return 1;
+    }
+    double travel = head->running ? fabs(head->speed) * (double)(play->host->now - run->since) : 0;
+    double plays = run->plays + travel / play_length(head);
+    return head->loop == AK_LOOP_ONCE && plays > 1 ? 1 : plays;
+}
+
+void aki_run_rebase(const aki_play *play, aki_run *run) {
+    double plays = aki_run_plays(play, run);
+    run->played += (plays - run->plays) * run->lap;
+    run->plays = plays;
+    run->clock = aki_run_clock(run, play->host->now);
+    run->since = play->host->now;
+}
+
+// The speed at which a playhead of that length takes a lap of the blend for each of its own.
+static double pace(const aki_run *run, const ak_state *state, const aki_blend *blend,
+                   ak_time length) {
+    double speed = run->speed * state->speed;
+    speed *= blend->count > 1 && blend->lap > 0 ? (double)length / blend->lap : 1;
+    return speed > AK_MAX_SPEED ? AK_MAX_SPEED : speed < -AK_MAX_SPEED ? -AK_MAX_SPEED : speed;
+}
+
+void aki_run_retime(aki_play *play, uint32_t run) {
+    aki_run *record = aki_run_at(play, run);
+    const ak_graph *graph = aki_run_graph(play, record);
+    ak_time now = play->host->now;
+    double parameters[AK_MAX_GRAPH_PARAMETERS];
+    aki_blend blend;
+    aki_run_parameters(play, record, parameters);
+    aki_run_rebase(play, record);
+    AKI_EACH_IN_LIST (slot, aki_voice_chain(play), record->outgoing) {
+        aki_voice *voice = aki_voice_at(play, slot);
+        aki_blend_state(graph, voice->state, parameters, &blend);
+        double speed = pace(record, &graph->def.states[voice->state], &blend, voice->head.length);
+        aki_playhead_catch_up(&voice->head, now);
+        aki_playhead_set_speed(&voice->head, now, record->paused ? 0 : speed);
+    }
+    if (!aki_state_has_motion(graph, record->sounding)) {
+        return;
+    }
+    aki_playhead *head = head_of(play, record);
+    aki_blend_state(graph, record->sounding, parameters, &blend);
+    record->leaf = graph->plans[record->sounding].first_leaf + blend.timed;
+    record->muted = blend.timed != blend.heaviest;
+    if (blend.count > 1) {
+        aki_playhead_rescale(head, now, aki_leaf_clip(graph, record->leaf)->length);
+    }
+    double speed = pace(record, &graph->def.states[record->sounding], &blend, head->length);
+    aki_playhead_set_speed(head, now, record->paused ? 0 : speed);
+    record->lap = play_length(head) *
+                  (blend.count > 1 && head->length > 0 ? blend.lap / (double)head->length : 1);
+}
+
+void aki_run_set_paused(aki_play *play, uint32_t run, bool paused) {
+    aki_run_rebase(play, aki_run_at(play, run));
+    aki_run_at(play, run)->paused = paused;
+    aki_run_retime(play, run);
+    aki_run_wake(play, run);
+}
+
+// Counts the part of the current play that lies behind the playhead.
+static double progress(const aki_playhead *head, ak_time now, bool reversed) {
+    ak_time position = aki_playhead_position(head, now);
+    double behind = (double)(reversed != head->returning ? head->length - position : position);
+    return head->length > 0
+               ? (behind + (head->returning ? (double)head->length : 0)) / play_length(head)
+               : 0;
+}
+
+static bool is_reversed(const aki_run *run, const ak_state *state) {
+    return run->speed * state->speed < 0;
+}
+
+void aki_run_note_seek(aki_play *play, uint32_t run) {
+    aki_run *record = aki_run_at(play, run);
+    const ak_state *state = &aki_run_graph(play, record)->def.states[record->sounding];
+    aki_playhead *head = head_of(play, record);
+    double laps = head->loop == AK_LOOP_ONCE ? 0 : floor(record->plays);
+    record->plays = laps + progress(head, play->host->now, is_reversed(record, state));
+    record->played = record->plays * record->lap;
+    if (record->finished && record->plays < 1 &&
+        aki_track_at(play, record->track)->state == AKI_TRACK_PLAYING) {
+        record->finished = false;
+        head->running = true;
+    }
+}
+
+// States ------------------------------------------------------------------------------------------
+
+static void apply_loop(const aki_play *play, const aki_run *run, aki_playhead *head) {
+    const ak_graph *graph = aki_run_graph(play, run);
+    aki_state_plan plan = graph->plans[run->sounding];
+    const ak_clip *clip = aki_leaf_clip(graph, plan.first_leaf);
+    ak_loop loop = graph->def.states[run->sounding].loop;
+    if (loop == AK_LOOP_FROM_CLIP) {
+        loop = clip->round_trip != NULL || clip->ping_pong ? aki_clip_loop(clip) : run->loop;
+    }
+    if (plan.leaf_count == 1) {
+        aki_playhead_set_loop(head, play->host->now, clip, loop);
+    } else if (loop != head->loop) {
+        aki_playhead_catch_up(head, play->host->now);
+        head->loop = loop;
+        head->returning = false;
+    }
+}
+
+void aki_run_set_loop(aki_play *play, uint32_t run, ak_loop loop) {
+    aki_run *record = aki_run_at(play, run);
+    aki_run_rebase(play, record);
+    record->loop = loop;
+    if (aki_state_has_motion(aki_run_graph(play, record), record->sounding)) {
+        apply_loop(play, record, head_of(play, record));
+        aki_run_retime(play, run);
+    }
+}
+
+// Gives the track the playhead of the sounding state: `resumed`, or else a new one.
+static void begin_motion(aki_play *play, uint32_t run, const aki_playhead *resumed) {
+    aki_run *record = aki_run_at(play, run);
+    const ak_graph *graph = aki_run_graph(play, record);
+    aki_playhead *head = head_of(play, record);
+    ak_time now = play->host->now;
+    bool reversed = is_reversed(record, &graph->def.states[record->sounding]);
+    *head = resumed != NULL ? *resumed : (aki_playhead){0};
+    if (!aki_state_has_motion(graph, record->sounding)) {
+        head->loop = AK_LOOP_ONCE;
+    } else if (resumed != NULL) {
+        aki_playhead_catch_up(head, now);
+    } else {
+        head->length = 1; // a tree's, until it is rescaled to its heaviest clip
+        apply_loop(play, record, head);
+        aki_playhead_start(head, now, reversed ? -1 : 1);
+    }
+    record->finished = false;
+    aki_run_retime(play, run);
+    record->plays = head->length > 0 ? progress(head, now, reversed) : 1;
+    record->played = record->plays * record->lap;
+}
+
+static void remove_voice(aki_play *play, aki_run *run, uint32_t voice) {
+    aki_list_remove(aki_voice_chain(play), &run->outgoing, voice);
+    aki_pool_remove(&play->voices, voice);
+}
+
+void aki_run_end_crossfade(aki_play *play, aki_run *run) {
+    while (run->outgoing != 0) {
+        remove_voice(play, run, run->outgoing);
+    }
+    run->arrival = (aki_fade){.to = 1};
+}
+
+ak_time aki_run_crossfade_end(const aki_run *run) {
+    return run->outgoing != 0 && !run->paused
+               ? run->since + aki_fade_end(&run->arrival) - run->clock
+               : AKI_NEVER;
+}
+
+// Every other state keeps its proportion of the weight that the newcomer has yet to take. Returns
+// the voice that the newcomer had, which has no share if it had none.
+static aki_voice hand_over(aki_play *play, aki_run *run, uint32_t newcomer, ak_time fade) {
+    double weight = aki_run_weight(run, play->host->now);
+    AKI_EACH_IN_LIST (slot, aki_voice_chain(play), run->outgoing) {
+        aki_voice_at(play, slot)->share *= 1 - weight;
+    }
+    if (aki_state_has_motion(aki_run_graph(play, run), run->sounding)) {
+        uint32_t slot = aki_pool_add(&play->voices);
+        *aki_voice_at(play, slot) =
+            (aki_voice){.state = run->sounding, .share = weight, .head = *head_of(play, run)};
+        aki_list_append(aki_voice_chain(play), &run->outgoing, slot);
+    }
+
+    aki_voice former = {0};
+    double others = 0;
+    for (uint32_t slot = run->outgoing, next; slot != 0; slot = next) {
+        const aki_voice *voice = aki_voice_at(play, slot);
+        next = voice->link.next;
+        former = voice->state == newcomer ? *voice : former;
+        if (voice->state == newcomer || voice->share == 0) {
+            remove_voice(play, run, slot);
+        } else {
+            others += voice->share;
+        }
+    }
+    AKI_EACH_IN_LIST (slot, aki_voice_chain(play), run->outgoing) {
+        aki_voice_at(play, slot)->share /= others;
+    }
+    run->arrival = (aki_fade){run->clock, fade, former.share, 1};
+    if (fade == 0 || run->outgoing == 0) {
+        aki_run_end_crossfade(play, run);
+    }
+    return former;
+}
+
+void aki_run_enter(aki_play *play, uint32_t run, uint32_t state, ak_time fade, bool restart) {
+    aki_run *record = aki_run_at(play, run);
+    aki_run_rebase(play, record);
+    record->previous_state = (int32_t)record->state;
+    record->state = state;
+    record->entered = record->clock;
+    if (!aki_state_has_motion(aki_run_graph(play, record), state)) {
+        return;
+    }
+    if (state != record->sounding) {
+        aki_voice former = hand_over(play, record, state, fade);
+        bool resumes = former.share > 0 && former.head.loop != AK_LOOP_ONCE && !restart;
+        record->sounding = state;
+        begin_motion(play, run, resumes ? &former.head : NULL);
+    } else if (restart || head_of(play, record)->loop == AK_LOOP_ONCE) {
+        begin_motion(play, run, NULL);
+    }
+}
+
+void aki_run_start(aki_play *play, uint32_t run, double speed) {
+    aki_run *record = aki_run_at(play, run);
+    aki_run_end_crossfade(play, record);
+    record->state = record->sounding = aki_run_graph(play, record)->def.initial;
+    record->previous_state = record->transition = AK_UNSET;
+    record->speed = speed;
+    record->paused = false;
+    record->since = play->host->now;
+    record->clock = record->entered = 0;
+    begin_motion(play, run, NULL);
+}
+
+// Life --------------------------------------------------------------------------------------------
+
+void aki_run_wake(aki_play *play, uint32_t run) {
+    if (aki_run_at(play, run)->awake.previous == 0) {
+        aki_list_append(aki_awake_chain(play), &play->awake_runs, run);
+    }
+}
+
+void aki_run_sleep(aki_play *play, uint32_t run) {
+    if (aki_run_at(play, run)->awake.previous != 0) {
+        aki_list_remove(aki_awake_chain(play), &play->awake_runs, run);
+    }
+}
+
+bool aki_run_reserve(aki_play *play, const ak_graph *graph) {
+    for (uint32_t i = 0; i < graph->def.parameter_count; i++) {
+        if (aki_shelve_text(&play->host->shelf, graph->def.parameters[i].name) == 0) {
+            return false;
+        }
+    }
+    // One more, for the parameter that a rig may be loading the track to set.
+    return aki_pool_reserve(&play->host->properties, graph->def.parameter_count + 1) &&
+           aki_pool_reserve(&play->runs, 1);
+}
+
+void aki_run_add(aki_play *play, uint32_t track) {
+    aki_track *record = aki_track_at(play, track);
+    record->run = aki_pool_add(&play->runs);
+    aki_run *run = aki_run_at(play, record->run);
+    *run = (aki_run){.track = track, .jump = AK_UNSET, .loop = AK_LOOP_REPEAT};
+    const ak_graph_def *def = &aki_run_graph(play, run)->def;
+    for (uint32_t i = 0; i < def->parameter_count; i++) {
+        aki_value initial = parameter_value(&def->parameters[i], def->parameters[i].initial);
+        (void)aki_properties_set(play->host, &record->parameters, def->parameters[i].name,
+                                 &initial);
+    }
+    aki_run_start(play, record->run, 1);
+    aki_playhead_halt(&record->head, play->host->now);
+    aki_run_sleep(play, record->run);
+}
+
+void aki_run_remove(aki_play *play, uint32_t run) {
+    aki_run_end_crossfade(play, aki_run_at(play, run));
+    aki_run_sleep(play, run);
+    aki_pool_remove(&play->runs, run);
+}

@@ -1,0 +1,63 @@
+#include "play/sources.h"
+
+#include "play/bindings.h"
+#include "play/graph_run.h"
+
+typedef struct graph_visit {
+    const ak_graph *graph;
+    const aki_graph_binding *binding;
+    const double *parameters;
+    aki_source_visitor *visit;
+    void *context;
+} graph_visit;
+
+// `state_source` has the state's playhead, position and weight.
+static void visit_state(const graph_visit *self, uint32_t state, aki_source state_source) {
+    aki_state_plan plan = self->graph->plans[state];
+    aki_blend blend;
+    blend.heaviest = 0;
+    blend.weights[0] = 1;
+    if (plan.leaf_count > 1) {
+        aki_blend_state(self->graph, state, self->parameters, &blend);
+    }
+    for (uint32_t i = 0; i < plan.leaf_count; i++) {
+        if (blend.weights[i] == 0) {
+            continue;
+        }
+        const aki_leaf *leaf = &self->graph->leaves[plan.first_leaf + i];
+        aki_source source = state_source;
+        source.clip = aki_played_clip(source.head, self->graph->def.nodes[leaf->node].clip);
+        source.binding = self->binding != NULL ? self->binding->of_node[leaf->node] : NULL;
+        source.time = aki_same_phase(source.time, source.head->length, source.clip->length);
+        source.weight *= blend.weights[i];
+        source.additive = leaf->additive;
+        source.leads &= i == blend.heaviest;
+        self->visit(self->context, &source);
+    }
+}
+
+void aki_each_graph_source(const aki_play *play, const aki_track *track, ak_time when,
+                           aki_source_visitor *visit, void *context) {
+    const aki_run *run = aki_run_at(play, track->run);
+    double parameters[AK_MAX_GRAPH_PARAMETERS];
+    aki_run_parameters(play, run, parameters);
+    graph_visit self = {aki_run_graph(play, run),
+                        aki_shelf_object(&play->host->shelf, track->binding), parameters, visit,
+                        context};
+    double weight = aki_fade_linear(&track->weight, when);
+    double arrived = aki_run_weight(run, when);
+    AKI_EACH_IN_LIST (slot, aki_voice_chain(play), run->outgoing) {
+        const aki_voice *voice = aki_voice_at(play, slot);
+        visit_state(&self, voice->state,
+                    (aki_source){.track = track,
+                                 .head = &voice->head,
+                                 .time = aki_playhead_coast(&voice->head, when).position,
+                                 .weight = weight * (1 - arrived) * voice->share});
+    }
+    visit_state(&self, run->sounding,
+                (aki_source){.track = track,
+                             .head = &track->head,
+                             .time = aki_playhead_position(&track->head, when),
+                             .weight = weight * arrived,
+                             .leads = true});
+}

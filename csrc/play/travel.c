@@ -1,0 +1,167 @@
+#include "play/travel.h"
+
+#include "base/maths.h"
+#include "host/node_properties.h"
+#include "play/model.h"
+#include "play/sources.h"
+
+#define CELL (AK_SECOND / 120)
+
+static aki_travel *travel_at(const aki_play *play, uint32_t travel) {
+    return (aki_travel *)play->travels.records.items + travel;
+}
+
+void aki_travel_add_track(aki_play *play, uint32_t model) {
+    aki_model *record = aki_model_at(play, model);
+    if (record->travel == 0) {
+        ak_time now = play->host->now;
+        record->travel = aki_pool_add(&play->travels);
+        *travel_at(play, record->travel) = (aki_travel){model, 0, now, now, AKI_NO_STRIDE};
+    }
+    travel_at(play, record->travel)->track_count++;
+}
+
+void aki_travel_remove_track(aki_play *play, uint32_t model) {
+    aki_model *record = aki_model_at(play, model);
+    if (--travel_at(play, record->travel)->track_count == 0) {
+        aki_pool_remove(&play->travels, record->travel);
+        record->travel = 0;
+    }
+}
+
+// One source --------------------------------------------------------------------------------------
+
+static aki_stride repeat(aki_stride stride, int64_t times) {
+    aki_stride total = AKI_NO_STRIDE;
+    stride = times < 0 ? aki_stride_back(stride) : stride;
+    for (times = times < 0 ? -times : times; times > 0; times /= 2) {
+        total = times % 2 == 1 ? aki_stride_then(total, stride) : total;
+        stride = aki_stride_then(stride, stride);
+    }
+    return total;
+}
+
+static aki_stride stride_to(const aki_source *source, aki_lap_position at) {
+    return aki_stride_at(source->binding,
+                         aki_same_phase(at.position, source->head->length, source->clip->length));
+}
+
+static aki_stride stride_between(const aki_source *source, ak_time start, ak_time end) {
+    aki_lap_position from = aki_playhead_coast(source->head, start);
+    aki_lap_position to = aki_playhead_coast(source->head, end);
+    aki_stride stride = aki_stride_back(stride_to(source, from));
+    if (to.laps != from.laps) {
+        aki_stride lap = aki_stride_at(source->binding, source->clip->length);
+        stride = aki_stride_then(stride, repeat(lap, to.laps - from.laps));
+    }
+    return aki_stride_then(stride, stride_to(source, to));
+}
+
+// The blend ---------------------------------------------------------------------------------------
+
+typedef struct cell {
+    const aki_play *play;
+    aki_list tracks;
+    ak_time start;
+    ak_time end;
+    aki_vec shift;
+    double angle;
+} cell;
+
+static void each_source_in(const cell *span, aki_source_visitor *visit, void *context) {
+    AKI_EACH_IN_LIST (track, aki_active_chain(span->play), span->tracks) {
+        if (aki_track_at(span->play, track)->layer == 0) {
+            aki_each_source(span->play, aki_track_at(span->play, track),
+                            span->start + (span->end - span->start) / 2, visit, context);
+        }
+    }
+}
+
+// The weight that wants the root, as the mixer counts it, at and above one priority.
+typedef struct claims {
+    uint32_t slot;
+    int priority;
+    double above;
+    double beside;
+} claims;
+
+static void add_claim(void *context, const aki_source *source) {
+    claims *found = context;
+    const aki_block_weights *keyed = &source->binding->keyed[found->slot / AKI_BLOCK];
+    uint32_t lane = found->slot % AKI_BLOCK;
+    if (!source->additive && keyed->of[AKI_TRANSLATION][lane] + keyed->of[AKI_ROTATION][lane] > 0) {
+        found->above += source->track->priority > found->priority ? source->weight : 0;
+        found->beside += source->track->priority == found->priority ? source->weight : 0;
+    }
+}
+
+static void add_stride(void *context, const aki_source *source) {
+    cell *span = context;
+    if (source->binding->ground == NULL || source->additive || source->weight == 0) {
+        return;
+    }
+    const ak_binding *binding = source->binding;
+    claims found = {binding->skeleton->slot_of[binding->root], source->track->priority, 0, 0};
+    each_source_in(span, add_claim, &found);
+    double left = found.above < 1 ? 1 - found.above : 0;
+    double share = source->weight * (found.beside > left ? left / found.beside : 1);
+
+    aki_stride stride = stride_between(source, span->start, span->end);
+    double side = stride.turn.w < 0 ? -1 : 1;
+    span->shift = aki_add(span->shift, aki_times(stride.shift, share));
+    span->angle += share * 2 * aki_atan2(side * stride.turn.v.y, side * stride.turn.w);
+}
+
+static void move(const aki_play *play, const aki_model *model, aki_stride stride) {
+    aki_node_transform *transform = &aki_node_at(play->host, model->node)->transform;
+    aki_quat rotation = aki_quat_from(transform->rotation);
+    aki_frame frame =
+        aki_frame_of(aki_vec_from(transform->position), rotation, aki_vec_from(transform->scale));
+    aki_vec position = aki_point_out(&frame, stride.shift);
+    if (aki_length(position) <= AKI_MAX_COORDINATE) {
+        aki_vec_to(position, transform->position);
+    }
+    if (stride.turn.v.y != 0 && isfinite(stride.turn.v.y)) {
+        aki_quat_to(aki_normalized(aki_compose(rotation, stride.turn)), transform->rotation);
+    }
+}
+
+static void end_cell(aki_travel *travel) {
+    travel->cell_start = travel->reached;
+    travel->part = AKI_NO_STRIDE;
+}
+
+static void advance(const aki_play *play, aki_travel *travel) {
+    const aki_model *model = aki_model_at(play, travel->model);
+    ak_time now = play->host->now;
+    if (model->active_tracks == 0) {
+        travel->reached = now;
+        end_cell(travel);
+    }
+    while (travel->reached < now) {
+        ak_time cell_end = (travel->cell_start / CELL + 1) * CELL;
+        travel->reached = cell_end < now ? cell_end : now;
+        cell span = {play, model->active_tracks, travel->cell_start, travel->reached, {0, 0, 0}, 0};
+        each_source_in(&span, add_stride, &span);
+        aki_stride so_far = {aki_about_axis((aki_vec){0, 1, 0}, span.angle), span.shift};
+        move(play, model, aki_stride_then(aki_stride_back(travel->part), so_far));
+        travel->part = so_far;
+        if (travel->reached == cell_end) {
+            end_cell(travel);
+        }
+    }
+}
+
+void aki_travel_cut(aki_play *play, uint32_t model) {
+    uint32_t travel = aki_model_at(play, model)->travel;
+    if (travel != 0) {
+        advance(play, travel_at(play, travel));
+        end_cell(travel_at(play, travel));
+    }
+}
+
+void aki_travel_all(aki_play *play) {
+    AKI_EACH_SLOT (travel, &play->travels) {
+        advance(play, travel_at(play, travel));
+    }
+}

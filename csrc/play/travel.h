@@ -1,0 +1,29 @@
+// Root motion moves a model by the blend of its tracks' strides.
+//
+// The blend is taken over cells of a fixed grid on the clock. A step that ends inside a cell moves
+// the model by the part so far, and the next one takes that back and moves it by the whole. So
+// where steps end changes only rounding.
+#pragma once
+
+#include "play/play.h"
+#include "pose/ground.h"
+
+AKI_STATE_BEGIN
+typedef struct aki_travel {
+    uint32_t model;
+    uint32_t track_count; // of those loaded with root motion
+    ak_time cell_start;
+    ak_time reached;
+    aki_stride part; // from one to the other
+} aki_travel;
+AKI_STATE_END
+
+// The first needs room for a record.
+void aki_travel_add_track(aki_play *play, uint32_t model);
+void aki_travel_remove_track(aki_play *play, uint32_t model);
+
+// Brings the model up to now and ends the cell there, because one of its tracks changes. Between
+// steps it is there already; inside one, this must come before the change.
+void aki_travel_cut(aki_play *play, uint32_t model);
+
+void aki_travel_all(aki_play *play);

@@ -1,0 +1,176 @@
+// The kernels that lay one pose over another. Only kernels.h includes this.
+#pragma once
+
+static inline lane lane_min(lane a, lane b) {
+    return -lane_max(-a, -b);
+}
+
+static void finish_alone(const ak_skeleton *skeleton, aki_block_weights *unclaimed,
+                         aki_local_pose *sum) {
+    for (uint32_t block = 0; block < skeleton->block_count; block++) {
+        const aki_local_pose *rest = &skeleton->rest_pose[block];
+        EACH_LANE (at) {
+            for (aki_property property = 0; property < AKI_JOINT_PROPERTIES; property++) {
+                lane claimed = 1.0F - lane_load(&unclaimed[block].of[property][at]);
+                lane absent = claimed - TINY;
+                uint32_t first = aki_first_component(property);
+                float *total = floats_at(&sum[block], first, at);
+                lane_store(&unclaimed[block].of[property][at], claimed);
+                lane value[4];
+                for (uint32_t i = 0; i < aki_property_width(property); i++) {
+                    value[i] = lane_load(total + i * AKI_BLOCK);
+                }
+                lane factor =
+                    1.0F / (property == AKI_ROTATION ? length(value)
+                                                     : lane_max(claimed, lane_splat(TINY)));
+                for (uint32_t i = 0; i < aki_property_width(property); i++) {
+                    lane resting = lane_load(floats_at(rest, first + i, at));
+                    lane alone = property == AKI_ROTATION ? value[i] * factor
+                                                          : resting + (value[i] - resting) * factor;
+                    lane_store(total + i * AKI_BLOCK, lane_where_negative(absent, resting, alone));
+                }
+            }
+        }
+    }
+}
+
+static inline void multiply_rotations(const lane a[4], const lane b[4], lane product[4]) {
+    product[0] = (a[3] * b[0] + a[0] * b[3]) + (a[1] * b[2] - a[2] * b[1]);
+    product[1] = (a[3] * b[1] + a[1] * b[3]) + (a[2] * b[0] - a[0] * b[2]);
+    product[2] = (a[3] * b[2] + a[2] * b[3]) + (a[0] * b[1] - a[1] * b[0]);
+    product[3] = (a[3] * b[3] - a[0] * b[0]) - (a[1] * b[1] + a[2] * b[2]);
+}
+
+// The series of aki_slerp_ratio, far enough for ends up to 45 degrees apart.
+static inline lane arc_weight(lane t, lane cosine_less_one) {
+    lane sum = lane_splat(1);
+    for (int n = 5; n > 0; n--) {
+        lane ratio = (t * t - (float)(n * n)) * (1.0F / (float)(n * (2 * n + 1)));
+        sum = 1.0F + ratio * cosine_less_one * sum;
+    }
+    return t * sum;
+}
+
+// Slerps `to` back toward `from`, leaving it `t` of the way. Starting from half way keeps the arc
+// short, and the series with it.
+static inline void slerp_lanes(const lane from[4], lane to[4], lane t) {
+    lane at_an_end = t * (1.0F - t) - TINY;
+    if (lane_all_negative(at_an_end)) {
+        return;
+    }
+    lane side = dot4(from, to);
+    lane middle[4];
+    lane nearer[4];
+    for (int i = 0; i < 4; i++) {
+        lane aligned = negate_where_negative(to[i], side);
+        middle[i] = from[i] + aligned;
+        nearer[i] = lane_where_negative(t - 0.5F, from[i], aligned);
+    }
+    lane twice_cosine = length(middle);
+    lane onward = lane_max(t + t - 1.0F, 1.0F - (t + t));
+    lane cosine_less_one = twice_cosine * 0.5F - 1.0F;
+    lane middle_weight = arc_weight(1.0F - onward, cosine_less_one) / twice_cosine;
+    lane nearer_weight = arc_weight(onward, cosine_less_one);
+    for (int i = 0; i < 4; i++) {
+        lane between = middle[i] * middle_weight + nearer[i] * nearer_weight;
+        to[i] = lane_where_negative(at_an_end, to[i], between);
+    }
+}
+
+static inline void lay_rotation(ak_layer_mode mode, const float *layer, const float *reference,
+                                lane weight, float *pose) {
+    lane below[4];
+    lane result[4];
+    load_rotation(pose, below);
+    load_rotation(layer, result);
+    if (mode == AK_LAYER_ADD || mode == AK_LAYER_MULTIPLY) {
+        lane turn[4] = {result[0], result[1], result[2], result[3]};
+        if (mode == AK_LAYER_ADD) {
+            lane back[4];
+            load_rotation(reference, back);
+            for (int i = 0; i < 3; i++) {
+                back[i] = -back[i];
+            }
+            multiply_rotations(back, result, turn);
+        }
+        const lane none[4] = {lane_splat(0), lane_splat(0), lane_splat(0), lane_splat(1)};
+        slerp_lanes(none, turn, weight);
+        multiply_rotations(below, turn, result);
+    } else {
+        slerp_lanes(below, result, weight);
+    }
+    for (int i = 0; i < 4; i++) {
+        lane_store(pose + i * AKI_BLOCK, lane_where_negative(weight - TINY, below[i], result[i]));
+    }
+}
+
+static inline lane lay_number(ak_layer_mode mode, aki_property property, lane below, lane value,
+                              lane reference, lane weight) {
+    if (mode != AK_LAYER_ADD && mode != AK_LAYER_MULTIPLY) {
+        return below * (1.0F - weight) + value * weight;
+    }
+    if (property == AKI_TRANSLATION) {
+        return below + (value - reference) * (weight * (mode == AK_LAYER_ADD ? 1.0F : 0.0F));
+    }
+    if (mode == AK_LAYER_ADD) { // a reference scale of zero leaves no ratio
+        lane vanishing = lane_max(reference, -reference) - 1e-12F;
+        lane ratio = value / lane_where_negative(vanishing, lane_splat(1), reference);
+        value = lane_where_negative(vanishing, lane_splat(1), ratio);
+    }
+    return below * (1.0F + (value - 1.0F) * weight);
+}
+
+static inline void lay_vector(ak_layer_mode mode, aki_property property, const float *layer,
+                              const float *reference, lane weight, float *pose) {
+    const lane most = lane_splat((float)AK_MAX_MAGNITUDE);
+    for (uint32_t i = 0; i < 3 * AKI_BLOCK; i += AKI_BLOCK) {
+        lane below = lane_load(pose + i);
+        lane result = lay_number(mode, property, below, lane_load(layer + i),
+                                 lane_load(reference + i), weight);
+        result = lane_min(lane_max(result, -most), most);
+        lane_store(pose + i, lane_where_negative(weight - TINY, below, result));
+    }
+}
+
+// How strongly the layer acts, given the weight that lies below it, which it adds its own to.
+static inline lane take_weight(ak_layer_mode mode, lane weight, float *weight_below) {
+    lane below = lane_load(weight_below);
+    if (mode == AK_LAYER_REPLACE) {
+        lane_store(weight_below, below + weight);
+        return weight / lane_max(below + weight, lane_splat(TINY));
+    }
+    if (mode == AK_LAYER_OVERRIDE) {
+        lane_store(weight_below, below * (1.0F - weight) + weight);
+    }
+    return weight;
+}
+
+static void lay(const ak_skeleton *skeleton, const aki_overlay *overlay, aki_block_weights *below,
+                aki_local_pose *pose) {
+    for (uint32_t block = 0; block < skeleton->block_count; block++) {
+        EACH_LANE (at) {
+            lane masked = lane_splat(overlay->weight);
+            if (overlay->mask != NULL) {
+                masked = masked * lane_load(&overlay->mask[block * AKI_BLOCK + at]);
+            }
+            for (aki_property property = 0; property < AKI_JOINT_PROPERTIES; property++) {
+                lane weight = lane_load(&overlay->coverage[block].of[property][at]) * masked;
+                weight = lane_where_negative(weight - TINY, lane_splat(0), weight);
+                if (lane_all_negative(weight - TINY)) {
+                    continue;
+                }
+                weight = take_weight(overlay->mode, lane_min(weight, lane_splat(1)),
+                                     &below[block].of[property][at]);
+                uint32_t first = aki_first_component(property);
+                const float *layer = floats_at(&overlay->pose[block], first, at);
+                const float *reference = floats_at(&overlay->reference[block], first, at);
+                float *target = floats_at(&pose[block], first, at);
+                if (property == AKI_ROTATION) {
+                    lay_rotation(overlay->mode, layer, reference, weight, target);
+                } else {
+                    lay_vector(overlay->mode, property, layer, reference, weight, target);
+                }
+            }
+        }
+    }
+}
