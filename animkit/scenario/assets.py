@@ -1,8 +1,10 @@
-"""Loads the clips, skeletons and sheets that a scenario names."""
+"""Loads the clips, graphs, skeletons and sheets that a scenario names."""
 
+import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from animkit.bundle import Bundle
 from animkit.clip import Clip
@@ -10,8 +12,10 @@ from animkit.errors import AnimKitError, FormatError, UnknownNameError, did_you_
 from animkit.formats.files import path_in
 from animkit.formats.folders import load_folder
 from animkit.formats.ids import BUILTIN, load_asset_id, load_cached
-from animkit.formats.loader import load
+from animkit.formats.loader import SUFFIXES, load
+from animkit.graph import Graph
 from animkit.scenario.controls import NOTHING
+from animkit.scenario.graphs import build_graph
 from animkit.scenario.inline import build_clip
 from animkit.scenario.model import Scenario
 from animkit.scenario.source import Mistakes
@@ -26,6 +30,8 @@ Sheets = dict[str, SpriteSheet | None]  # those written out, with None for a mis
 @dataclass
 class Assets:
     clips: dict[str, Clip] = field(default_factory=dict)  # by animation id
+    graphs: dict[str, Graph] = field(default_factory=dict)  # likewise
+    layers: dict[str, dict[str, Any]] = field(default_factory=dict)  # register_layer's keywords
     skeletons: dict[str, Skeleton] = field(default_factory=dict)  # by model name
     sheets: dict[str, SpriteSheet] = field(default_factory=dict)  # likewise
 
@@ -67,6 +73,33 @@ def load_assets(scenario: Scenario, mistakes: Mistakes) -> Assets:
         except AnimKitError as error:
             mistakes.add(("assets", asset_id), error)
     declared = {*scenario.assets, *scenario.clips, *mapped}
+
+    def clip_of(asset_id: str) -> Clip:
+        known = asset_id in declared
+        clip = assets.clips.get(asset_id) if known else _clip(asset_id, scenario, sheets, cache)
+        if clip is None:
+            raise UnknownNameError(f'"{asset_id}" resolves to nothing')
+        return clip
+
+    for name, table in scenario.graphs.items():
+        where: tuple[str, ...] = ("graphs", name, "clips")
+        try:
+            source = table.get("clips", BUILTIN)
+            if isinstance(source, dict):
+                clips = {key: clip_of(asset_id) for key, asset_id in source.items()}
+            else:
+                clips = _clips_in(source, scenario, sheets, cache)
+            where = ("graphs", name)
+            assets.graphs[name] = build_graph(table, clips)
+        except AnimKitError as error:
+            mistakes.add(where, error)
+    for name, table in scenario.layers.items():
+        try:
+            reference_clip = {key: clip_of(table[key]) for key in table.keys() & {"reference"}}
+            assets.layers[name] = table | reference_clip
+        except AnimKitError as error:
+            mistakes.add(("layers", name, "reference"), error)
+    declared |= scenario.graphs.keys()
     for name, config in scenario.bank.items():
         try:
             asset_id = config["id"]
@@ -91,6 +124,28 @@ def load_assets(scenario: Scenario, mistakes: Mistakes) -> Assets:
     return assets
 
 
+def _clips_in(
+    source: str, scenario: Scenario, sheets: Sheets, cache: dict[Path, Bundle]
+) -> dict[str, Clip]:
+    """Those of a sheet, a file or a folder, where a file's only clip is named after the file."""
+    if sheet := sheets.get(source):
+        return dict(sheet.clips)
+    folder = path_in(scenario.source.folder, source)
+    if source == BUILTIN or not os.path.isdir(folder):  # noqa: PTH112
+        return load_cached(source, scenario.source.folder, cache).clips
+    clips: dict[str, Clip] = {}
+    for path in sorted(folder.glob("*")):
+        if path.suffix.lower() in SUFFIXES and path.is_file():
+            found = load_cached(path.name, folder, cache).clips
+            for name, clip in found.items():
+                if (
+                    clips.setdefault(key := path.stem if len(found) == 1 else name, clip)
+                    is not clip
+                ):
+                    raise FormatError(f'{source} has two clips that are named "{key}"')
+    return clips
+
+
 def _sheet(
     source: str, scenario: Scenario, sheets: Sheets, cache: dict[Path, Bundle]
 ) -> SpriteSheet | None:
@@ -113,9 +168,10 @@ def _clip(
             return None if sheet is None else sheet.clips[reference[len(name) + 1 :]]
     clip = load_asset_id(reference, scenario.source.folder, cache)
     if clip is None:
+        others = {*scenario.assets, *scenario.graphs} - {reference}
         raise UnknownNameError(
             f'"{reference}" resolves to nothing: write "FILE#CLIP" or "{BUILTIN}#CLIP", or map it '
-            f"to one under [assets]{did_you_mean(reference, scenario.assets.keys() - {reference})}"
+            f"to one under [assets]{did_you_mean(reference, others)}"
         )
     return clip
 

@@ -94,6 +94,14 @@ def _track_setter(name: str, field: Field) -> CallKind:
     return CallKind(make, ON_TRACK | _STALE | {name: required(field)})
 
 
+def _graph_method(name: str, fields: Fields) -> CallKind:
+    return _method(Stage.graph_track, name, {**ON_TRACK, **_STALE, **fields})
+
+
+def _set_paused(stage: Stage, values: Values) -> None:
+    stage.graph_track(values).paused = values["paused"]
+
+
 def _may_wait(kind: CallKind) -> CallKind:
     """For the calls of a rig that must load the track that they name."""
 
@@ -202,6 +210,9 @@ CALLS: dict[str, CallKind] = {
     "rig.stop_all": _rig_method("stop_all", _FADE),
     "rig.set_speed": _rig_method("set_speed", _NAMED | _SPEED),
     "rig.set_parameter": _may_wait(_rig_method("set_parameter", _NAMED | _PARAMETER)),
+    "rig.set_layer_weight": _rig_method(
+        "set_layer_weight", {"name": required(f.LAYER), "weight": required(f.NUMBER)} | _FADE
+    ),
     "rig.set_lod": _rig_method("set_lod", {"prefer_lod": required(f.FLAG)}),
     "rig.ik": _declaration("ik", _IK),
     "rig.modify": _declaration("modify", _MODIFY),
@@ -215,6 +226,9 @@ CALLS: dict[str, CallKind] = {
     "track.set_priority": _track_setter("priority", f.PRIORITY),
     "track.set_looped": _track_setter("looped", f.FLAG),
     "track.set_loop": _track_setter("loop", f.LOOP),
+    "track.trigger": _graph_method("trigger", {"name": required(f.TRIGGER)}),
+    "track.jump": _graph_method("jump", {"state": required(f.STATE), "restart": f.FLAG} | _FADE),
+    "track.set_paused": CallKind(_set_paused, ON_TRACK | _STALE | {"paused": required(f.FLAG)}),
     "track.destroy": _track_method("destroy", {}),
     "handle.set_weight": CallKind(_set_weight, _ON_HANDLE | _WEIGHT | _FADE),
     "handle.set_target": CallKind(_set_target, _ON_HANDLE | {"target": required(controls.TARGET)}),

@@ -78,6 +78,7 @@ class CountCheck:
             expectation.expected if self.expected is TOPIC else what,
             *(subject[key] for key in _NAMED_IN_A_CLAIM if key in subject),
         ]
+        words += [f"{key} {subject[key]}" for key in ("from", "to") if key in subject]
         if "value" in subject:
             words.append(spell(subject["value"]))
         words.append(_HOW_OFTEN.get(subject.get("count")) or f"{subject['count']} times")
@@ -119,6 +120,16 @@ def _of_track(attribute: str, expected: Field, unloaded: object = None) -> State
         return getattr(stage.track(subject), attribute)
 
     return StateCheck(expected, ON_TRACK, read)
+
+
+def _of_graph(attribute: str, expected: Field) -> StateCheck:
+    return StateCheck(
+        expected, ON_TRACK, lambda stage, of: getattr(stage.graph_track(of), attribute)
+    )
+
+
+def _state_weight(stage: Stage, subject: Values) -> float:
+    return stage.graph_track(subject).state_weights[subject["of"]]
 
 
 def _of_handle(
@@ -236,6 +247,18 @@ CHECKS: dict[str, StateCheck | CountCheck] = {
         f.PARAMETER,
         ON_TRACK | {"key": required(f.NAME)},
         lambda stage, of: stage.track(of).get_parameter(of["key"]),
+    ),
+    "state": _of_graph("state", f.STATE),
+    "previous_state": _of_graph("previous_state", f.STATE),
+    "state_time": _of_graph("state_time", f.SECONDS),
+    "normalized_time": _of_graph("normalized_time", f.AMOUNT),
+    "finished": _of_graph("finished", f.FLAG),
+    "paused": _of_graph("paused", f.FLAG),
+    "state_weight": StateCheck(f.AMOUNT, ON_TRACK | {"of": required(f.STATE)}, _state_weight),
+    "layer_weight": StateCheck(
+        f.AMOUNT,
+        ON_MODEL | {"layer": required(f.LAYER)},
+        lambda stage, of: stage.rig(of).layer_weight(of["layer"]),
     ),
     "holder": StateCheck(_ANIMATION_OR_NONE, ON_MODEL | {"group": required(f.GROUP)}, _holder),
     "queued": StateCheck(f.COUNT, ON_MODEL, lambda stage, of: len(stage.rig(of).queued)),

@@ -8,7 +8,7 @@ from animkit.trace import Event
 
 TOPIC = f.one_of(
     "event",
-    *("Anim.Marker", "Anim.Finished"),
+    *("Anim.Marker", "Anim.Finished", "Anim.StateChanged"),
     *("Track.Stopped", "Track.Ended", "Track.DidLoop"),
     *("IK.Faded", "IK.Released"),
     "Tween.Finished",
@@ -18,6 +18,8 @@ EVENT_FILTER = {
     "model": f.MODEL,
     "track": f.ANIMATION,
     "marker": f.MARKER,
+    "from": f.STATE,
+    "to": f.STATE,
     "ik": f.HANDLE,
     "value": f.TEXT,
     "child": f.NAME,
@@ -31,6 +33,8 @@ _ATTRIBUTES = {
     "model": "model",
     "track": "track",
     "marker": "name",
+    "from": "name",
+    "to": "value",
     "ik": "name",
     "value": "value",
     "child": "child",

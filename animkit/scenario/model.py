@@ -48,6 +48,8 @@ class Scenario:
     clips: dict[str, dict[str, Any]] = field(default_factory=dict)
     skeletons: dict[str, dict[str, Any]] = field(default_factory=dict)
     sheets: dict[str, dict[str, Any]] = field(default_factory=dict)
+    graphs: dict[str, dict[str, Any]] = field(default_factory=dict)
+    layers: dict[str, dict[str, Any]] = field(default_factory=dict)
     models: dict[str, dict[str, Any]] = field(default_factory=dict)
     parts: dict[str, dict[str, Any]] = field(default_factory=dict)
     bank: dict[str, dict[str, Any]] = field(default_factory=dict)

@@ -12,7 +12,7 @@ from animkit.scenario.calls import CALLS
 from animkit.scenario.checks import CHECKS, key_of
 from animkit.scenario.controls import NOTHING, PARENT, PLACES
 from animkit.scenario.events import TRIGGER_FIELDS
-from animkit.scenario.fields import Field, Fields
+from animkit.scenario.fields import LAYER, Field, Fields
 from animkit.scenario.lines import KeyPath
 from animkit.scenario.model import Scenario
 from animkit.scenario.source import Mistakes
@@ -25,6 +25,9 @@ _WHERE_DECLARED = {
     "tween": "give a `tween` call a label",
     "snapshot": "take one with a `snapshot` call",
     "animation": "add a [bank.NAME] table",
+    "layer": "add a [layers.NAME] table",
+    "state": "only a graph has states",
+    "trigger": "a graph lists its own under `triggers`",
     "group": "give a bank entry a group",
     "marker": "only the markers that the bank entry lists are published",
 }
@@ -37,7 +40,8 @@ _log = logging.getLogger("animkit")
 def check_names(scenario: Scenario, assets: Assets, mistakes: Mistakes) -> None:
     known = _KnownNames(scenario, assets)
     for values, fields, where in _tables(scenario):
-        for key, value in values.items():
+        for key in (key for key in values if key in fields):
+            value = values[key]
             for name, kind, scope, place in _references(value, fields[key], values, (*where, key)):
                 names = known.of(kind, scope)
                 if names is not None and name not in names:
@@ -59,6 +63,9 @@ def warn_of_alike_groups(scenario: Scenario) -> None:
 
 
 def _tables(scenario: Scenario) -> Iterator[tuple[Mapping[str, Any], Fields, KeyPath]]:
+    for name, config in scenario.bank.items():
+        if "layer" in config:
+            yield {"layer": config["layer"]}, {"layer": LAYER}, ("bank", name)
     for name, part in scenario.parts.items():
         if "parent" in part:
             yield {"parent": part["parent"]}, {"parent": PARENT}, ("parts", name)
@@ -70,7 +77,7 @@ def _tables(scenario: Scenario) -> Iterator[tuple[Mapping[str, Any], Fields, Key
         check, table = CHECKS[expectation.name], expectation.where[:-1]
         yield expectation.subject, check.subject, table
         key = key_of(expectation.name)
-        yield {key: expectation.expected}, {key: check.expected}, table
+        yield {**expectation.subject, key: expectation.expected}, {key: check.expected}, table
 
 
 def _references(
@@ -92,7 +99,13 @@ class _KnownNames:
     def __init__(self, scenario: Scenario, assets: Assets) -> None:
         self._bank = scenario.bank
         self._skeletons = assets.skeletons
+        self._graphs = {
+            name: assets.graphs.get(config["id"])  # None for one that is itself a mistake
+            for name, config in scenario.bank.items()
+            if config["id"] in scenario.graphs
+        }
         self._by_kind = {
+            "layer": set(scenario.layers),
             "model": set(scenario.models),
             "part": set(scenario.parts),
             "animation": set(scenario.bank),
@@ -115,12 +128,18 @@ class _KnownNames:
             return None if skeleton is None else skeleton.names
         if kind in _OF_ONE_MODEL and table.get("model") in self._by_kind["model"]:
             return self._by_model.get((kind, table["model"]), ())
+        named = [table["track"]] if table.get("track") in self._bank else self._bank
+        graphs = [self._graphs[name] for name in named if name in self._graphs]
+        if kind in ("state", "trigger", "marker") and None in graphs:
+            return None
+        if kind in ("state", "trigger"):
+            return {name for graph in graphs for name in getattr(graph, f"{kind}s")}
         if kind == "marker":
-            listing = [self._bank[table["track"]]] if table.get("track") in self._bank else None
-            return {
+            states = [state for graph in graphs if graph for state in graph.states.values()]
+            return {event.name for state in states for event in state.events} | {
                 marker if isinstance(marker, str) else marker["name"]
-                for config in listing or self._bank.values()
-                for marker in config.get("markers", ())
+                for name in named
+                for marker in self._bank[name].get("markers", ())
             }
         return self._by_kind.get(kind, ())
 

@@ -20,6 +20,7 @@ from animkit.scenario.controls import PARENT
 from animkit.scenario.events import TRIGGER_FIELDS
 from animkit.scenario.fields import Field, Fields, read_table, required, wrong
 from animkit.scenario.fuzz_table import FUZZ
+from animkit.scenario.graphs import GRAPH_FIELDS, LAYER_FIELDS
 from animkit.scenario.inline import CLIP_FIELDS, MARKER_FIELDS, SHEET_FIELDS, SKELETON_FIELDS
 from animkit.scenario.invariants import INVARIANT_FIELDS
 from animkit.scenario.lines import KeyPath, key_lines
@@ -72,6 +73,8 @@ TOP_FIELDS = {
     "clips": f.TABLE,
     "skeletons": f.TABLE,
     "sheets": f.TABLE,
+    "graphs": f.TABLE,
+    "layers": f.TABLE,
     "models": f.TABLE,
     "parts": f.TABLE,
     "bank": f.TABLE,
@@ -209,6 +212,10 @@ class _Parser:
             self._mistakes.add(("clips", name), "[assets] already has this id")
         skeletons = self._named_tables("skeletons", SKELETON_FIELDS)
         sheets = self._named_tables("sheets", SHEET_FIELDS)
+        graphs = self._named_tables("graphs", GRAPH_FIELDS)
+        for name in graphs.keys() & {*assets, *clips}:
+            self._mistakes.add(("graphs", name), "a clip already has this id")
+        layers = self._named_tables("layers", LAYER_FIELDS)
         bank = self._named_tables("bank", BANK_FIELDS)
         for name, config in bank.items():
             if "markers" in config:
@@ -228,6 +235,8 @@ class _Parser:
             clips=clips,
             skeletons=skeletons,
             sheets=sheets,
+            graphs=graphs,
+            layers=layers,
             models=self._models,
             parts=parts,
             bank=bank,

@@ -33,6 +33,7 @@ _SETTERS = {
     "time_position": "seek",
     "priority": "set_priority",
     "loop": "set_loop",
+    "paused": "set_paused",
     "parent": "set_parent",
 }
 _SPAWN_DEFAULTS = {

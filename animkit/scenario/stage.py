@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from animkit.errors import AnimKitError, StateError
+from animkit.graph_track import GraphTrack
 from animkit.ik import Handle, Target
 from animkit.kit import Kit
 from animkit.nodes import Model, Node
@@ -44,8 +45,13 @@ class Stage:
         self._every_track: dict[tuple[str, str], dict[Track, None]] = defaultdict(dict)
 
         mistakes = Mistakes(scenario.source)
-        for asset_id, clip in assets.clips.items():
-            world.assets[asset_id] = clip
+        world.assets.update(assets.clips)
+        world.assets.update(assets.graphs)
+        for name, layer in assets.layers.items():
+            try:
+                self.kit.register_layer(name, **layer)
+            except AnimKitError as error:
+                mistakes.add(("layers", name), error)
         for name, config in scenario.bank.items():
             try:
                 self.kit.register(name, config)
@@ -151,6 +157,12 @@ class Stage:
         track = self.loaded_track(names)
         if track is None:
             raise StateError(f'"{names["track"]}" is not loaded on {names["model"]}')
+        return track
+
+    def graph_track(self, names: Values) -> GraphTrack:
+        track = self.track(names)
+        if not isinstance(track, GraphTrack):
+            raise StateError(f'"{names["track"]}" plays a clip, not a graph')
         return track
 
     def declared_handle(self, names: Values) -> Handle | None:

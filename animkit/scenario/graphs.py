@@ -1,0 +1,49 @@
+"""The ``[graphs]`` and ``[layers]`` tables."""
+
+import inspect
+from collections.abc import Mapping
+from typing import Any, get_args
+
+from animkit.clip import Clip
+from animkit.graph import Graph
+from animkit.layer import LayerMode
+from animkit.scenario import fields as f
+from animkit.scenario.fields import Field
+
+Table = dict[str, Any]
+
+
+def _clips(value: object) -> object:
+    if isinstance(value, dict):
+        return {name: f.NAME.convert(asset_id) for name, asset_id in value.items()}
+    if not isinstance(value, str):
+        raise f.wrong("a file, a folder, or a table of names and ids", value)
+    return f.NAME.convert(value)
+
+
+def _mask(value: object) -> object:
+    return [*map(f.NAME.convert, value)] if isinstance(value, list) else f.NAME.convert(value)
+
+
+# Graph checks their values.
+GRAPH_FIELDS = dict.fromkeys(inspect.signature(Graph).parameters, f.ANYTHING)
+GRAPH_FIELDS |= {"clips": Field(_clips)}
+LAYER_FIELDS = {
+    "mode": f.one_of("mode", *get_args(LayerMode)),
+    "mask": Field(_mask),
+    "weight": f.between(0, 1),
+    "reference": f.NAME,
+}
+
+
+def build_graph(table: Mapping[str, Any], clips: Mapping[str, Clip]) -> Graph:
+    """TOML has no None, so a state without a motion has ``clip = false``."""
+    options = {key: given for key, given in table.items() if key != "clips"}
+    if isinstance(states := options.get("states"), dict):
+        options["states"] = {
+            name: state | {"clip": None}
+            if isinstance(state, dict) and state.get("clip") is False
+            else state
+            for name, state in states.items()
+        }
+    return Graph(clips, **options)
