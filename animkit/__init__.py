@@ -20,6 +20,7 @@ from animkit.errors import (
     UnknownNameError,
 )
 from animkit.formats.files import MissingFileError
+from animkit.formats.graphs import load_graph
 from animkit.formats.loader import load
 from animkit.formats.roblox import read_keyframe_sequences
 from animkit.formats.saver import save
@@ -131,6 +132,7 @@ __all__ = [
     "extract_markers",
     "leftovers",
     "load",
+    "load_graph",
     "load_keyframe_sequence",
     "read_keyframe_sequences",
     "run",

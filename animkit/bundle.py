@@ -1,17 +1,22 @@
 """What one file holds."""
 
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
 from animkit.clip import Clip, ClipsByName
-from animkit.errors import ArgumentError
+from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
 from animkit.skeleton import Skeleton
 from animkit.sprites.sheet import SpriteSheet
 
+if TYPE_CHECKING:
+    from animkit.graph import Graph
+
 
 class Bundle:
-    """A skeleton and a sprite sheet, either of which may be None, and a dict of clips by name.
+    """A skeleton and a sprite sheet, either of which may be None, and clips and graphs by name.
 
     ``clips`` may also be given as a list. Without it, the bundle has the sheet's clips.
+    The clips that its graphs play join them.
     """
 
     def __init__(
@@ -19,6 +24,7 @@ class Bundle:
         skeleton: Skeleton | None = None,
         clips: Mapping[str, Clip] | Iterable[Clip] | None = None,
         sheet: SpriteSheet | None = None,
+        graphs: Mapping[str, "Graph"] | None = None,
     ) -> None:
         if not isinstance(sheet, SpriteSheet | None):
             raise ArgumentError(f"sheet must be a SpriteSheet or None, got {sheet!r:.100}")
@@ -39,7 +45,45 @@ class Bundle:
             if name in self.clips:
                 raise ArgumentError(f'two clips are named "{name:.100}"')
             self.clips[name] = clip
+        self.graphs: dict[str, Graph] = _GraphsByName()
+        if graphs is not None:
+            self._add_graphs(graphs)
+
+    def _add_graphs(self, graphs: Mapping[str, "Graph"]) -> None:
+        from animkit.graph import Graph  # which reads its clips through a Bundle
+
+        if not isinstance(graphs, Mapping) or not all(
+            isinstance(name, str) and isinstance(graph, Graph) for name, graph in graphs.items()
+        ):
+            raise ArgumentError(f"graphs must be a dict of name to Graph, got {graphs!r:.100}")
+        self.graphs.update(graphs)
+        held = set(map(id, self.clips.values()))
+        for name, graph in graphs.items():
+            for slot, clip in graph.clips.items():
+                if id(clip) not in held:
+                    held.add(id(clip))
+                    free = slot
+                    while free in self.clips:
+                        free = f"{name}/{free}"
+                    self.clips[free] = clip
+
+    def graphs_with(self, clips: Mapping[str, Clip]) -> dict[str, "Graph"]:
+        """Its graphs, playing ``clips`` in place of the bundle's own of those names."""
+        new = {id(old): clips[name] for name, old in self.clips.items() if name in clips}
+        return {
+            name: type(graph)(
+                {slot: new.get(id(clip), clip) for slot, clip in graph.clips.items()},
+                **graph.description(),
+            )
+            for name, graph in self.graphs.items()
+        }
 
     def __repr__(self) -> str:
         sheet = "" if self.sheet is None else f", {self.sheet!r}"
-        return f"<Bundle of {self.skeleton!r}{sheet} and clips {list(self.clips)!r}>"
+        graphs = f", graphs {list(self.graphs)!r}" * bool(self.graphs)
+        return f"<Bundle of {self.skeleton!r}{sheet}{graphs} and clips {list(self.clips)!r}>"
+
+
+class _GraphsByName(dict[str, "Graph"]):
+    def __missing__(self, name: str) -> "Graph":
+        raise UnknownNameError(f'unknown graph "{name!s:.100}"{did_you_mean(str(name), self)}')

@@ -74,7 +74,11 @@ class ClipEditor:
         clip, (bundle, name) = self._draft.clip, self._file
         if self._path is None or Path(path).resolve() != self._path.resolve():
             bundle, name = Bundle(None), clip.name
-        save(path, Bundle(bundle.skeleton, bundle.clips | {name: clip}, bundle.sheet))
+        if Path(path).suffix.lower() == ".animsm":
+            raise ArgumentError(f"{path}: a .animsm file holds no clips; save to a .anim file")
+        edited = {name: clip}
+        graphs = bundle.graphs_with(edited)
+        save(path, Bundle(bundle.skeleton, bundle.clips | edited, bundle.sheet, graphs))
         self._path, self._file, self._saved = Path(path).absolute(), (bundle, name), clip
 
     @property

@@ -24,6 +24,7 @@ _AXES = {
     "-y": (0, -1, 0),
     "-z": (0, 0, -1),
 }
+_LENGTHS = [p + part for p in ("translation", "position") for part in ("", ".x", ".y", ".z")]
 
 _log = logging.getLogger("animkit")
 
@@ -80,6 +81,8 @@ class Conversion:
             bundle = self._renamed(bundle)
         if sheet is not None and factor != 1:
             sheet = sheet.replace(size=[length * factor for length in sheet.size])
+        if bundle is not source.bundle:
+            bundle.graphs.update(source.bundle.graphs_with(bundle.clips))
         bundle.sheet = sheet
         return bundle
 
@@ -124,7 +127,7 @@ def _scaled(bundle: Bundle, factor: float) -> Bundle:
             translations=skeleton.translations @ stretch,
             offsets=None if offsets is None else offsets * np.repeat([factor, 1], [3, 4]),
         )
-    maps = {"translation": stretch}
+    maps = dict.fromkeys(_LENGTHS, np.array(factor))
     return Bundle(skeleton, {name: _mapped(c, maps, bool) for name, c in bundle.clips.items()})
 
 
@@ -170,7 +173,7 @@ def _changed(skeleton: Skeleton, **changes: Any) -> Skeleton:
 
 
 def _mapped(clip: Clip, maps: Mapping[str, Floats], chosen: Callable[[str], bool]) -> Clip:
-    """The clip with a matrix applied to some properties of the chosen targets."""
+    """The clip with a matrix or a factor applied to some properties of the chosen targets."""
     return clip.replace(
         channels=_mapped_channels(clip.channels, maps, chosen),
         muted=_mapped_channels(clip.muted, maps, chosen),
@@ -188,9 +191,11 @@ def _mapped_channels(
             keys, matrix = channels[target][prop], maps[prop].T
             channels[target][prop] = Keys(
                 keys.times,
-                keys.values @ matrix,
+                np.dot(keys.values, matrix),
                 keys.interpolation,
-                in_tangents=None if keys.in_tangents is None else keys.in_tangents @ matrix,
-                out_tangents=None if keys.out_tangents is None else keys.out_tangents @ matrix,
+                in_tangents=None if keys.in_tangents is None else np.dot(keys.in_tangents, matrix),
+                out_tangents=None
+                if keys.out_tangents is None
+                else np.dot(keys.out_tangents, matrix),
             )
     return channels

@@ -95,6 +95,11 @@ def path_in(folder: Path, name: str) -> Path:
     return folder / os.fsdecode(name.encode(errors="replace"))
 
 
+def stem_of(path: Path) -> str:
+    """Its name without the extension, read as UTF-8 if the locale could not spell it."""
+    return path.stem.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def _suggestion(missing: Path) -> str:
     suffix = missing.suffix.lower()
     try:

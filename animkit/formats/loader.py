@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from animkit._native import flag
 from animkit.bundle import Bundle
 from animkit.errors import ArgumentError
-from animkit.formats import akb, anim, bvh, fbx, gltf, json_file, roblox, usd
+from animkit.formats import akb, anim, bvh, fbx, gltf, json_file, roblox, ron_file, usd
 from animkit.formats.conversion import METRES, Conversion, Measured
 from animkit.formats.files import InputFile, StrPath
 from animkit.formats.options import BvhPositions, LoadOptions
@@ -14,7 +14,7 @@ from animkit.formats.origins import remember
 
 # What such files are usually called. Loading goes by their content alone.
 SUFFIXES = (
-    *(".akb", ".anim", ".glb", ".gltf", ".json", ".bvh", ".fbx"),
+    *(".akb", ".anim", ".animsm", ".glb", ".gltf", ".json", ".bvh", ".fbx"),
     *(".usd", ".usda", ".usdc", ".usdz"),
     *(".rbxm", ".rbxmx", ".rbxl", ".rbxlx"),
 )
@@ -38,7 +38,7 @@ _FORMATS = (
     _Format("USD", usd.is_usd, usd.read),
     _Format("BVH", bvh.is_bvh, bvh.read),
     _Format("Roblox", roblox.is_roblox, roblox.read, metres=METRES["studs"]),
-    _Format(".anim", anim.is_anim, anim.read),
+    _Format(".anim, .animsm", anim.is_anim, ron_file.read),
 )
 
 
@@ -55,7 +55,7 @@ def load(
     bvh_positions: BvhPositions | None = None,
     rig: str | None = None,
 ) -> Bundle:
-    """The skeleton, the clips and the sprite sheet of a file, whatever its extension.
+    """The skeleton, clips, sprite sheet and graphs of a file, whatever its extension.
 
     The skeleton holds the skin joints, the animated nodes and their ancestors, or every node with
     ``all_nodes``. A file that cannot be read raises FormatError.

@@ -7,21 +7,31 @@ from pathlib import Path
 from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import ArgumentError
-from animkit.formats import akb, anim
-from animkit.formats.files import StrPath, write_file
+from animkit.formats import akb, anim, animsm
+from animkit.formats.files import StrPath, stem_of, write_file
+from animkit.graph import Graph
 
-_WRITERS: dict[str, Callable[[Bundle], bytes]] = {".akb": akb.to_bytes, ".anim": anim.to_bytes}
+_WRITERS: dict[str, Callable[[Bundle], bytes]] = {
+    ".akb": akb.to_bytes,
+    ".anim": anim.to_bytes,
+    ".animsm": animsm.to_bytes,
+}
 
 
-def save(path: StrPath, bundle_or_clip: Bundle | Clip) -> None:
+def save(path: StrPath, bundle_or_clip: Bundle | Clip | Graph) -> None:
     """Writes a file in the format that its extension names, whole or not at all."""
     to_bytes = writer_for(path)
     if isinstance(bundle_or_clip, Clip):
         bundle = Bundle(None, [bundle_or_clip])
+    elif isinstance(bundle_or_clip, Graph):
+        bundle = Bundle(None, bundle_or_clip.clips, graphs={stem_of(Path(path)): bundle_or_clip})
     elif isinstance(bundle_or_clip, Bundle):  # its fields may have been set to anything since
-        bundle = Bundle(bundle_or_clip.skeleton, bundle_or_clip.clips, bundle_or_clip.sheet)
+        given = bundle_or_clip
+        bundle = Bundle(given.skeleton, given.clips, given.sheet, given.graphs)
     else:
-        raise ArgumentError(f"save takes a Bundle or a Clip, got {bundle_or_clip!r:.100}")
+        raise ArgumentError(
+            f"save takes a Bundle or a Clip, or a Graph, got {bundle_or_clip!r:.100}"
+        )
     write_file(path, to_bytes(bundle))
 
 

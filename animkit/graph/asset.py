@@ -9,6 +9,7 @@ from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import ArgumentError
 from animkit.graph import reading
+from animkit.graph.describing import describe
 from animkit.graph.native import create_graph
 from animkit.graph.parts import Blend, State, Transition
 
@@ -87,6 +88,10 @@ class Graph:
                 "open_params": flag(open_params, "open_params"),
             }
         )
+
+    def description(self) -> dict[str, Any]:
+        """Plain dicts and lists, such that ``Graph(graph.clips, **description)`` is its like."""
+        return describe(self)
 
     def __getstate__(self) -> dict[str, Any]:
         parts = {name: part for name, part in vars(self).items() if name != "_c"}

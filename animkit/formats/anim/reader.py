@@ -9,16 +9,11 @@ import numpy as np
 
 from animkit._dispatch import logger
 from animkit._native import encode
-from animkit.bundle import Bundle
 from animkit.clip import Clip, Keys, Marker
 from animkit.errors import ArgumentError
-from animkit.formats import ron
 from animkit.formats.anim.linear import joint_curve, linear_keys
 from animkit.formats.anim.names import BONE_FIELDS, MODEL, WEIGHTS, property_of, read_interpolation
-from animkit.formats.files import InputFile
-from animkit.formats.options import LoadOptions
 from animkit.formats.ron import Value
-from animkit.formats.text import read_text_range
 
 _MAX_SECONDS = 86_400
 _MAX_MAGNITUDE = 1e15
@@ -78,8 +73,7 @@ def _weights_joined(properties: dict[str, Keys]) -> dict[str, Keys]:
     return others | {WEIGHTS: Keys(first.times, values, first.interpolation)}
 
 
-def read(file: InputFile, _options: LoadOptions) -> Bundle:
-    root = ron.parse(read_text_range(file, 0, file.size), str(file.path))
+def read(root: Value) -> Clip:
     name, length = _text(root.field("name")), _time(root.field("duration"))
     channels = _Channels()
     for track in root.field("tracks").elements():
@@ -96,14 +90,13 @@ def read(file: InputFile, _options: LoadOptions) -> Bundle:
                 entry, f'the marker "{marker.name:.100}" is after the end, so is left out'
             )
     with _blaming(root):
-        clip = Clip(
+        return Clip(
             name,
             channels.nested(muted=False),
             muted=channels.nested(muted=True),
             length=length,
             markers=markers,
         )
-    return Bundle(None, [clip])
 
 
 @contextmanager

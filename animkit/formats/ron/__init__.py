@@ -2,6 +2,6 @@
 
 from animkit.formats.ron.parser import parse
 from animkit.formats.ron.value import Value
-from animkit.formats.ron.writer import Variant, dumps
+from animkit.formats.ron.writer import Map, Variant, dumps
 
-__all__ = ["Value", "Variant", "dumps", "parse"]
+__all__ = ["Map", "Value", "Variant", "dumps", "parse"]

@@ -7,11 +7,15 @@ _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
 class Variant:
-    """A name with any members: ``Linear``, ``Some(1.0)``."""
+    """A name with any members or fields: ``Linear``, ``Some(1.0)``, ``Point(x: 1.0)``."""
 
-    def __init__(self, name: str, *members: object) -> None:
+    def __init__(self, name: str, /, *members: object, **fields: object) -> None:
         self.name = name
-        self.members = members
+        self.members = members or fields
+
+
+class Map(dict[str, object]):
+    """Written in braces, where a plain dict is a struct."""
 
 
 def dumps(value: object) -> str:
@@ -33,6 +37,9 @@ def _text(value: object, indent: str) -> str:
             return value.name + (_text(value.members, indent) if value.members else "")
         case list():
             return f"[{_lines([_text(item, indent + _INDENT) for item in value], indent)}]"
+        case Map():
+            lines = [f"{_text(k, '')}: {_text(v, indent + _INDENT)}" for k, v in value.items()]
+            return f"{{{_lines(lines, indent)}}}"
         case dict():
             fields = [f"{name}: {_text(item, indent + _INDENT)}" for name, item in value.items()]
             tall = any(isinstance(item, list) for item in value.values())

@@ -1,0 +1,64 @@
+"""Tells a .anim file from a .animsm file, and finds the clips that the second one names."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from animkit._dispatch import logger
+from animkit.bundle import Bundle
+from animkit.clip import Clip
+from animkit.errors import FormatError
+from animkit.formats import anim, animsm, ron
+from animkit.formats.files import InputFile, stem_of
+from animkit.formats.options import LoadOptions
+from animkit.formats.text import read_text_range
+
+
+def read(file: InputFile, _options: LoadOptions) -> Bundle:
+    document = _parse(file)
+    if not animsm.is_machine(document):
+        return Bundle(None, [anim.read(document)])
+    machine = animsm.Machine(document)
+    clips = _clips_in(file.path.parent, machine.slots)
+    graph = machine.graph(clips, " among the .anim files beside it; say where the clips are")
+    return Bundle(None, clips, graphs={stem_of(file.path): graph})
+
+
+def read_machine(file: InputFile) -> animsm.Machine:
+    return animsm.Machine(_parse(file))
+
+
+def read_clip(path: Path) -> Clip:
+    with InputFile(path) as file:
+        return anim.read(_parse(file))
+
+
+def clip_files(folder: Path) -> dict[str, Path]:
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        raise FormatError(f"{folder}: cannot be listed: {error.strerror}") from None
+    return {
+        stem_of(path): path
+        for path in paths  # macOS leaves a "._" file beside each one on a foreign disk
+        if path.suffix.lower() == ".anim" and not path.name.startswith("._") and not path.is_dir()
+    }
+
+
+def _parse(file: InputFile) -> ron.Value:
+    return ron.parse(read_text_range(file, 0, file.size), str(file.path))
+
+
+def _clips_in(folder: Path, slots: Collection[str]) -> dict[str, Clip]:
+    """By the name of the file or, failing that, of the clip in it."""
+    files = clip_files(folder)
+    clips = {slot: read_clip(files[slot]) for slot in slots if slot in files}
+    for stem, path in files.items():
+        if len(clips) < len(slots) and stem not in slots:
+            try:
+                clip = read_clip(path)
+            except FormatError as error:
+                logger.warning("a file is left out: %s", error)
+                continue
+            if clip.name in slots:
+                clips.setdefault(clip.name, clip)
+    return {slot: clips[slot] for slot in slots if slot in clips}
