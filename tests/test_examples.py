@@ -100,7 +100,8 @@ def test_an_example_prints_what_its_numbers_imply(name, capsys, tmp_path, monkey
 
 
 @pytest.mark.parametrize(
-    "name", ["editing.md", "kit.md", "ik.md", "properties.md", "sequences.md", "sprites.md"]
+    "name",
+    ["editing.md", "graphs.md", "kit.md", "ik.md", "properties.md", "sequences.md", "sprites.md"],
 )
 def test_a_manuals_samples_print_what_their_comments_say(name, capsys):
     page = (ROOT / "docs" / name).read_text(encoding="utf-8")
