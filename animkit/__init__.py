@@ -5,6 +5,7 @@ from animkit._native import lib as _lib
 from animkit.binding import Binding, bind_animation
 from animkit.bundle import Bundle
 from animkit.bus import Connection
+from animkit.check.finding import Finding
 from animkit.clip import Clip, Keys, Marker, Priority
 from animkit.config import AnimConfig
 from animkit.easing import ease
@@ -75,6 +76,7 @@ __all__ = [
     "DestroyedError",
     "Event",
     "ExpectationError",
+    "Finding",
     "FollowPath",
     "FootPlanter",
     "FormatError",

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from animkit._loader import InjectedLoader, LoadTrack
 from animkit._native import decode, encode, ffi, flag, flicks, lib, new_def
 from animkit._view import View
+from animkit.check.bank import check_kit
+from animkit.check.finding import Finding
 from animkit.clip import Clip
 from animkit.config import AnimConfig, make_config, read_def, write_def
 from animkit.errors import AnimKitError, ArgumentError
@@ -14,6 +16,7 @@ from animkit.journal import journaled
 from animkit.layer import LayerConfig, LayerMode, read_layer, write_layer
 from animkit.nodes import Animation, Model
 from animkit.rig import Rig
+from animkit.skeleton import Skeleton
 
 if TYPE_CHECKING:
     from animkit.world import World
@@ -146,6 +149,10 @@ class Kit(View):
         failed = [asset_id for asset_id in ids if asset_id not in assets]
         self._gate.call(lib.ak_kit_preload, self._id, ffi.NULL)
         return Preload(len(ids), len(ids), failed)
+
+    def check(self, skeleton: Skeleton | None = None) -> list[Finding]:
+        """The likely mistakes in its bank, graphs and layers, on that skeleton or its rigs'."""
+        return check_kit(self, skeleton)
 
     @journaled()
     def attach_rig(self, model: Model) -> Rig:

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import animkit as ak
-from animkit.cli import contents, loading, output, report
+from animkit.cli import checking, contents, loading, output, report
 from animkit.formats.anim.folder import extract
 from animkit.formats.ids import BUILTIN, load_cached
 from animkit.formats.saver import writer_for
@@ -84,7 +84,7 @@ def _options(
 ) -> None:
     """Run a game's animation logic on its real clips, without an engine.
 
-    Exits with 0 on success, 1 if an expectation or a search fails, and 2 for bad input.
+    Exits with 0 on success, 1 if an expectation, a search or a check fails, and 2 for bad input.
     """
 
 
@@ -140,6 +140,20 @@ def fuzz(
     with _reporting():
         path = Path(out or f"{Path(scenario or BUILTIN).stem}-failure.toml")
         found = fuzzing.fuzz(read_scenario(scenario), seed, examples, path, jobs)
+    if found:
+        raise typer.Exit(FAILED)
+
+
+@app.command()
+def check(
+    files: checking.Files,
+    clips: checking.Clips = None,
+    ignore: checking.Ignored = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find mistakes in scenarios, graphs and clips without running them."""
+    with _reporting():
+        found = checking.check(files, clips, ignore or [], as_json)
     if found:
         raise typer.Exit(FAILED)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from animkit._native import flag
 from animkit.bundle import Bundle
@@ -12,6 +12,10 @@ from animkit.graph import reading
 from animkit.graph.describing import describe
 from animkit.graph.native import create_graph
 from animkit.graph.parts import Blend, State, Transition
+from animkit.skeleton import Skeleton
+
+if TYPE_CHECKING:
+    from animkit.check.finding import Finding
 
 
 class Graph:
@@ -92,6 +96,13 @@ class Graph:
     def description(self) -> dict[str, Any]:
         """Plain dicts and lists, such that ``Graph(graph.clips, **description)`` is its like."""
         return describe(self)
+
+    def check(self, skeleton: Skeleton | None = None) -> list["Finding"]:
+        """Its likely mistakes. With a skeleton, channels that match no joint are among them."""
+        from animkit.check.clips import Bodies
+        from animkit.check.graphs import check_graph  # which imports this module
+
+        return check_graph(self, Bodies.of(skeleton))
 
     def __getstate__(self) -> dict[str, Any]:
         parts = {name: part for name, part in vars(self).items() if name != "_c"}

@@ -1,0 +1,1 @@
+"""Finds mistakes in graphs, banks and files without running them."""

@@ -1,0 +1,75 @@
+"""Checks a file of any kind."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from animkit._dispatch import logger
+from animkit.bundle import Bundle
+from animkit.check.clips import Bodies, check_channels, check_seam
+from animkit.check.finding import Finding, Keys, quoted, under
+from animkit.check.graphs import check_graph, repair
+from animkit.check.scenarios import check_scenario
+from animkit.errors import ArgumentError
+from animkit.formats import animsm, ron, ron_file
+from animkit.formats.graphs import load_clips
+from animkit.formats.ids import BUILTIN, load_cached
+from animkit.formats.text import read_text
+from animkit.mannequin import builtin
+from animkit.scenario import read_scenario
+
+
+def check_file(file: str, clips: str | None = None) -> list[Finding]:
+    """``clips`` is the file or folder that fills the slots of a .animsm file."""
+    suffix = Path(file).suffix.lower()
+    if suffix == ".toml":
+        return check_scenario(read_scenario(file))
+    if suffix == ".animsm":
+        return _check_machine(file, clips)
+    return [replace(found, file=file) for found in _check_bundle(load_cached(file, Path(), {}))]
+
+
+def _check_bundle(bundle: Bundle) -> Iterator[Finding]:
+    bodies = Bodies.of(bundle.skeleton)
+    in_graphs = {clip for graph in bundle.graphs.values() for clip in graph.clips.values()}
+    for name, clip in bundle.clips.items():
+        if clip not in in_graphs:
+            yield from check_channels(clip, bodies, ("clips", name))
+            if clip.looped and not clip.pingpong:
+                yield from check_seam(clip, ("clips", name))
+    for name, graph in bundle.graphs.items():
+        yield from under(("graphs", name), check_graph(graph, bodies))
+
+
+def _check_machine(file: str, clips: str | None) -> list[Finding]:
+    document = ron.parse(read_text(file), file)
+    machine = animsm.Machine(document)
+    if clips is None:
+        bundle = Bundle(None, ron_file._clips_in(Path(file).parent, machine.slots))
+    else:
+        bundle = builtin() if clips == BUILTIN else load_clips(clips)
+    try:
+        graph, findings = repair(bundle.clips, machine.description)
+    except ArgumentError as error:
+        raise document.error(str(error)) from None
+    if clips is None and findings:  # an animator may fill its slots from anywhere
+        absent = quoted(slot for slot in machine.slots if slot not in bundle.clips)
+        logger.warning("%s: %s not found beside it; give --clips to check them too", file, absent)
+        findings = []
+    if graph is not None:
+        findings += check_graph(graph, Bodies.of(bundle.skeleton))
+    lines = dict(_lines(document))
+    located = [replace(found, file=file, line=lines.get(found.keys)) for found in findings]
+    return sorted(located, key=lambda finding: finding.line or 0)
+
+
+def _lines(machine: ron.Value) -> Iterator[tuple[Keys, int]]:
+    trees = machine.fields().get("blend_trees")
+    parts: list[tuple[Keys, ron.Value]] = [
+        *((("states", state.field("name").string()), state) for state in machine.listed("states")),
+        *((("transitions", i), value) for i, value in enumerate(machine.listed("transitions"))),
+        *((("trees", name.string()), name) for name, _ in (trees.entries() if trees else ())),
+    ]
+    for keys, value in parts:
+        yield keys, int(re.findall(r"line (\d+), column", value.place)[-1])

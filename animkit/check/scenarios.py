@@ -1,0 +1,128 @@
+"""Checks a scenario's bank, graphs and layers."""
+
+import copy
+from dataclasses import replace
+from typing import Any
+
+from animkit.check.bank import check_bank, check_layers
+from animkit.check.clips import Bodies
+from animkit.check.finding import Finding, Keys, under
+from animkit.check.graphs import check_graph, repair
+from animkit.clip import Clip
+from animkit.errors import AnimKitError, UnknownNameError
+from animkit.formats.files import MissingFileError
+from animkit.scenario.assets import Assets, load_assets
+from animkit.scenario.model import Scenario
+from animkit.scenario.modifiers import check_modifiers
+from animkit.scenario.names import check_names, warn_of_alike_groups
+from animkit.scenario.source import Mistakes, Source
+from animkit.scenario.stage import Stage
+from animkit.scenario.steps import check_times
+from animkit.world import World
+
+
+class _Sorter(Mistakes):
+    """Makes findings of missing clips. Other mistakes still stop the check."""
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self.findings: list[Finding] = []
+        self.aliases: dict[Keys, Keys] = {}
+
+    def add(self, where: Keys, message: object) -> None:
+        where = self.aliases.get(where, where)
+        table, field = where[:1], where[2:3]
+        names_clip = table == ("assets",) or field in (("id",), ("clips",), ("reference",))
+        if names_clip and isinstance(message, UnknownNameError | MissingFileError):
+            remedy = "Correct the id, or add what it names."
+            self.findings.append(Finding("missing-clip", where, str(message), remedy))
+        elif (table, field) != (("bank",), ("markers",)):  # check_bank finds those
+            super().add(where, message)
+
+
+def check_scenario(scenario: Scenario) -> list[Finding]:
+    """Raises ScenarioError for a mistake that has no kind of finding."""
+    sorter = _Sorter(scenario.source)
+    assets = _load(scenario, sorter)
+    check_names(scenario, assets, sorter)
+    check_times(scenario, sorter)
+    sorter.raise_any()
+    check_modifiers(scenario, assets, sorter)
+    sorter.raise_any()
+    warn_of_alike_groups(scenario)
+
+    # With stand-ins, the kit neither looks elsewhere for what is missing nor warns of it again.
+    ids = {config["id"] for config in scenario.bank.values()}
+    stand_ins = {id: Clip("missing", {}) for id in ids - assets.graphs.keys()}
+    layers = scenario.layers.items()
+    without_references = {name: _without(table, "reference") for name, table in layers}
+    staged = replace(assets, clips=stand_ins | assets.clips, layers=without_references)
+    with World(role=scenario.role) as world:
+        kit = Stage(world, scenario, staged).kit
+        bank, layer_configs = kit.bank, kit.layers
+
+    nodes = {table.get("name", key) for key, table in scenario.parts.items()}
+    bodies = Bodies(list(dict.fromkeys(assets.skeletons.values())), nodes)
+    findings = [*sorter.findings, *check_layers(layer_configs, bodies)]
+    for finding in check_bank(bank, assets.clips, bodies):
+        said_here = bank[str(finding.keys[1])].id in scenario.clips
+        if not (finding.kind == "implicit-loop" and said_here):
+            findings.append(finding)
+    for id, graph in assets.graphs.items():
+        configs = {name: config for name, config in bank.items() if config.id == id}
+        entered = [
+            call.arguments["state"]
+            for call in scenario.calls
+            if call.name == "track.jump" and call.arguments.get("track") in configs
+        ]
+        findings += under(("graphs", id), check_graph(graph, bodies, [*configs.values()], entered))
+    source = scenario.source
+    located = [replace(found, file=source.name, line=source.line(found.keys)) for found in findings]
+    return sorted(located, key=lambda finding: finding.line or 0)
+
+
+def _load(scenario: Scenario, sorter: _Sorter) -> Assets:
+    """Loading stops at a graph's first unknown name, so it is given only the graphs' clips."""
+    blank = {"states": {"blank": {"clip": False}}}
+    holders: dict[str, dict[str, Any]] = {}
+    for name, table in scenario.graphs.items():
+        by_id = isinstance(table.get("clips"), dict)
+        holders[name] = blank | ({"clips": {}} if by_id else _only(table, "clips"))
+        for slot, id in table["clips"].items() if by_id else ():
+            holders[f"{name}\0{slot}"] = blank | {"clips": {slot: id}}
+            sorter.aliases["graphs", f"{name}\0{slot}", "clips"] = ("graphs", name, "clips", slot)
+    assets = load_assets(replace(scenario, graphs=holders), sorter)
+    loaded, assets.graphs = assets.graphs, {}
+    for name, table in scenario.graphs.items():
+        if name not in loaded:
+            continue
+        clips = dict(loaded[name].clips)
+        for slot in table["clips"] if isinstance(table.get("clips"), dict) else ():
+            holder = loaded.get(f"{name}\0{slot}")
+            clips[slot] = Clip(slot, {}) if holder is None else holder.clips[slot]
+        try:
+            graph, findings = repair(clips, _description(table))
+        except AnimKitError as error:
+            sorter.add(("graphs", name), error)
+            continue
+        sorter.findings += under(("graphs", name), findings)
+        if graph is not None:
+            assets.graphs[name] = graph
+    return assets
+
+
+def _description(table: dict[str, Any]) -> dict[str, Any]:
+    description = copy.deepcopy(_without(table, "clips"))
+    states = description.get("states")
+    for state in states.values() if isinstance(states, dict) else ():
+        if isinstance(state, dict) and state.get("clip") is False:
+            state["clip"] = None
+    return description
+
+
+def _only(table: dict[str, Any], key: str) -> dict[str, Any]:
+    return {key: table[key]} if key in table else {}
+
+
+def _without(table: dict[str, Any], key: str) -> dict[str, Any]:
+    return {name: value for name, value in table.items() if name != key}
