@@ -1,5 +1,6 @@
 #include "play/evaluate.h"
 
+#include "host/events.h"
 #include "play/control.h"
 #include "play/model.h"
 #include "play/modifier_use.h"
@@ -182,10 +183,13 @@ void aki_control_refresh(aki_play *play, aki_control *control) {
     if (control->smoothed) {
         return;
     }
-    // A joint takes a pose to find. With no memory for one, its spring starts with the next step.
+    // A joint takes a pose to find.
+    if (control->target.type == AK_VALUE_JOINT && !aki_workspace_reserve(play, &play->for_poses)) {
+        aki_warn(play->host, "out of memory: an IK control's smoothing starts with the next step");
+        return;
+    }
     aki_placement target;
-    if ((control->target.type != AK_VALUE_JOINT || aki_workspace_reserve(play, &play->for_poses)) &&
-        locate(play, &play->for_poses, &control->target, &target)) {
+    if (locate(play, &play->for_poses, &control->target, &target)) {
         control->smoothed = true;
         control->spring = aki_spring_at(target, play->host->now);
     }
