@@ -16,10 +16,6 @@ void ak_anim_def_init(ak_anim_def *def, size_t size) {
 }
 
 static bool check_def(ak_error *error, const ak_anim_def *def) {
-    if (def->layer != NULL && def->root_motion != NULL) {
-        aki_describe(error, AK_ERROR_ARGUMENT, "root motion cannot come from a layer");
-        return false;
-    }
     return aki_check_name(error, "id", def->id) &&
            (def->group == NULL || aki_check_name(error, "group", def->group)) &&
            (def->layer == NULL || aki_check_name(error, "layer", def->layer)) &&

@@ -129,6 +129,7 @@ aki_shape aki_animated_shape(const aki_play *play, aki_property_ref property) {
 // One rotation, or one number of a property.
 typedef struct blend {
     bool is_rotation;
+    bool is_scale; // its differences are ratios
     uint32_t component;
     uint32_t layer; // only its tracks take part
     bool at_first_frames;
@@ -213,6 +214,11 @@ typedef struct result {
 
 static void add_difference(result *so_far, const double value[4], const double reference[4],
                            double weight) {
+    if (so_far->wanted.is_scale) {
+        double ratio = fabs(reference[0]) < 1e-12 ? 1 : value[0] / reference[0];
+        so_far->value[0] *= 1 + (ratio - 1) * weight;
+        return;
+    }
     if (!so_far->wanted.is_rotation) {
         so_far->value[0] += (value[0] - reference[0]) * weight;
         return;
@@ -232,12 +238,21 @@ static void move_toward(result *so_far, const double value[4], double weight) {
     memcpy(so_far->value, mixed, sizeof mixed);
 }
 
+// Unlike tracks, a layer turns at a steady rate.
+static void lay_over(result *so_far, const double value[4], double weight) {
+    if (so_far->wanted.is_rotation) {
+        add_difference(so_far, value, so_far->value, weight);
+    } else {
+        move_toward(so_far, value, weight);
+    }
+}
+
 static void add_overlay(void *context, const aki_source *source, const ak_channel *channel,
                         int component) {
     result *so_far = context;
     double value[4];
     double first[4];
-    if (source->additive && source->track->layer == 0 &&
+    if (source->additive && source->track->layer == so_far->wanted.layer &&
         sample(&so_far->wanted, source->clip, channel, component, source->time, value) &&
         sample(&so_far->wanted, source->clip, channel, component, 0, first)) {
         add_difference(so_far, value, first, source->weight < 1 ? source->weight : 1);
@@ -259,35 +274,61 @@ static double layer_weight(const aki_play *play, uint32_t layer, aki_property_re
     return binding->mask[slot] * aki_layer_weight(play, layer);
 }
 
-static void apply_layer(const aki_play *play, aki_property_ref property, uint32_t layer,
-                        double *weight_below, result *so_far) {
-    blend wanted = so_far->wanted;
-    wanted.layer = layer;
-    double value[4];
-    double reference[4] = {0, 0, 0, 1};
-    double weight = layer_weight(play, layer, property) * mix_alone(play, property, wanted, value);
+static void take_first_frame(void *context, const aki_source *source, const ak_channel *channel,
+                             int component) {
+    result *reference = context;
+    sample(&reference->wanted, source->clip, channel, component, 0, reference->value);
+}
+
+// What a layer of `model` adds the difference from. `reference` comes with the node's own value.
+static void find_reference(const aki_play *play, aki_property_ref property, uint32_t model,
+                           result *reference) {
+    const ak_clip *clip = aki_layer_def(play, reference->wanted.layer)->reference;
+    if (clip == NULL) {
+        reference->wanted.at_first_frames = true;
+        mix_alone(play, property, reference->wanted, reference->value);
+        return;
+    }
+    const char *target = property.node == model ? "" : aki_node_name(play->host, property.node);
+    search wanted = {property.joint != NULL ? property.joint : target, property.name,
+                     aki_node_skeleton(play, model), take_first_frame, reference};
+    search_source(&wanted, &(aki_source){.clip = clip});
+}
+
+// `unanimated` has the node's own value.
+static void apply_layer(const aki_play *play, aki_property_ref property, uint32_t model,
+                        uint32_t layer, result unanimated, double *weight_below, result *so_far) {
+    unanimated.wanted.layer = layer;
+    result own = unanimated;
+    double *value = own.value;
+    double weight =
+        layer_weight(play, layer, property) * mix_alone(play, property, own.wanted, value);
     ak_layer_mode mode = aki_layer_def(play, layer)->mode;
     if (weight == 0) {
         return;
     }
+    if (play->runs.live > 0) {
+        each_channel(play, property, add_overlay, &own);
+    }
     if (mode == AK_LAYER_OVERRIDE) {
-        move_toward(so_far, value, weight);
+        lay_over(so_far, value, weight);
         *weight_below += (1 - *weight_below) * weight;
     } else if (mode == AK_LAYER_REPLACE) {
         *weight_below += weight;
-        move_toward(so_far, value, weight / *weight_below);
+        lay_over(so_far, value, weight / *weight_below);
     } else if (mode == AK_LAYER_ADD) {
-        wanted.at_first_frames = true;
-        mix_alone(play, property, wanted, reference);
-        add_difference(so_far, value, reference, weight);
-    } else if (wanted.is_rotation) {
-        add_difference(so_far, value, reference, weight);
-    } else {
+        find_reference(play, property, model, &unanimated);
+        add_difference(so_far, value, unanimated.value, weight);
+    } else if (own.wanted.is_rotation) {
+        add_difference(so_far, value, (const double[]){0, 0, 0, 1}, weight);
+    } else if (strcmp(property.name, "position") != 0) {
         so_far->value[0] *= 1 + (value[0] - 1) * weight;
     }
 }
 
 static void mix_part(const aki_play *play, aki_property_ref property, result *so_far) {
+    so_far->wanted.is_scale = strcmp(property.name, "scale") == 0;
+    const result unanimated = *so_far;
     double value[4];
     double weight = mix_alone(play, property, so_far->wanted, value);
     if (weight > 0) {
@@ -302,7 +343,7 @@ static void mix_part(const aki_play *play, aki_property_ref property, result *so
         aki_list layers =
             record->node_class == AK_CLASS_MODEL ? aki_model_at(play, record->payload)->layers : 0;
         AKI_EACH_IN_LIST (layer, aki_layer_chain(play), layers) {
-            apply_layer(play, property, layer, &weight, so_far);
+            apply_layer(play, property, node, layer, unanimated, &weight, so_far);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "host/node_properties.h"
+#include "play/layer.h"
 #include "play/model.h"
 #include "play/sources.h"
 
@@ -61,25 +62,27 @@ static aki_stride stride_between(const aki_source *source, ak_time start, ak_tim
 
 typedef struct cell {
     const aki_play *play;
-    aki_list tracks;
+    const aki_model *model;
     ak_time start;
     ak_time end;
     aki_vec shift;
     double angle;
 } cell;
 
+static ak_time middle(const cell *span) {
+    return span->start + (span->end - span->start) / 2;
+}
+
 static void each_source_in(const cell *span, aki_source_visitor *visit, void *context) {
-    AKI_EACH_IN_LIST (track, aki_active_chain(span->play), span->tracks) {
-        if (aki_track_at(span->play, track)->layer == 0) {
-            aki_each_source(span->play, aki_track_at(span->play, track),
-                            span->start + (span->end - span->start) / 2, visit, context);
-        }
+    AKI_EACH_IN_LIST (track, aki_active_chain(span->play), span->model->active_tracks) {
+        aki_each_source(span->play, aki_track_at(span->play, track), middle(span), visit, context);
     }
 }
 
-// The weight that wants the root, as the mixer counts it, at and above one priority.
+// The weight that wants the root, as the mixer counts it, at and above one priority of a layer.
 typedef struct claims {
     uint32_t slot;
+    uint32_t layer;
     int priority;
     double above;
     double beside;
@@ -89,10 +92,42 @@ static void add_claim(void *context, const aki_source *source) {
     claims *found = context;
     const aki_block_weights *keyed = &source->binding->keyed[found->slot / AKI_BLOCK];
     uint32_t lane = found->slot % AKI_BLOCK;
-    if (!source->additive && keyed->of[AKI_TRANSLATION][lane] + keyed->of[AKI_ROTATION][lane] > 0) {
+    if (source->track->layer == found->layer && !source->additive &&
+        keyed->of[AKI_TRANSLATION][lane] + keyed->of[AKI_ROTATION][lane] > 0) {
         found->above += source->track->priority > found->priority ? source->weight : 0;
         found->beside += source->track->priority == found->priority ? source->weight : 0;
     }
+}
+
+static double coverage(const cell *span, uint32_t slot, uint32_t layer) {
+    claims found = {slot, layer, AK_PRIORITY_CORE, 0, 0};
+    each_source_in(span, add_claim, &found);
+    return found.above + found.beside < 1 ? found.above + found.beside : 1;
+}
+
+// How much of what the tracks of layer `own` do to the root is left once every layer has acted.
+static double share_after_layers(const cell *span, uint32_t slot, uint32_t own) {
+    const aki_play *play = span->play;
+    double share = own == 0;
+    double below = coverage(span, slot, 0);
+    AKI_EACH_IN_LIST (layer, aki_layer_chain(play), span->model->layers) {
+        const aki_layer *record = aki_layer_at(play, layer);
+        const aki_layer_binding *binding = aki_shelf_object(&play->host->shelf, record->binding);
+        double strength = binding->mask[slot] * aki_fade_linear(&record->weight, middle(span));
+        double weight = strength > 0 ? strength * coverage(span, slot, layer) : 0;
+        double added = layer == own ? strength : 0;
+        ak_layer_mode mode = binding->config->def.mode;
+        if (mode == AK_LAYER_OVERRIDE) {
+            share = share * (1 - weight) + added;
+            below += (1 - below) * weight;
+        } else if (mode == AK_LAYER_REPLACE && weight > 0) {
+            share = (share * below + added) / (below + weight);
+            below += weight;
+        } else if (mode == AK_LAYER_ADD) {
+            share += added;
+        }
+    }
+    return share;
 }
 
 static void add_stride(void *context, const aki_source *source) {
@@ -101,10 +136,14 @@ static void add_stride(void *context, const aki_source *source) {
         return;
     }
     const ak_binding *binding = source->binding;
-    claims found = {binding->skeleton->slot_of[binding->root], source->track->priority, 0, 0};
+    claims found = {binding->skeleton->slot_of[binding->root], source->track->layer,
+                    source->track->priority, 0, 0};
     each_source_in(span, add_claim, &found);
     double left = found.above < 1 ? 1 - found.above : 0;
     double share = source->weight * (found.beside > left ? left / found.beside : 1);
+    if (span->model->layers != 0) {
+        share *= share_after_layers(span, found.slot, found.layer);
+    }
 
     aki_stride stride = stride_between(source, span->start, span->end);
     double side = stride.turn.w < 0 ? -1 : 1;
@@ -141,7 +180,7 @@ static void advance(const aki_play *play, aki_travel *travel) {
     while (travel->reached < now) {
         ak_time cell_end = (travel->cell_start / CELL + 1) * CELL;
         travel->reached = cell_end < now ? cell_end : now;
-        cell span = {play, model->active_tracks, travel->cell_start, travel->reached, {0, 0, 0}, 0};
+        cell span = {play, model, travel->cell_start, travel->reached, {0, 0, 0}, 0};
         each_source_in(&span, add_stride, &span);
         aki_stride so_far = {aki_about_axis((aki_vec){0, 1, 0}, span.angle), span.shift};
         move(play, model, aki_stride_then(aki_stride_back(travel->part), so_far));
