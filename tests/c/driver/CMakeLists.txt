@@ -1,5 +1,5 @@
 add_library(driver_core OBJECT
-  actions.c arguments.c assets.c callbacks.c memory.c property_assets.c readers.c run.c)
+  actions.c arguments.c assets.c callbacks.c graphs.c memory.c property_assets.c readers.c run.c)
 target_link_libraries(driver_core PUBLIC animkit m)
 target_compile_options(driver_core PUBLIC
   -Wall -Wextra -Wshadow $<$<BOOL:${ANIMKIT_WERROR}>:-Werror>)

@@ -255,6 +255,8 @@ ACTION(register_bank) {
         defs[i].hold = args[5] & 16;
         defs[i].resume = args[5] & 32;
         defs[i].has_priority = args[5] & 64;
+        defs[i].layer = args[2] >> (2 + i) & 1 ? pick_layer((uint8_t)(args[3] + i)) : NULL;
+        defs[i].root_motion = args[4] >> (2 + i) & 1 ? pick_joint(args[6] & 1 ? args[7] : 0) : NULL;
     }
     defs[0].speed = pick_number(args[6]);
     defs[1].fade_in = defs[2].fade_out = pick_time(args[7]);
@@ -406,20 +408,22 @@ ACTION(drive_handle) {
 
 // Destroying is rare, so that worlds grow.
 static const action actions[] = {
-    SHARE(step, 32),           SHARE(drain, 7),        SHARE(set_asset, 3),
+    SHARE(step, 28),           SHARE(drain, 5),        SHARE(set_asset, 3),
     SHARE(snapshot, 5),        SHARE(restore, 3),      SHARE(spawn, 6),
-    SHARE(create_node, 7),     SHARE(clone, 3),        SHARE(destroy_node, 4),
-    SHARE(rename_node, 2),     SHARE(move_node, 7),    SHARE(set_property, 6),
-    SHARE(place_model, 4),     SHARE(load_track, 4),   SHARE(drive_track, 13),
+    SHARE(create_node, 5),     SHARE(clone, 3),        SHARE(destroy_node, 4),
+    SHARE(rename_node, 2),     SHARE(move_node, 5),    SHARE(set_property, 6),
+    SHARE(place_model, 4),     SHARE(load_track, 4),   SHARE(drive_track, 11),
     SHARE(create_kit, 2),      SHARE(destroy_kit, 1),  SHARE(register_bank, 5),
     SHARE(share_animation, 2), SHARE(preload, 2),      SHARE(step_fades, 3),
-    SHARE(attach, 8),          SHARE(destroy_rig, 2),  SHARE(play, 22),
-    SHARE(drive_rig, 13),      SHARE(declare_ik, 11),  SHARE(modify, 9),
-    SHARE(drive_handle, 13),   SHARE(read_poses, 8),   SHARE(read_node, 4),
+    SHARE(attach, 7),          SHARE(destroy_rig, 2),  SHARE(play, 22),
+    SHARE(drive_rig, 11),      SHARE(declare_ik, 9),   SHARE(modify, 8),
+    SHARE(drive_handle, 11),   SHARE(read_poses, 8),   SHARE(read_node, 4),
     SHARE(read_track, 3),      SHARE(read_kit, 2),     SHARE(read_rig, 3),
-    SHARE(read_handle, 4),     SHARE(set_animated, 5), SHARE(start_tween, 11),
+    SHARE(read_handle, 4),     SHARE(set_animated, 5), SHARE(start_tween, 8),
     SHARE(cancel_tween, 3),    SHARE(spawn_sprite, 2), SHARE(set_sprite_clip, 3),
-    SHARE(read_animated, 6),   SHARE(read_sprite, 3),
+    SHARE(read_animated, 5),   SHARE(read_sprite, 3),  SHARE(set_graph, 4),
+    SHARE(drive_graph, 9),     SHARE(read_graph, 4),   SHARE(register_layer, 3),
+    SHARE(weigh_layer, 3),     SHARE(read_layer, 1),
 };
 
 const action *pick_action(uint8_t byte) {

@@ -48,6 +48,11 @@ const char *pick_joint(uint8_t byte) {
     return is_odd(byte) ? odd_text(byte) : PICK(joint_names, byte);
 }
 
+const char *pick_layer(uint8_t byte) {
+    static const char *const layers[] = {"Upper", "Extra"};
+    return is_odd(byte) ? odd_text(byte) : PICK(layers, byte);
+}
+
 const char *pick_property(uint8_t byte) {
     static const char *const properties[] = {
         "position", "rotation",    "scale",      "pose_rate",    "prefer_lod_enabled",

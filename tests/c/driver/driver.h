@@ -106,6 +106,7 @@ const char *pick_name(uint8_t byte);
 const char *pick_asset(uint8_t byte);
 const char *pick_marker(uint8_t byte);
 const char *pick_joint(uint8_t byte);
+const char *pick_layer(uint8_t byte);
 const char *pick_property(uint8_t byte);
 const char *pick_animated(uint8_t byte); // a property that clips or tweens move
 uint64_t pick_id(const driver *d, id_kind kind, uint8_t byte);
@@ -155,6 +156,15 @@ typedef struct action {
 
 const action *pick_action(uint8_t byte);
 uint8_t action_byte(const char *name);
+
+// graphs.c: more actions and readers --------------------------------------------------------------
+
+ak_status set_graph(driver *d, ak_world *world, const uint8_t *args);
+ak_status drive_graph(driver *d, ak_world *world, const uint8_t *args);
+ak_status read_graph(driver *d, ak_world *world, const uint8_t *args);
+ak_status register_layer(driver *d, ak_world *world, const uint8_t *args);
+ak_status weigh_layer(driver *d, ak_world *world, const uint8_t *args);
+ak_status read_layer(driver *d, ak_world *world, const uint8_t *args);
 
 // readers.c: these leave the hash alone -----------------------------------------------------------
 

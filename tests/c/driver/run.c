@@ -81,7 +81,8 @@ void run_next_call(driver *d) {
     run_call(d, d->next++);
 }
 
-// A script's first byte chooses the role, the loader and where the first model starts.
+// A script's first byte chooses the role, the loader, where the first model starts, and which
+// animations are graphs, lie on layers or move their model.
 static void open_world(driver *d, uint8_t choices) {
     ak_world_def def;
     ak_world_def_init(&def, sizeof def);
@@ -97,7 +98,18 @@ static void open_world(driver *d, uint8_t choices) {
         run_call(d, &(call){action_byte("set_asset"), .args = {(uint8_t)i, (uint8_t)i}});
     }
     run_call(d, &(call){action_byte("create_kit"), .args = {choices >> 1 & 1, choices >> 2 & 1}});
-    run_call(d, &(call){.action = action_byte("register_bank")});
+    uint8_t usual = choices % 248;
+    for (uint8_t i = 0; i < 2; i++) {
+        uint8_t mixed = (uint8_t)((choices * 37 + i * 101) % 248);
+        run_call(d, &(call){action_byte("register_layer"),
+                            .args = {0, i, mixed, usual, mixed / 4, 0, usual}});
+        if (choices >= 128) {
+            run_call(d, &(call){action_byte("set_graph"),
+                                .args = {mixed, usual, mixed, mixed, usual, mixed, usual, mixed}});
+        }
+    }
+    run_call(d, &(call){action_byte("register_bank"),
+                        .args = {[2] = usual, [4] = (uint8_t)(choices * 29 % 248)}});
     run_call(d, &(call){action_byte("spawn"), .args = {[3] = choices >> 3 & 3, choices >> 5 & 3}});
     run_call(d, &(call){.action = action_byte("attach")});
     CHECK(d->ids[RIG].count == 1);
