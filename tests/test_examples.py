@@ -92,7 +92,11 @@ PRINTS = {
 }
 
 
-@pytest.mark.parametrize("name", sorted({*PRINTS, *(p.name for p in ROOT.glob("examples/*.py"))}))
+# The knight needs a file, and has its tests in layers/test_knight.py.
+EXAMPLES = {path.name for path in ROOT.glob("examples/*.py")} - {"knight.py"}
+
+
+@pytest.mark.parametrize("name", sorted({*PRINTS, *EXAMPLES}))
 def test_an_example_prints_what_its_numbers_imply(name, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
@@ -101,7 +105,16 @@ def test_an_example_prints_what_its_numbers_imply(name, capsys, tmp_path, monkey
 
 @pytest.mark.parametrize(
     "name",
-    ["editing.md", "graphs.md", "kit.md", "ik.md", "properties.md", "sequences.md", "sprites.md"],
+    [
+        "editing.md",
+        "graphs.md",
+        "kit.md",
+        "ik.md",
+        "layers.md",
+        "properties.md",
+        "sequences.md",
+        "sprites.md",
+    ],
 )
 def test_a_manuals_samples_print_what_their_comments_say(name, capsys):
     page = (ROOT / "docs" / name).read_text(encoding="utf-8")
