@@ -21,6 +21,11 @@ PRINTS = {
         "noon",
         "after 2 s the sun's intensity is 5",
     ],
+    "lua_script.py": [
+        "0.50 s: play_sound('step.wav',)",
+        "1.50 s: play_sound('step.wav',)",
+        "playing walk, 0.25 s into its lap",
+    ],
     "ik.py": [
         "before: the gaze is about 60 degrees off, and the hand 1.3 away",
         "faded in: the gaze is about 0 degrees off, and the hand 0.0 away",

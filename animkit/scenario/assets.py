@@ -14,6 +14,7 @@ from animkit.formats.folders import load_folder
 from animkit.formats.ids import BUILTIN, load_asset_id, load_cached
 from animkit.formats.loader import SUFFIXES, load
 from animkit.graph import Graph
+from animkit.scenario.animators import AnimatorFiles, load_animator_files
 from animkit.scenario.controls import NOTHING
 from animkit.scenario.graphs import build_graph
 from animkit.scenario.inline import build_clip
@@ -32,13 +33,14 @@ class Assets:
     clips: dict[str, Clip] = field(default_factory=dict)  # by animation id
     graphs: dict[str, Graph] = field(default_factory=dict)  # likewise
     layers: dict[str, dict[str, Any]] = field(default_factory=dict)  # register_layer's keywords
+    animators: AnimatorFiles = field(default_factory=AnimatorFiles)
     skeletons: dict[str, Skeleton] = field(default_factory=dict)  # by model name
     sheets: dict[str, SpriteSheet] = field(default_factory=dict)  # likewise
 
 
 def load_assets(scenario: Scenario, mistakes: Mistakes) -> Assets:
     """What could be loaded; the rest is added to the mistakes."""
-    assets = Assets()
+    assets = Assets(animators=load_animator_files(scenario, mistakes))
     cache: dict[Path, Bundle] = {}
 
     mapped: dict[str, Clip] = {}

@@ -8,6 +8,7 @@ from animkit.errors import StateError
 from animkit.ik import Handle, IkHandle
 from animkit.scenario import controls
 from animkit.scenario import fields as f
+from animkit.scenario.animators import INPUTS
 from animkit.scenario.fields import Field, Fields, required
 from animkit.scenario.modifiers import MODIFIER, build_modifier
 from animkit.scenario.stage import Stage, Values, place
@@ -259,6 +260,10 @@ CALLS: dict[str, CallKind] = {
     "part.destroy": CallKind(lambda stage, of: stage.part(of).destroy(), _ON_PART),
     "tween.cancel": CallKind(
         lambda stage, of: stage.tween(of).cancel(), {"label": required(f.TWEEN)}
+    ),
+    "script.set_inputs": CallKind(
+        lambda stage, of: stage.animators.script(of["model"]).set_inputs(**of["inputs"]),
+        ON_MODEL | {"inputs": required(INPUTS)},
     ),
     "kit._step": _method(lambda stage, _: stage.kit, "_step", {"dt": required(f.SECONDS)}),
     "kit.attach_rig": CallKind(Stage.attach_rig, ON_MODEL),

@@ -231,6 +231,11 @@ _WINDOW = {"since": f.TIME, "count": f.COUNT}
 _ANIMATION_OR_NONE = Field(f.TEXT.convert, refers_to="animation")
 _LIVE = f.one_of("kind", "nodes", "tracks", "rigs", "fades", "queued", "connections")
 
+
+def _stand_in_calls(stage: Stage, of: Values) -> int:
+    return sum(call.name == of["stand_in"] for call in stage.animators.script(of["model"]).calls)
+
+
 CHECKS: dict[str, StateCheck | CountCheck] = {
     "weight": _of_track("weight_current", f.AMOUNT, unloaded=0.0),
     "weight_target": _of_track("weight_target", f.AMOUNT, unloaded=0.0),
@@ -260,6 +265,7 @@ CHECKS: dict[str, StateCheck | CountCheck] = {
         ON_MODEL | {"layer": required(f.LAYER)},
         lambda stage, of: stage.rig(of).layer_weight(of["layer"]),
     ),
+    "called": StateCheck(f.COUNT, ON_MODEL | {"stand_in": required(f.NAME)}, _stand_in_calls),
     "holder": StateCheck(_ANIMATION_OR_NONE, ON_MODEL | {"group": required(f.GROUP)}, _holder),
     "queued": StateCheck(f.COUNT, ON_MODEL, lambda stage, of: len(stage.rig(of).queued)),
     "attached": StateCheck(f.FLAG, ON_MODEL, _is_attached),

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from animkit.errors import did_you_mean
+from animkit.graph import Graph
 from animkit.scenario.assets import Assets
 from animkit.scenario.calls import CALLS
 from animkit.scenario.checks import CHECKS, key_of
@@ -97,19 +98,24 @@ def _references(
 
 class _KnownNames:
     def __init__(self, scenario: Scenario, assets: Assets) -> None:
-        self._bank = scenario.bank
+        self._bank = dict(scenario.bank)
         self._skeletons = assets.skeletons
         self._graphs = {
             name: assets.graphs.get(config["id"])  # None for one that is itself a mistake
             for name, config in scenario.bank.items()
             if config["id"] in scenario.graphs
         }
+        components = assets.animators.components.values()
+        for name, (motion, config) in (item for c in components for item in c.entries().items()):
+            self._bank.setdefault(name, config)
+            if isinstance(motion, Graph):  # of several machines, only running can tell
+                self._graphs[name] = motion if self._graphs.get(name, motion) is motion else None
         self._by_kind = {
-            "layer": set(scenario.layers),
+            "layer": {*scenario.layers, *(layer.name for c in components for layer in c.layers)},
             "model": set(scenario.models),
             "part": set(scenario.parts),
-            "animation": set(scenario.bank),
-            "group": {config["group"] for config in scenario.bank.values() if "group" in config},
+            "animation": set(self._bank),
+            "group": {config["group"] for config in self._bank.values() if "group" in config},
         }
         self._by_model: dict[tuple[str, str], set[str]] = {}
         for call in scenario.calls:

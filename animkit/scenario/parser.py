@@ -14,6 +14,7 @@ from animkit.formats.loader import SUFFIXES
 from animkit.formats.text import read_text
 from animkit.nodes import class_code
 from animkit.scenario import fields as f
+from animkit.scenario.animators import ANIMATOR, SCRIPT_FIELDS
 from animkit.scenario.calls import CALL_NAME, CALLS, PLACEMENT
 from animkit.scenario.checks import CHECKS, checks_in, key_of
 from animkit.scenario.controls import PARENT
@@ -91,7 +92,8 @@ MODEL_FIELDS = {
         "controller",
         {"Humanoid": "Humanoid", "AnimationController": "AnimationController", "none": None},
     ),
-    "animator": f.FLAG,
+    "animator": ANIMATOR,
+    **SCRIPT_FIELDS,
     "in_workspace": f.FLAG,
     "player": f.FLAG,
     "attach": f.FLAG,

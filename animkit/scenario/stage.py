@@ -10,6 +10,7 @@ from animkit.ik import Handle, Target
 from animkit.kit import Kit
 from animkit.nodes import Model, Node
 from animkit.rig import Rig
+from animkit.scenario.animators import Animators
 from animkit.scenario.assets import Assets
 from animkit.scenario.controls import NOTHING
 from animkit.scenario.model import Scenario
@@ -33,6 +34,7 @@ class Stage:
         self.world = world
         self.kit = Kit(world, skip_loop=scenario.skip_loop)
         self.trace = ScenarioTrace(world, scenario)
+        self.animators = Animators(assets.animators, self.kit)
         self.models: dict[str, Model] = {}
         self.rigs: dict[str, Rig] = {}  # the newest of each model, even once destroyed
         self.parts: dict[str, Node] = {}
@@ -77,11 +79,13 @@ class Stage:
             raise StateError(f"{key} is a clone, so it cannot be spawned")
         options = self._scenario.models[key]
         spawn = {option: options[option] for option in SPAWN_OPTIONS if option in options}
+        spawn["animator"] = bool(options.get("animator", True))
         skeleton, spawn["sheet"] = self._assets.skeletons.get(key), self._assets.sheets.get(key)
         self.models[key] = self.world.spawn(options.get("name", key), skeleton, **spawn)
         place(self.models[key], options)
         if options.get("attach", True):
             self.attach_rig(names)
+        self.animators.start(key, self.models[key], options)
 
     def create(self, names: Values) -> None:
         key = names["part"]
@@ -92,7 +96,7 @@ class Stage:
         place(part, options)
 
     def attach_rig(self, names: Values) -> None:
-        rig = self.kit.attach_rig(self.model(names))
+        rig = self.animators.kit_of(names["model"]).attach_rig(self.model(names))
         self.rigs[names["model"]] = rig
         self._every_rig[names["model"]].append(rig)
 

@@ -64,6 +64,7 @@ IK_EFFECTS = {
     "part.destroy": ('part = "Ball"', f"{HAND} = RESTING"),
 }
 WITH_A_TEST_OF_THEIR_OWN = {
+    "script.set_inputs",
     "rig.modify",
     "kit._step",
     "model.set_parent",

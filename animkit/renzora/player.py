@@ -1,0 +1,216 @@
+"""An animator component at work on one model."""
+
+from typing import Any
+
+from animkit._native import flag, number
+from animkit.errors import ArgumentError, StateError
+from animkit.graph.reading import known, optional_amount
+from animkit.graph_track import GraphTrack
+from animkit.kit import Kit
+from animkit.nodes import Model
+from animkit.renzora.component import MACHINE, AnimatorComponent
+from animkit.track import Track
+
+# All that a player remembers is in these properties of its model, where snapshots include it.
+_SLOT = "Animator.slot"  # the one that a call chose; absent while the state machine leads
+_SINCE = "Animator.since"  # when that was, moved on by each pause
+_PAUSED_AT = "Animator.paused_at"
+_SPEED = "Animator.speed"  # to resume at
+
+
+class Player:
+    """Registers a component in a kit and starts it on a model. Its calls are a script's."""
+
+    def __init__(self, component: AnimatorComponent, kit: Kit, model: Model) -> None:
+        if not isinstance(component, AnimatorComponent) or not isinstance(kit, Kit):
+            raise ArgumentError("a Player takes an AnimatorComponent, a Kit and a Model")
+        self.component, self.model, self._world = component, model, kit._world
+        self.rig = kit.attach_rig(model)
+        if self.rig.animator is None or not model.in_workspace:
+            raise StateError(f"{model.name} needs an Animator, and to be in the Workspace")
+        component.register(kit)
+        base = component.base_layer
+        first = component.default_clip or (base.current_clip if base else None)
+        if component.state_machine is not None:
+            self.rig.play(MACHINE, fade=0)
+            self._world.bus.subscribe("Anim.StateChanged", self._on_state_changed)
+        elif first is not None:
+            self.crossfade(first, 0)
+        for layer in component.overlays:
+            self.rig.play(layer.animation, fade=0)
+
+    # Playing
+
+    def play(self, name: str, looping: bool | None = None, speed: float | None = None) -> None:
+        """What is left out is the slot's. The slot that is already playing does not restart."""
+        self._start(name, None, looping, speed)
+
+    def crossfade(self, name: str, duration: float, looping: bool | None = None) -> None:
+        self._start(name, optional_amount(duration, "duration"), looping, None)
+
+    def _start(
+        self, name: str, fade: float | None, looping: bool | None, speed: float | None
+    ) -> None:
+        slot = self.component.slots[known("clip slot", name, self.component.slots)]
+        looping = slot.looping if looping is None else flag(looping, "looping")
+        speed = slot.speed if speed is None else number(speed, "speed")
+        fade = self.component.fade(self.current_clip, name) if fade is None else fade
+        is_new, track = name != self._recall(_SLOT), self.rig.track(name)
+        self.resume()
+        # A one-shot that has ended has left its group, and the kit would start it again.
+        if is_new or track is None or track.is_playing or looping:
+            track = self.rig.play(name, fade=fade, speed=speed)
+        if track is not None:
+            track.looped = looping
+        if is_new:
+            self.model.set(_SLOT, name)
+            self.model.set(_SINCE, self._world.time)
+            if machine := self.machine:
+                machine.adjust_weight(0, fade)
+
+    def _on_state_changed(self, _: str, model: Model, animation: str, *states: str) -> None:
+        """The machine takes over again from a slot that a call chose."""
+        graph, machine = self.component.state_machine, self.machine
+        if model is not self.model or animation != MACHINE or not graph or not machine:
+            return
+        if (slot := self._recall(_SLOT)) is not None:
+            taken = machine.transition
+            fade = None if taken is None else graph.transitions[taken].fade
+            fade = self.component.blend_duration if fade is None else fade
+            self.rig.stop(slot, fade)
+            machine.adjust_weight(1, fade)
+            self.model.set(_SLOT, None)
+
+    def stop(self) -> None:
+        """Rewinds and pauses."""
+        self.pause()
+        if track := self._track:
+            if not track.is_playing:
+                self.model.set(_SPEED, self.component.slots[track.name].speed)
+                self.rig.play(track.name, fade=0, speed=0)
+            track.time_position = 0
+
+    def pause(self) -> None:
+        if self._recall(_PAUSED_AT) is not None:
+            return
+        self.model.set(_PAUSED_AT, self._world.time)
+        if track := self._track:
+            self.model.set(_SPEED, track.speed)
+            track.adjust_speed(0)
+        self._pause_the_rest(True)
+
+    def resume(self) -> None:
+        if (paused_at := self._recall(_PAUSED_AT)) is None:
+            return
+        self.model.set(_PAUSED_AT, None)
+        self.model.set(_SINCE, self._recall(_SINCE, 0) + self._world.time - paused_at)
+        self.set_speed(self._recall(_SPEED, 1))
+        self._pause_the_rest(False)
+
+    def _pause_the_rest(self, paused: bool) -> None:
+        if machine := self.machine:
+            machine.paused = paused
+        for layer in self.component.overlays:
+            slot = self.component.slots[str(layer.current_clip)]
+            self.rig.set_speed(layer.animation, 0 if paused else slot.speed)
+
+    def set_speed(self, speed: float) -> None:
+        if self._recall(_PAUSED_AT) is not None:
+            self.model.set(_SPEED, number(speed, "speed"))
+        elif track := self._track:
+            track.adjust_speed(speed)
+
+    def seek(self, time: float) -> None:
+        if track := self._track:
+            track.time_position = time
+
+    def set_parameter(self, name: str, value: float | bool) -> None:
+        if machine := self.machine:
+            machine.set_parameter(name, value)
+        else:
+            self.model.set(_parameter(name), value)
+
+    def trigger(self, name: str) -> None:
+        """One that no transition reads does nothing."""
+        graph, machine = self.component.state_machine, self.machine
+        if graph and machine and name in graph.triggers:
+            machine.trigger(name)
+
+    def set_layer_weight(self, name: str, weight: float) -> None:
+        self.rig.set_layer_weight(name, weight)
+
+    # Reading
+
+    @property
+    def machine(self) -> GraphTrack | None:
+        track = self.rig.track(MACHINE) if self.rig.alive else None
+        return track if isinstance(track, GraphTrack) else None
+
+    @property
+    def current_clip(self) -> str | None:
+        """The slot that a call chose, or else the one that leads the machine's state."""
+        graph, machine = self.component.state_machine, self.machine
+        slot: str | None = self._recall(_SLOT)
+        if slot is not None or not graph or not machine:
+            return slot
+        if (motion := graph.states[machine.state].motion) and motion.clip:
+            return motion.clip
+        leading = [played.name for played in machine.clips if played.leads]
+        return next((name for name, clip in graph.clips.items() if clip.name in leading), None)
+
+    @property
+    def current_state(self) -> str | None:
+        return machine.state if (machine := self.machine) else None
+
+    @property
+    def state_time(self) -> float:
+        """Seconds since the slot or the state began, whatever the speed, less its pauses."""
+        if self._recall(_SLOT) is None:
+            return machine.state_time if (machine := self.machine) else 0.0
+        return round(float(self._recall(_PAUSED_AT, self._world.time) - self._recall(_SINCE)), 9)
+
+    @property
+    def time(self) -> float:
+        return track.time_position if (track := self._track) else 0.0
+
+    @property
+    def playing(self) -> bool:
+        """False while paused or stopped, and before anything is played."""
+        return self._track is not None and self._recall(_PAUSED_AT) is None
+
+    def length(self, name: str) -> float:
+        """0 for a name that is no slot's."""
+        slot = self.component.slots.get(name)
+        return 0.0 if slot is None else slot.clip.length
+
+    def parameter(self, name: str) -> float | bool:
+        """0 if it was never set."""
+        machine = self.machine
+        return (machine.get_parameter(name) if machine else self._recall(_parameter(name))) or 0.0
+
+    @property
+    def _track(self) -> Track | None:
+        return self.rig.track(self._recall(_SLOT, MACHINE))
+
+    def _recall(self, property: str, default: Any = None) -> Any:
+        return property_or(self.model, property, default)
+
+    def __repr__(self) -> str:
+        return f"<Player of {self.model.name!r}>"
+
+
+def is_heard(model: Model, animation: str) -> bool:
+    """Whether an animation's markers count. A machine's do not, while a slot plays over it."""
+    return animation != MACHINE or not model.alive or property_or(model, _SLOT, None) is None
+
+
+def property_or(model: Model, property: str, default: Any) -> Any:
+    try:
+        value = model.get(property)
+    except KeyError:
+        return default
+    return default if value is None else value
+
+
+def _parameter(name: str) -> str:
+    return f"Animator.params[{name}]"  # after a dot, "x" would name a component of a vector

@@ -1,0 +1,88 @@
+"""A model's animator file and Lua script."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from animkit.errors import AnimKitError, StateError
+from animkit.formats.files import path_in
+from animkit.formats.text import read_text
+from animkit.kit import Kit
+from animkit.nodes import Model
+from animkit.renzora import AnimatorComponent, LuaScript, Player, load_animator
+from animkit.scenario import fields as f
+from animkit.scenario.model import Scenario
+from animkit.scenario.source import Mistakes
+
+INPUTS = f.table_of(f.PROPERTY)
+SCRIPT_FIELDS = {
+    "script": f.NAME,
+    "inputs": INPUTS,
+    "stand_ins": f.each(f.NAME, "a list of function names"),
+}
+# Whether it has an Animator, or the file of the component that it has.
+ANIMATOR = f.Field(lambda value: value if isinstance(value, bool) else f.NAME.convert(value))
+
+
+@dataclass
+class AnimatorFiles:
+    components: dict[str, AnimatorComponent] = field(default_factory=dict)  # by model name
+    sources: dict[str, str] = field(default_factory=dict)  # of scripts, likewise
+
+
+def load_animator_files(scenario: Scenario, mistakes: Mistakes) -> AnimatorFiles:
+    files, folder = AnimatorFiles(), scenario.source.folder
+    by_file: dict[str, AnimatorComponent] = {}
+    for name, options in scenario.models.items():
+        try:
+            if isinstance(file := options.get("animator"), str):
+                if file not in by_file:
+                    component = load_animator(path_in(folder, file))
+                    if any(other.name == component.name for other in by_file.values()):
+                        component.name = file
+                    by_file[file] = component
+                files.components[name] = by_file[file]
+        except AnimKitError as error:
+            mistakes.add(("models", name, "animator"), error)
+        try:
+            if "script" in options:
+                files.sources[name] = read_text(path_in(folder, options["script"]))
+        except AnimKitError as error:
+            mistakes.add(("models", name, "script"), error)
+        for key in options.keys() & SCRIPT_FIELDS.keys() if "script" not in options else ():
+            mistakes.add(("models", name, key), "goes with `script`, which this model lacks")
+    return files
+
+
+class Animators:
+    """The players and scripts of a run."""
+
+    def __init__(self, files: AnimatorFiles, kit: Kit) -> None:
+        self.scripts: dict[str, LuaScript] = {}  # by model name
+        self._files, self._kit = files, kit
+        self._kits: dict[AnimatorComponent, Kit] = {}
+
+    def kit_of(self, key: str) -> Kit:
+        """The first animator joins the scenario's bank. Others may reuse its slots' names."""
+        component = self._files.components.get(key)
+        if component is None:
+            return self._kit
+        if component not in self._kits:
+            self._kits[component] = Kit(self._kit._world) if self._kits else self._kit
+        return self._kits[component]
+
+    def start(self, key: str, model: Model, options: dict[str, Any]) -> None:
+        if key not in self._files.components and key not in self._files.sources:
+            return
+        component = self._files.components.get(key) or AnimatorComponent({})
+        player = Player(component, self.kit_of(key), model)
+        if key in self.scripts:
+            self.scripts[key].detach()
+        if key in self._files.sources:
+            given = {name: options[name] for name in ("inputs", "stand_ins") if name in options}
+            source = self._files.sources[key]
+            self.scripts[key] = LuaScript(player, source, name=options["script"], **given)
+
+    def script(self, key: str) -> LuaScript:
+        if key not in self.scripts:
+            raise StateError(f"{key} runs no script")
+        return self.scripts[key]
