@@ -7,6 +7,7 @@ from pathlib import Path
 
 from animkit._dispatch import logger
 from animkit.bundle import Bundle
+from animkit.check.animators import check_animator
 from animkit.check.clips import Bodies, check_channels, check_seam
 from animkit.check.finding import Finding, Keys, quoted, under
 from animkit.check.graphs import check_graph, repair
@@ -17,6 +18,8 @@ from animkit.formats.graphs import load_clips
 from animkit.formats.ids import BUILTIN, load_cached
 from animkit.formats.text import read_text
 from animkit.mannequin import builtin
+from animkit.renzora import load_animator
+from animkit.renzora.sandbox import Sandbox
 from animkit.scenario import read_scenario
 
 
@@ -27,6 +30,12 @@ def check_file(file: str, clips: str | None = None) -> list[Finding]:
         return check_scenario(read_scenario(file))
     if suffix == ".animsm":
         return _check_machine(file, clips)
+    if suffix == ".lua":
+        Sandbox(file).check_syntax(read_text(file))
+        return []
+    if suffix == ".ron" and "clips" in ron.parse(read_text(file), file).fields():
+        findings = check_animator(load_animator(file), Bodies.of(None))
+        return [replace(found, file=file) for found in findings]
     return [replace(found, file=file) for found in _check_bundle(load_cached(file, Path(), {}))]
 
 

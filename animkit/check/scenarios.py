@@ -1,9 +1,10 @@
-"""Checks a scenario's bank, graphs and layers."""
+"""Checks a scenario's bank, graphs, layers and animators."""
 
 import copy
 from dataclasses import replace
 from typing import Any
 
+from animkit.check.animators import check_animator
 from animkit.check.bank import check_bank, check_layers
 from animkit.check.clips import Bodies
 from animkit.check.finding import Finding, Keys, under
@@ -59,7 +60,7 @@ def check_scenario(scenario: Scenario) -> list[Finding]:
     staged = replace(assets, clips=stand_ins | assets.clips, layers=without_references)
     with World(role=scenario.role) as world:
         kit = Stage(world, scenario, staged).kit
-        bank, layer_configs = kit.bank, kit.layers
+        bank, layer_configs = kit.bank, {name: kit.layers[name] for name in scenario.layers}
 
     nodes = {table.get("name", key) for key, table in scenario.parts.items()}
     bodies = Bodies(list(dict.fromkeys(assets.skeletons.values())), nodes)
@@ -76,6 +77,12 @@ def check_scenario(scenario: Scenario) -> list[Finding]:
             if call.name == "track.jump" and call.arguments.get("track") in configs
         ]
         findings += under(("graphs", id), check_graph(graph, bodies, [*configs.values()], entered))
+    components = assets.animators.components
+    for component in dict.fromkeys(components.values()):
+        users = [name for name in components if components[name] is component]
+        skeletons = dict.fromkeys(assets.skeletons[n] for n in users if n in assets.skeletons)
+        found = check_animator(component, Bodies(list(skeletons), nodes))
+        findings += under(("models", users[0], "animator"), found)
     source = scenario.source
     located = [replace(found, file=source.name, line=source.line(found.keys)) for found in findings]
     return sorted(located, key=lambda finding: finding.line or 0)

@@ -291,9 +291,9 @@ local function run(f, ...)
   return in_script and name .. in_script or place(thread) .. (match(problem, "^sandbox:%d+: (.*)") or problem)
 end
 
-function exports.load(source)
+function exports.load(source, only_compile)
   local chunk, problem = load(source, "=script", "t", env)
-  if chunk then return run(chunk) end
+  if chunk then return not only_compile and run(chunk) or nil end
   return name .. (match(problem, "^script(:%d+: .*)") or ": " .. problem)
 end
 

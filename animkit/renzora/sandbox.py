@@ -39,7 +39,7 @@ def _encode(text: str) -> bytes:
 
 
 class Sandbox:
-    def __init__(self, name: str, seed: int) -> None:
+    def __init__(self, name: str, seed: int = 0) -> None:
         lupa = _lupa()
         self._type_of = lupa.lua_type
         self._lua = lupa.LuaRuntime(
@@ -79,6 +79,9 @@ class Sandbox:
 
     def load(self, source: str) -> None:
         self._check(self._exports[b"load"](_encode(source)))
+
+    def check_syntax(self, source: str) -> None:
+        self._check(self._exports[b"load"](_encode(source), True))
 
     def call(self, name: str, *arguments: object) -> None:
         """Calls a global function, if there is one."""

@@ -9,6 +9,7 @@ from animkit.formats.text import read_text
 from animkit.kit import Kit
 from animkit.nodes import Model
 from animkit.renzora import AnimatorComponent, LuaScript, Player, load_animator
+from animkit.renzora.sandbox import Sandbox
 from animkit.scenario import fields as f
 from animkit.scenario.model import Scenario
 from animkit.scenario.source import Mistakes
@@ -46,6 +47,7 @@ def load_animator_files(scenario: Scenario, mistakes: Mistakes) -> AnimatorFiles
         try:
             if "script" in options:
                 files.sources[name] = read_text(path_in(folder, options["script"]))
+                Sandbox(options["script"]).check_syntax(files.sources[name])
         except AnimKitError as error:
             mistakes.add(("models", name, "script"), error)
         for key in options.keys() & SCRIPT_FIELDS.keys() if "script" not in options else ():

@@ -6,6 +6,7 @@ from typing import Any
 from animkit.errors import did_you_mean
 from animkit.invariants import Invariants
 from animkit.nodes import Model, Node
+from animkit.scenario.animator_bank import with_animators_in_bank
 from animkit.scenario.assets import Assets
 from animkit.scenario.controls import NOTHING
 from animkit.scenario.fuzz_table import IK_OPTIONS
@@ -34,6 +35,7 @@ _PROPERTY_CALLS = ("set_property", "tween", "cancel_tween")
 def machine_for(scenario: Scenario) -> type[KitMachine]:
     """Raises ScenarioError for mistakes."""
     assets, fuzz, mistakes = check_scenario(scenario), scenario.fuzz, Mistakes(scenario.source)
+    scenario, assets = with_animators_in_bank(scenario, assets)
     models = {
         name: {"skeleton": assets.skeletons.get(name), "sheet": assets.sheets.get(name)}
         | {key: options[key] for key in SPAWN_OPTIONS if key in options}

@@ -4,7 +4,10 @@ from pathlib import Path
 import pytest
 
 import animkit as ak
-from animkit.renzora import AnimationLayer, Player, load_animator
+from animkit.check.files import check_file
+from animkit.renzora import AnimationLayer, Player, ScriptError, load_animator
+from animkit.scenario import read_scenario
+from animkit.scenario.machine import machine_for
 
 MACHINE = """(default_state: "rest", states: [
     (name: "rest", motion: Clip("idle"), speed: 1.0, looping: true),
@@ -75,3 +78,35 @@ def test_a_scripts_error_stops_a_scenario(folder):
     edit(folder / "guard.toml", 'stand_ins = ["play_sound"]', "")
     with pytest.raises(ak.ScenarioError, match=r"at 1.5 s, guard.lua:7: .*play_sound"):
         ak.run(folder / "guard.toml")
+
+
+def test_a_check_looks_inside_an_animator(folder):
+    def found(file):
+        return [(finding.kind, finding.keys) for finding in check_file(str(folder / file))]
+
+    assert found("guard.toml") == found("guard.ron") == found("guard.lua") == []
+    (folder / "m.animsm").write_text(MACHINE.replace('to: "go"', 'to: "rest"'))
+    edit(folder / "guard.ron", "machine: None", 'machine: Some("m.animsm")')
+    edit(folder / "guard.ron", "layers: []", f"layers: [{LAYER.replace('Lower', 'Lowr')}]")
+    assert ("unreachable-state", ("state_machine", "states", "go")) in found("guard.ron")
+    mask = ("unmatched-mask", ("models", "Guard", "animator", "layers", "top", "mask"))
+    assert [finding for finding in found("guard.toml") if finding[0] == mask[0]] == [mask]
+
+
+def test_a_check_refuses_a_scripts_bad_syntax(folder):
+    edit(folder / "guard.lua", "local moving =", "local moving ==")
+    with pytest.raises(ScriptError, match=r"guard\.lua:2: "):
+        check_file(str(folder / "guard.lua"))
+    with pytest.raises(ak.ScenarioError, match=r"guard\.lua:2: "):
+        check_file(str(folder / "guard.toml"))
+
+
+def test_a_search_plays_the_slots_and_says_that_no_script_runs(folder, caplog):
+    machine = machine_for(read_scenario(folder / "guard.toml"))
+    assert machine.names == ("idle", "walk")
+    assert "guard.lua does not run" in caplog.text
+    example = machine()
+    example.rig.play("walk", fade=0)
+    example.world.step(0.5)
+    assert example.model.joint("LowerTorso").position[1] == pytest.approx(3 + 1.1)
+    example.teardown()

@@ -178,3 +178,11 @@ def test_an_error_names_its_line_and_detaches_the_script(world, attach):
         world.step(1)
     world.step(1)
     assert world.time == 1
+
+
+def test_an_unknown_easing_eases_in_and_out(world, attach):
+    script = attach('action("tween_position", { target = vec3(8, 0, 0), easing = "wobble" })')
+    other = world.spawn("Other")
+    other.tween("position", (8, 0, 0), 1, "ease_in_out")
+    world.step(0.25)
+    assert 0 < script.player.model.position[0] == other.position[0] < 2
