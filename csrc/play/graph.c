@@ -220,10 +220,11 @@ static bool plan_state(ak_error *error, ak_graph *graph, uint32_t index) {
     return placed;
 }
 
+// Sprites switch at once, even in a graph that was written for skeletons too.
 static ak_time default_fade(const ak_graph *graph) {
     for (uint32_t leaf = 0; leaf < graph->leaf_count; leaf++) {
         if (aki_leaf_clip(graph, leaf)->round_trip == NULL) {
-            return AK_DEFAULT_GRAPH_FADE;
+            return graph->def.fade != AK_UNSET ? graph->def.fade : AK_DEFAULT_GRAPH_FADE;
         }
     }
     return 0;
@@ -270,7 +271,7 @@ ak_graph *ak_graph_create(const ak_graph_def *def, ak_error *error) {
             return NULL;
         }
     }
-    graph->fade = given.fade != AK_UNSET ? given.fade : default_fade(graph);
+    graph->fade = default_fade(graph);
     return graph;
 }
 

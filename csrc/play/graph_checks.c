@@ -116,6 +116,10 @@ static bool check_tree(ak_error *error, tree_walk *walk, uint32_t index, uint32_
 
 static bool check_state(ak_error *error, const ak_graph_def *def, const ak_state *state,
                         size_t *leaves, size_t *events) {
+    if (state->motion == AK_UNSET && state->event_count > 0) {
+        aki_describe(error, AK_ERROR_ARGUMENT, "it has no motion, so its events could never fire");
+        return false;
+    }
     tree_walk walk = {.nodes = def->nodes};
     bool valid =
         aki_check_range(error, "its motion", state->motion, AK_UNSET,

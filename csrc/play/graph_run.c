@@ -48,6 +48,15 @@ static double play_length(const aki_playhead *head) {
     return (double)head->length * (head->loop == AK_LOOP_PING_PONG ? 2 : 1);
 }
 
+// Counts the part of the current play that lies behind the playhead.
+static double progress(const aki_playhead *head, ak_time now, bool reversed) {
+    ak_time position = aki_playhead_position(head, now);
+    double behind = (double)(reversed != head->returning ? head->length - position : position);
+    return head->length > 0
+               ? (behind + (head->returning ? (double)head->length : 0)) / play_length(head)
+               : 0;
+}
+
 double aki_run_plays(const aki_play *play, const aki_run *run) {
     const aki_playhead *head = head_of(play, run);
     if (run->finished || head->length == 0) {
@@ -103,6 +112,10 @@ void aki_run_retime(aki_play *play, uint32_t run) {
     aki_playhead_set_speed(head, now, record->paused ? 0 : speed);
     record->lap = play_length(head) *
                   (blend.count > 1 && head->length > 0 ? blend.lap / (double)head->length : 1);
+    if (head->loop == AK_LOOP_ONCE && head->running && head->speed != 0) {
+        // Its one play ends with the clip, even if it has turned round or has just ceased to loop.
+        record->plays = progress(head, now, head->speed < 0);
+    }
 }
 
 void aki_run_set_paused(aki_play *play, uint32_t run, bool paused) {
@@ -110,15 +123,6 @@ void aki_run_set_paused(aki_play *play, uint32_t run, bool paused) {
     aki_run_at(play, run)->paused = paused;
     aki_run_retime(play, run);
     aki_run_wake(play, run);
-}
-
-// Counts the part of the current play that lies behind the playhead.
-static double progress(const aki_playhead *head, ak_time now, bool reversed) {
-    ak_time position = aki_playhead_position(head, now);
-    double behind = (double)(reversed != head->returning ? head->length - position : position);
-    return head->length > 0
-               ? (behind + (head->returning ? (double)head->length : 0)) / play_length(head)
-               : 0;
 }
 
 static bool is_reversed(const aki_run *run, const ak_state *state) {
@@ -163,7 +167,12 @@ void aki_run_set_loop(aki_play *play, uint32_t run, ak_loop loop) {
     aki_run_rebase(play, record);
     record->loop = loop;
     if (aki_state_has_motion(aki_run_graph(play, record), record->sounding)) {
-        apply_loop(play, record, head_of(play, record));
+        aki_playhead *head = head_of(play, record);
+        bool looped = head->loop != AK_LOOP_ONCE;
+        apply_loop(play, record, head);
+        if (looped && head->loop == AK_LOOP_ONCE) {
+            record->plays -= floor(record->plays);
+        }
         aki_run_retime(play, run);
     }
 }

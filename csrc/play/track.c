@@ -135,6 +135,9 @@ void aki_track_stop(aki_play *play, uint32_t track, ak_time fade) {
     if (record->state == AKI_TRACK_PLAYING) {
         emit(play, track, AK_EVENT_TRACK_STOPPED);
     }
+    if (record->run != 0) {
+        aki_run_at(play, record->run)->jump = AK_UNSET; // or it would surprise the next play
+    }
     record->state = AKI_TRACK_FADING_OUT;
     fade_to(record, play->host->now, 0, fade);
     if (fade == 0) {

@@ -183,15 +183,17 @@ static void step_run(aki_play *play, uint32_t run) {
     if (aki_track_at(play, record->track)->state == AKI_TRACK_PLAYING) {
         record->jump = AK_UNSET;
     }
-    if (reset_triggers(play, record, taken)) {
+    bool reset = reset_triggers(play, record, taken);
+    if (reset) {
         aki_run_retime(play, run); // a tree may read one
-    } else if (made.state == AK_UNSET) {
-        if (!made.waits_for_time) {
-            aki_run_sleep(play, run);
-        }
-        return;
     }
-    aki_track_reschedule(play, record->track);
+    if (reset || made.state != AK_UNSET) {
+        aki_track_reschedule(play, record->track);
+        made = decide(play, record); // it sleeps now if it can, so that splitting leaves no mark
+    }
+    if (made.state == AK_UNSET && !made.waits_for_time) {
+        aki_run_sleep(play, run);
+    }
 }
 
 void aki_take_transitions(aki_play *play) {

@@ -115,7 +115,7 @@ typedef struct ak_graph_def {
     uint32_t state_count;
     uint32_t transition_count;
     uint32_t initial;
-    ak_time fade;         // AK_UNSET, the default, is AK_DEFAULT_GRAPH_FADE, or 0 for sprites
+    ak_time fade;         // AK_UNSET, the default, is AK_DEFAULT_GRAPH_FADE. Sprites ignore it
     bool latch_triggers;  // they wait for a transition, instead of expiring with the next step
     bool open_parameters; // a track takes parameters that are not declared here
 } ak_graph_def;
