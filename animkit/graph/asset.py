@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from animkit._native import flag
+from animkit._native import encode, flag
 from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import ArgumentError
@@ -60,7 +60,10 @@ class Graph:
         )
         if not given_states:
             raise ArgumentError("a graph needs at least one state")
-        triggers = tuple(reading.listed(triggers, "triggers"))
+        triggers = tuple(
+            encode(name, "a trigger's name").decode()
+            for name in reading.listed(triggers, "triggers")
+        )
         reader = reading.Reader(by_name, given_trees, given_params, triggers)
 
         read_trees, read_states, read_transitions = {}, {}, []

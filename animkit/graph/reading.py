@@ -48,12 +48,20 @@ def listed(given: object, what: str) -> Sequence[Any]:
     return given
 
 
+def _bounded(given: object, what: str) -> float:
+    """C checks this too, but knows the place only by its index."""
+    value = number(given, what)
+    if not abs(value) <= lib.AK_MAX_MAGNITUDE:
+        raise ArgumentError(f"{what} must be within ±{lib.AK_MAX_MAGNITUDE:g}, got {value:g}")
+    return value
+
+
 def number_or_bool(given: object, what: str) -> float | bool:
-    return bool(given) if isinstance(given, bool | np.bool_) else number(given, what)
+    return bool(given) if isinstance(given, bool | np.bool_) else _bounded(given, what)
 
 
 def optional_amount(given: object, what: str) -> float | None:
-    if given is not None and number(given, what) < 0:
+    if given is not None and _bounded(given, what) < 0:
         raise ArgumentError(f"{what} must not be negative, got {given}")
     return None if given is None else number(given, what)
 
@@ -78,6 +86,7 @@ class Reader:
         self._triggers = triggers
         self._open_trees: list[str] = []
         self._trees: dict[str, Blend] = {}
+        self._heights: dict[Blend, int] = {}  # of the named trees
 
     def tree(self, name: object, depth: int = 0) -> Blend:
         name = known("blend tree", name, self._tree_sources)
@@ -86,14 +95,24 @@ class Reader:
             raise ArgumentError(f'blend tree "{name}" refers to itself: {cycle}')
         if name not in self._trees:
             self._open_trees.append(name)
-            self._trees[name] = replace(self._motion(self._tree_sources[name], depth), name=name)
+            tree = replace(self._motion(self._tree_sources[name], depth), name=name)
+            self._trees[name], self._heights[tree] = tree, self._height(tree)
             self._open_trees.pop()
+        self._check_depth(depth + self._heights[self._trees[name]])
         return self._trees[name]
 
-    def _motion(self, given: object, depth: int, other_fields: Collection[str] = ()) -> Blend:
-        if max(depth, len(self._open_trees) - 1) > lib.AK_MAX_TREE_DEPTH:
+    def _height(self, blend: Blend) -> int:
+        if blend in self._heights:
+            return self._heights[blend]
+        return max((1 + self._height(child) for child in blend.children), default=0)
+
+    def _check_depth(self, depth: int) -> None:
+        if depth > lib.AK_MAX_TREE_DEPTH:
             tree = f'blend tree "{self._open_trees[0]}"' if self._open_trees else "the blend tree"
             raise LimitError(f"{tree} is nested more than {lib.AK_MAX_TREE_DEPTH} deep")
+
+    def _motion(self, given: object, depth: int, other_fields: Collection[str] = ()) -> Blend:
+        self._check_depth(max(depth, len(self._open_trees) - 1))
         given = {"clip": given} if isinstance(given, str) else given
         fields = table(given, "a motion", (*_MOTIONS, "param", *other_fields))
         kinds = [kind for kind in _MOTIONS if kind in fields]
@@ -121,12 +140,17 @@ class Reader:
     def _space(self, items: Sequence[Any], params: tuple[str, ...], depth: int) -> Blend:
         if len(params) not in (1, 2) or not items:
             raise ArgumentError("a space takes one or two parameters, and at least one motion")
-        entries = []
+        if len(items) > lib.AK_MAX_TREE_CLIPS:
+            raise LimitError(f"a space has more than {lib.AK_MAX_TREE_CLIPS} motions")
+        entries: list[tuple[tuple[float, ...], Blend]] = []
         for item in items:
             at = _needed(table(item, "a motion in a space"), "at")
-            position = tuple(number(x, "at") for x in (at if isinstance(at, Sequence) else [at]))
+            at = at.tolist() if isinstance(at, np.ndarray) else at
+            position = tuple(_bounded(x, "at") for x in (at if isinstance(at, Sequence) else [at]))
             if len(position) != len(params):
                 raise ArgumentError(f"at needs a number for each of {params}, got {at!r:.100}")
+            if len(params) == 1 and any(position == taken for taken, _ in entries):
+                raise ArgumentError(f"two motions of a space are at {position[0]:g}")
             entries.append((position, self._motion(item, depth + 1, ["at"])))
         if len(params) == 1:
             entries.sort(key=lambda entry: entry[0])
@@ -138,7 +162,7 @@ class Reader:
         fields = table(given, "a state", (*_MOTIONS, "param", *_STATE_FIELDS))
         if not fields.keys() & _MOTIONS:
             fields = {**fields, "clip": name}
-        has_motion = fields.get("clip", name) is not None
+        has_motion = fields.keys() & _MOTIONS != {"clip"} or fields["clip"] is not None
         loop = fields.get("loop")
         return State(
             self._motion(fields, 0, _STATE_FIELDS) if has_motion else None,
