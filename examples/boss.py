@@ -1,4 +1,4 @@
-"""Set a parameter, and keep a boss at full rate while a minion beside it is throttled."""
+"""Drive a blend with a parameter, and keep a boss at full rate while its minion is throttled."""
 
 import numpy as np
 
@@ -6,8 +6,12 @@ import animkit as ak
 
 world = ak.World()
 skeleton = ak.builtin().skeleton
+gaits = [{"at": 0, "clip": "Idle"}, {"at": 6, "clip": "Walk"}, {"at": 14, "clip": "Run"}]
+world.assets["gaits"] = ak.Graph(
+    ak.builtin().clips, params={"Speed": 6}, states={"Move": {"space": gaits, "param": "Speed"}}
+)
 kit = ak.Kit(world)
-kit.register("Locomotion", id="builtin#Run")
+kit.register("Locomotion", id="gaits", fade_in=0)
 
 boss = kit.attach_rig(world.spawn("Boss", skeleton))
 minion = kit.attach_rig(world.spawn("Minion", skeleton))
@@ -17,7 +21,9 @@ for rig in (boss, minion):
 
 boss.set_lod(False)
 boss.set_parameter("Locomotion", "Speed", 12)
-print("the boss's Speed is", boss.tracks["Locomotion"].get_parameter("Speed"))
+for rig in (boss, minion):
+    blend = " + ".join(f"{clip.weight:.0%} {clip.name}" for clip in rig.tracks["Locomotion"].clips)
+    print(f"{rig.model.name}: {blend}")
 
 poses = world.poses(skeleton)
 updates = np.zeros(2, int)

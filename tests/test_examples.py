@@ -11,7 +11,8 @@ ROOT = Path(__file__).resolve().parent.parent
 # Worked out from each script's own numbers.
 PRINTS = {
     "boss.py": [
-        "the boss's Speed is 12.0",
+        "Boss: 25% Walk + 75% Run",
+        "Minion: 100% Walk",
         "poses in one second: boss 60, minion 10",
     ],
     "edit_clip.py": [
@@ -25,6 +26,19 @@ PRINTS = {
         "0.50 s: play_sound('step.wav',)",
         "1.50 s: play_sound('step.wav',)",
         "playing walk, 0.25 s into its lap",
+    ],
+    "hero_graph.py": [
+        "Sprite: idle to run",
+        "Sprite: footstep",
+        "Sprite: footstep",
+        "Sprite: run to attack",
+        "Sprite: hit",
+        "Sprite: attack to idle",
+        "Mannequin: idle to run",
+        "Mannequin: footstep",
+        "Mannequin: run to attack",
+        "Mannequin: hit",
+        "Mannequin: attack to idle",
     ],
     "ik.py": [
         "before: the gaze is about 60 degrees off, and the hand 1.3 away",
