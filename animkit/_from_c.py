@@ -19,7 +19,7 @@ def _view(data: Any, dtype: DTypeLike, *shape: int) -> NDArray[Any]:
     return np.frombuffer(ffi.buffer(data, size), dtype).reshape(shape)
 
 
-def _seconds(flicks: ArrayLike) -> NDArray[np.float64]:
+def exact_seconds(flicks: ArrayLike) -> NDArray[np.float64]:
     """Seconds that give these very flicks: none is a 32-bit float, which would snap to a frame."""
     seconds = np.divide(flicks, SECOND)
     return np.where(seconds.astype(np.float32) == seconds, np.nextafter(seconds, 0), seconds)
@@ -44,7 +44,7 @@ def _keys(channel: Any) -> Keys:
     shape = (keys.count,) if keys.width == 1 else (keys.count, keys.width)
     names = [easing_name(keys.easings[i]) for i in range(keys.easing_count)] or ["linear"]
     return Keys(
-        _seconds(_view(keys.times, np.int64, keys.count)),
+        exact_seconds(_view(keys.times, np.int64, keys.count)),
         _view(keys.values, np.float32, *shape),
         names[0] if len(names) == 1 else names,
         in_tangents=_view(keys.in_tangents, np.float32, *shape) if keys.in_tangents else None,
@@ -63,10 +63,12 @@ def clip_from_c(clip: Any) -> Clip:
     return Clip(
         decode(lib.ak_clip_name(clip)),
         channels,
-        length=float(_seconds(lib.ak_clip_length(clip))),
+        length=float(exact_seconds(lib.ak_clip_length(clip))),
         looped=lib.ak_clip_looped(clip),
         priority=lib.ak_clip_priority(clip),
-        markers=[Marker(float(_seconds(m.time)), decode(m.name), decode(m.value)) for m in markers],
+        markers=[
+            Marker(float(exact_seconds(m.time)), decode(m.name), decode(m.value)) for m in markers
+        ],
         nlerp=lib.ak_clip_nlerp(clip),
         from_rest=lib.ak_clip_from_rest(clip),
         pingpong=lib.ak_clip_ping_pong(clip),

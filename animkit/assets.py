@@ -69,8 +69,10 @@ class Assets(MutableMapping[str, Clip | Graph]):
         self.update(clips)
         return list(clips)
 
-    def _find_in_files(self, ids: Iterable[str], *, skip_damaged: bool = False) -> dict[str, Clip]:
-        """The clips of absent ids like "Knight.glb#Walking_A". What is missing is only logged."""
+    def _find_in_files(
+        self, ids: Iterable[str], *, skip_damaged: bool = False
+    ) -> dict[str, Clip | Graph]:
+        """The assets of absent ids like "Knight.glb#Walking_A". What is missing is only logged."""
         unreadable = FormatError if skip_damaged else MissingFileError
         found = {}
         for id in dict.fromkeys(ids):

@@ -167,7 +167,7 @@ def inspect(
     flags: loading.Flags,
     as_json: AsJson = False,
 ) -> None:
-    """List a file's skeleton, clips and markers."""
+    """List a file's skeleton, clips, markers and graphs."""
     with _reporting():
         bundle = loading.load(file, flags)
         if as_json:
@@ -185,7 +185,8 @@ def convert(
     target: Annotated[
         str,
         typer.Argument(
-            metavar="OUT", help="A .akb or .anim file, or FOLDER/ for a .anim of each clip."
+            metavar="OUT",
+            help="A .akb, .anim or .animsm file, or FOLDER/ for a .anim of each clip.",
         ),
     ],
     flags: loading.Flags,
@@ -196,8 +197,12 @@ def convert(
     skeleton: Annotated[
         str | None, typer.Option(metavar="FILE", help="Take the skeleton from this file instead.")
     ] = None,
+    graph: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Add this .animsm, on IN's clips. Repeat it for more."),
+    ] = None,
 ) -> None:
-    """Bake a file's skeleton and clips, for C to load, or extract clips as .anim."""
+    """Bake a file's skeleton, clips and graphs, for C to load, or extract clips as .anim."""
     with _reporting():
         to_folder = target.endswith(("/", os.sep)) or (
             not Path(target).suffix and Path(target).is_dir()
@@ -206,12 +211,15 @@ def convert(
             writer_for(target)  # a wrong extension should not have to wait for a long load
         bundle = loading.load(source, flags)
         if skeleton is not None:
-            bundle = ak.Bundle(loading.load(skeleton, flags).skeleton, bundle.clips, bundle.sheet)
+            bundle.skeleton = loading.load(skeleton, flags).skeleton
             if bundle.skeleton is None:
                 raise ak.ArgumentError(f"{skeleton} has no skeleton")
         if clip:
-            kept = {name: bundle.clips[name] for name in clip}
-            bundle = ak.Bundle(bundle.skeleton, kept, bundle.sheet)
+            bundle = loading.with_only(bundle, clip)
+        loading.add_graphs(bundle, graph or [])
+        no_clips = Path(target).suffix.lower() == ".animsm"
+        if no_clips and not bundle.graphs:
+            bundle.graphs[Path(target).stem] = ak.Graph(bundle.clips)
         if to_folder:
             output.write_lines(
                 [output.plain(f"Wrote {path}") for path in extract(bundle, Path(target))]
@@ -224,7 +232,7 @@ def convert(
                 f"or --clip with one of {', '.join(bundle.clips):.300}"
             )
         ak.save(target, bundle)
-        summary = "1 clip" if one_clip else contents.summary(bundle)
+        summary = "1 clip" if one_clip else "1 graph" if no_clips else contents.summary(bundle)
         output.write_lines([output.plain(f"Wrote {target}: {summary}")])
 
 

@@ -7,6 +7,7 @@ from rich.text import Text
 from animkit.bundle import Bundle
 from animkit.cli.output import columns, counted, plain
 from animkit.clip import Clip
+from animkit.graph import Graph
 from animkit.skeleton import Skeleton
 from animkit.sprites.sheet import SpriteSheet
 
@@ -18,7 +19,10 @@ def summary(bundle: Bundle) -> str:
     parts = [joints] if bundle.skeleton is not None or bundle.sheet is None else []
     if bundle.sheet is not None:
         parts.append(f"a sheet of {counted(bundle.sheet.frame_count, 'frame')}")
-    return ", ".join([*parts, counted(len(bundle.clips), "clip")])
+    parts.append(counted(len(bundle.clips), "clip"))
+    if bundle.graphs:
+        parts.append(counted(len(bundle.graphs), "graph"))
+    return ", ".join(parts)
 
 
 def as_text(file: str, bundle: Bundle) -> list[Text]:
@@ -32,17 +36,23 @@ def as_text(file: str, bundle: Bundle) -> list[Text]:
         titles = ("clip", "length", "looped", "priority", "markers")
         rows = [_clip_row(name, clip) for name, clip in bundle.clips.items()]
         lines += [Text(), *columns([[Text(title, "dim") for title in titles], *rows], right=[1])]
+    if bundle.graphs:
+        titles = ("graph", "initial", "transitions", "parameters", "states")
+        rows = [_graph_row(name, graph) for name, graph in bundle.graphs.items()]
+        lines += [Text(), *columns([[Text(title, "dim") for title in titles], *rows], right=[2])]
     return lines
 
 
 def as_json(file: str, bundle: Bundle) -> dict[str, Any]:
     skeleton = bundle.skeleton
+    graphs = {name: graph.description() for name, graph in bundle.graphs.items()}
     return {
         "file": file,
         "skeleton": None
         if skeleton is None
         else {"names": list(skeleton.names), "parents": [int(p) for p in skeleton.parents]},
         **({} if bundle.sheet is None else {"sheet": _sheet_json(bundle.sheet)}),
+        **({"graphs": graphs} if graphs else {}),
         "clips": [
             {
                 "name": name,
@@ -85,6 +95,16 @@ def _clip_row(name: str, clip: Clip) -> list[Text]:
         Text("pingpong" if clip.pingpong else "yes" if clip.looped else "no"),
         Text(clip.priority.name.title()),
         plain(", ".join(f"{marker.name} at {marker.time:.3f} s" for marker in clip.markers)),
+    ]
+
+
+def _graph_row(name: str, graph: Graph) -> list[Text]:
+    return [
+        plain(name),
+        plain(graph.initial),
+        Text(str(len(graph.transitions))),
+        plain(", ".join([*graph.params, *graph.triggers])),
+        plain(", ".join(graph.states)),
     ]
 
 

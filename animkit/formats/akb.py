@@ -7,8 +7,11 @@ from animkit._from_c import clip_from_c, skeleton_from_c
 from animkit._native import check, decode, encode, ffi, lib, new_def
 from animkit.bundle import Bundle
 from animkit.clip import Clip
+from animkit.errors import ArgumentError, UnknownNameError
 from animkit.formats.files import InputFile
 from animkit.formats.options import LoadOptions
+from animkit.graph import Graph
+from animkit.graph.from_c import graph_from_c
 from animkit.sprites.sheet import SpriteSheet, sheet_arguments
 
 
@@ -24,6 +27,10 @@ def to_bytes(bundle: Bundle) -> bytes:
     definition.clips = _clips = ffi.new("ak_clip *[]", [c._c for c in bundle.clips.values()])
     definition.clip_names = _names = ffi.new("char *[]", names)
     definition.clip_count = len(names)
+    graph_names = [ffi.new("char[]", encode(name, "a graph's name")) for name in bundle.graphs]
+    definition.graphs = _graphs = ffi.new("ak_graph *[]", [g._c for g in bundle.graphs.values()])
+    definition.graph_names = _graph_names = ffi.new("char *[]", graph_names)
+    definition.graph_count = len(graph_names)
     error = ffi.new("ak_error *")
     with ffi.gc(lib.ak_bundle_create(definition, error), lib.ak_bundle_release) as created:
         check(error.status, error)
@@ -56,9 +63,22 @@ def read(file: InputFile, _options: LoadOptions) -> Bundle:
                 skeleton_from_c(skeleton) if skeleton else None,
                 clips,
                 _sheet(sheet, clips) if sheet else None,
+                _graphs(file, loaded, clips),
             )
     except MemoryError:
         raise file.error(f"byte 0: there is not enough memory for {file.size} bytes") from None
+
+
+def _graphs(file: InputFile, loaded: Any, clips: dict[str, Clip]) -> dict[str, Graph]:
+    clip_names = {lib.ak_bundle_clip(loaded, index): name for index, name in enumerate(clips)}
+    graphs = {}
+    for index in range(lib.ak_bundle_graph_count(loaded)):
+        name = decode(lib.ak_bundle_graph_name(loaded, index))
+        try:
+            graphs[name] = graph_from_c(lib.ak_bundle_graph(loaded, index), clips, clip_names)
+        except (ArgumentError, UnknownNameError) as error:
+            raise file.error(f'graphs["{name:.100}"]: {error}') from None
+    return graphs
 
 
 def _sheet(sheet: Any, clips: dict[str, Clip]) -> SpriteSheet:

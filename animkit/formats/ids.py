@@ -1,4 +1,4 @@
-"""Animation ids that name a clip in a file, like "Knight.glb#Walking_A" and "builtin#Walk"."""
+"""Animation ids that name a clip or a graph in a file, like "Knight.glb#Walking_A"."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from animkit.clip import Clip
 from animkit.errors import UnknownNameError, did_you_mean
 from animkit.formats.files import MissingFileError, path_in
 from animkit.formats.loader import load
+from animkit.graph import Graph
 from animkit.mannequin import builtin
 
 __all__ = ["BUILTIN", "MissingFileError", "load_asset_id", "load_cached"]
@@ -19,8 +20,8 @@ _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]{1,7}\Z", re.IGNORECASE)
 
 
-def load_asset_id(asset_id: str, folder: Path, cache: dict[Path, Bundle]) -> Clip | None:
-    """The clip that ``<file>#<clip>`` names, or None for an id of another form.
+def load_asset_id(asset_id: str, folder: Path, cache: dict[Path, Bundle]) -> Clip | Graph | None:
+    """The graph, or else the clip, that ``<file>#<name>`` names, or None for an id of another form.
 
     Raises MissingFileError, another FormatError, or UnknownNameError for a missing clip.
     """
@@ -35,11 +36,14 @@ def load_asset_id(asset_id: str, folder: Path, cache: dict[Path, Bundle]) -> Cli
     if not candidates:
         return None
     for source, name in candidates:
-        clips = load_cached(source, folder, cache).clips
-        if name in clips:
-            return clips[name]
-    hint = did_you_mean(name, clips) or "; it has no clips at all"
-    raise UnknownNameError(f'{source} has no clip "{name}"{hint}')
+        bundle = load_cached(source, folder, cache)
+        if name in bundle.graphs:
+            return bundle.graphs[name]
+        if name in bundle.clips:
+            return bundle.clips[name]
+    kind = "clip or graph" if bundle.graphs else "clip"
+    hint = did_you_mean(name, [*bundle.clips, *bundle.graphs]) or "; it has no clips at all"
+    raise UnknownNameError(f'{source} has no {kind} "{name}"{hint}')
 
 
 def load_cached(source: str, folder: Path, cache: dict[Path, Bundle]) -> Bundle:

@@ -1,24 +1,20 @@
 #pragma once
 
 #include "animkit/bake.h"
-#include "base/map.h"
-#include "base/text.h"
-
-typedef struct aki_named_clip {
-    aki_text *name;
-    ak_clip *clip;
-} aki_named_clip;
+#include "bake/catalog.h"
 
 struct ak_bundle {
     aki_object object;
     ak_skeleton *skeleton;
     ak_sheet *sheet;
-    aki_array clips; // of aki_named_clip
-    aki_map by_name; // to an index in `clips`, plus one
+    aki_catalog clips;
+    aki_catalog graphs;
 };
 
 // An empty bundle, to be filled before anyone else sees it. NULL once it has written `error`.
 ak_bundle *aki_bundle_begin(const ak_allocator *allocator, ak_error *error);
 
-// Retains the clip.
+// Both retain the asset. A graph's clips must be there before it.
 bool aki_bundle_add_clip(ak_error *error, ak_bundle *bundle, const char *name, const ak_clip *clip);
+bool aki_bundle_add_graph(ak_error *error, ak_bundle *bundle, const char *name,
+                          const ak_graph *graph);

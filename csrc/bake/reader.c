@@ -72,6 +72,12 @@ float aki_read_f32(aki_reader *from, const char *what) {
     return number;
 }
 
+double aki_read_f64(aki_reader *from, const char *what) {
+    double number = 0;
+    read_number(from, what, &number, sizeof number);
+    return number;
+}
+
 ak_time aki_read_time(aki_reader *from, const char *what) {
     ak_time time = 0;
     read_number(from, what, &time, sizeof time);

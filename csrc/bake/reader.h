@@ -28,6 +28,7 @@ const uint8_t *aki_read_bytes(aki_reader *from, const char *what, uint64_t count
 uint16_t aki_read_u16(aki_reader *from, const char *what);
 uint32_t aki_read_u32(aki_reader *from, const char *what);
 float aki_read_f32(aki_reader *from, const char *what);
+double aki_read_f64(aki_reader *from, const char *what);
 ak_time aki_read_time(aki_reader *from, const char *what);
 
 // 32 bits, of which only the `known` ones may be set.

@@ -21,6 +21,10 @@ static inline void aki_write_u32(aki_writer *to, uint32_t number) {
     aki_write_numbers(to, &number, 1, sizeof number);
 }
 
+static inline void aki_write_f64(aki_writer *to, double number) {
+    aki_write_numbers(to, &number, 1, sizeof number);
+}
+
 static inline void aki_write_time(aki_writer *to, ak_time time) {
     aki_write_numbers(to, &time, 1, sizeof time);
 }

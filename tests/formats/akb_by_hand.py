@@ -51,3 +51,40 @@ def clip(*channels, name="A", flags=0, priority=2, length=1, markers=()):
     body = text(name) + text("Own") + u32(flags, priority) + times(length) + u32(len(markers))
     body += b"".join(times(time) + text(label) + text(value) for time, label, value in markers)
     return chunk(b"CLIP", body + u32(len(channels)) + b"".join(channels))
+
+
+def f64(*numbers):
+    return struct.pack(f"<{len(numbers)}d", *numbers)
+
+
+def listed(items):
+    return u32(len(items)) + b"".join(items)
+
+
+def parameter(name="x", kind=0, value=0):
+    return text(name) + u32(kind) + f64(value)
+
+
+def clip_node(index=0):
+    return u32(0, 0, index)
+
+
+def blend_node(kind, children, parameters=(0, 0), name=None):
+    head = u32(0) if name is None else u32(1) + text(name)
+    return head + u32(kind, *parameters) + listed([u32(i) + f64(x, y) for i, x, y in children])
+
+
+def state(name="S", motion=0, loop=0, speed=1, blends=(-1, -1), events=()):
+    head = text(name) + u32(motion, loop) + f64(speed) + times(*blends)
+    return head + listed([text(label) + times(at) + u32(frame) for label, at, frame in events])
+
+
+def transition(sources=(), to=0, exit_time=-1, elapsed=0, fade=-1, conditions=()):
+    head = u32(len(sources), *sources, to) + f64(exit_time) + times(elapsed, fade)
+    return head + listed([u32(index, test) + f64(value) for index, test, value in conditions])
+
+
+def graph(parameters=(), nodes=None, states=None, transitions=(), flags=0, initial=0, fade=-1):
+    lists = parameters, nodes or [clip_node()], states or [state()], transitions
+    head = text("G") + u32(flags, initial) + times(fade)
+    return chunk(b"GRPH", head + b"".join(map(listed, lists)))

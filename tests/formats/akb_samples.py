@@ -56,9 +56,41 @@ def samples():
         color="#ff800040",
         clips={"Blink": blink},
     )
+    grid = ak.SpriteSheet(columns=3, rows=2, clips={"Sway": sway})
+    graph = ak.Graph(
+        {"Plain": plain, "Cubic": cubic},
+        params={"x": 0.1, "y": 0, "on": True},
+        triggers=["go"],
+        trees={
+            "gait": {
+                "space": [{"clip": "Plain", "at": 0}, {"clip": "Cubic", "at": 2}],
+                "param": "x",
+            }
+        },
+        states={
+            "Plain": {"loop": "pingpong", "speed": -0.3, "events": [{"name": "Step", "at": 0.1}]},
+            "Mixed": {"lerp": ["Plain", {"tree": "gait"}], "param": "y", "blend_in": 0.1},
+            "Added": {"additive": [{"tree": "gait"}, "Cubic"], "param": "x", "blend_out": 0},
+            "Aimed": {"space": [{"tree": "gait", "at": [1, -2]}], "param": ["y", "x"]},
+            "Empty": {"clip": None},
+        },
+        transitions=[
+            {"from": "*", "to": "Mixed", "trigger": "go", "when": {"on": False}, "fade": 0.3},
+            {"from": ["Mixed", "Aimed"], "to": "Added", "when": {"x": {"gt": 0.1, "lte": 2}}},
+            {"from": "Added", "to": "Empty", "exit_time": 0.9, "elapsed": 0.7},
+        ],
+        initial="Mixed",
+        fade=0.2,
+        latch_triggers=True,
+    )
+    swaying = ak.Graph(
+        grid.clips, states={"Sway": {"events": [{"name": "E", "frame": 2}]}}, open_params=True
+    )
     return {
+        "graph": ak.Bundle(skeleton, graphs={"Locomotion": graph}),
+        "sprite graphs": ak.Bundle(sheet=grid, graphs={"a": swaying, "b": ak.Graph(grid.clips)}),
         "kinds": ak.Bundle(skeleton, [ak.Clip("Lamp", {"Lamp": lamp}, pingpong=True)]),
-        "grid": ak.Bundle(sheet=ak.SpriteSheet(columns=3, rows=2, clips={"Sway": sway})),
+        "grid": ak.Bundle(sheet=grid),
         "atlas": ak.Bundle(skeleton, sheet=atlas),
         "empty": ak.Bundle(None),
         "skeleton": ak.Bundle(parts),

@@ -16,6 +16,7 @@ GOOD = to_bytes(samples()["everything"])
 BODY = 24 + 16  # where the first chunk's body starts
 CLIP_START = text("A") + text("A") + u32(0, 0) + times(0)
 CHANNEL_START = CLIP_START + u32(0, 1) + text("") + text("glow") + u32(0)
+GRAPH_START = text("G") + u32(0, 0) + times(0)
 
 REFUSALS = {
     "byte 0: the signature is damaged": GOOD.replace(b"\r\n", b"\n"),
@@ -97,6 +98,8 @@ def test_declared_sizes_are_refused_before_memory_is_spent(tmp_path):
         "keys is 268435456, but only": chunk(b"CLIP", CHANNEL_START + u32(1, 1 << 28) + keys),
         "too few for the values": chunk(b"CLIP", CHANNEL_START + u32(65536, 65536) + keys),
         "size is 2147483647, but only": b"CLIP" + u32(1, 0, 2**31 - 1),
+        "parameters is 1048576, but only": chunk(b"GRPH", GRAPH_START + u32(1 << 20)),
+        "nodes is 1048577; the limit": chunk(b"GRPH", GRAPH_START + u32(0, 1048577)),
         "the limit of 65536 clips": b"".join(clip(name=str(i)) for i in range(65537)),
         "the limit is 2147483647": b"",
     }
@@ -109,10 +112,12 @@ def test_declared_sizes_are_refused_before_memory_is_spent(tmp_path):
         assert expected in message
 
 
-def test_each_allocation_may_fail_and_nothing_leaks():
+@pytest.mark.parametrize("sample", ["everything", "graph"])
+def test_each_allocation_may_fail_and_nothing_leaks(sample):
+    content = to_bytes(samples()[sample])
     for grants in range(1000):
         memory, error = Allocator(grants), ffi.new("ak_error *")
-        bundle = lib.ak_bundle_load(GOOD, len(GOOD), memory.c, error)
+        bundle = lib.ak_bundle_load(content, len(content), memory.c, error)
         lib.ak_bundle_release(bundle)
         assert memory.live == {}
         if bundle:

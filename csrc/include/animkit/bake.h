@@ -1,14 +1,16 @@
 // Bundles, and the .akb file that holds one. docs/akb.md gives the file's layout.
 //
-// A bundle is clips by name, with an optional skeleton and sprite sheet. It is immutable and
-// reference-counted. What its getters return lives as long as it does, unless retained.
+// A bundle is clips and graphs by name, with an optional skeleton and sprite sheet. It is immutable
+// and reference-counted. What its getters return lives as long as it does, unless retained.
 #pragma once
 
+#include "animkit/graph.h"
 #include "animkit/sprites.h"
 
 AK_BEGIN_DECLS
 
 #define AK_MAX_BUNDLE_CLIPS 65536
+#define AK_MAX_BUNDLE_GRAPHS 4096
 #define AK_MAX_BAKED_BYTES 2147483647
 
 typedef struct ak_bundle ak_bundle;
@@ -20,7 +22,10 @@ typedef struct ak_bundle_def {
     const ak_clip *const *clips;
     const char *const *clip_names; // all different, or NULL for the clips' own
     uint32_t clip_count;
-    const ak_sheet *sheet; // or NULL
+    const ak_sheet *sheet;          // or NULL
+    const ak_graph *const *graphs;  // every clip that they play must be one of `clips`
+    const char *const *graph_names; // all different
+    uint32_t graph_count;
 } ak_bundle_def;
 
 AK_API void ak_bundle_def_init(ak_bundle_def *def, size_t size);
@@ -37,6 +42,13 @@ AK_API const char *ak_bundle_clip_name(const ak_bundle *bundle, uint32_t index);
 // The clip of that name, or NULL with the nearest name in `error`.
 AK_API const ak_clip *ak_bundle_find_clip(const ak_bundle *bundle, const char *name,
                                           ak_error *error);
+
+// The same for graphs.
+AK_API uint32_t ak_bundle_graph_count(const ak_bundle *bundle);
+AK_API const ak_graph *ak_bundle_graph(const ak_bundle *bundle, uint32_t index);
+AK_API const char *ak_bundle_graph_name(const ak_bundle *bundle, uint32_t index);
+AK_API const ak_graph *ak_bundle_find_graph(const ak_bundle *bundle, const char *name,
+                                            ak_error *error);
 
 // Reads an .akb file from memory of any alignment, which it does not keep. Any bytes are safe to
 // pass. A bad file gives NULL and AK_ERROR_FORMAT or AK_ERROR_LIMIT, and the message names the

@@ -79,6 +79,14 @@ static void use_clips(const ak_bundle *bundle) {
     }
 }
 
+static void use_graphs(const ak_bundle *bundle) {
+    for (uint32_t i = 0; i < ak_bundle_graph_count(bundle); i++) {
+        const ak_graph *graph = ak_bundle_graph(bundle, i);
+        CHECK(ak_bundle_find_graph(bundle, ak_bundle_graph_name(bundle, i), NULL) == graph);
+        CHECK(ak_graph_definition(graph)->initial < ak_graph_definition(graph)->state_count);
+    }
+}
+
 static void use_sheet(const ak_sheet *sheet) {
     uint32_t count = sheet != NULL ? ak_sheet_definition(sheet)->frame_count : 0;
     for (uint32_t frame = 0; frame < count; frame += 1 + count / 64) {
@@ -118,6 +126,7 @@ static void check_file(const uint8_t *file, size_t size) {
     ak_bundle *bundle = ak_bundle_load(file, size, &allocator, &error);
     if (bundle != NULL) {
         use_clips(bundle);
+        use_graphs(bundle);
         use_sheet(ak_bundle_sheet(bundle));
         check_round_trip(bundle);
         ak_bundle_release(bundle);
