@@ -99,7 +99,8 @@ def _load(scenario: Scenario, sorter: _Sorter) -> Assets:
             holders[f"{name}\0{slot}"] = blank | {"clips": {slot: id}}
             sorter.aliases["graphs", f"{name}\0{slot}", "clips"] = ("graphs", name, "clips", slot)
     assets = load_assets(replace(scenario, graphs=holders), sorter)
-    loaded, assets.graphs = assets.graphs, {}
+    loaded = assets.graphs
+    assets.graphs = {id: graph for id, graph in loaded.items() if id not in holders}  # of files
     for name, table in scenario.graphs.items():
         if name not in loaded:
             continue

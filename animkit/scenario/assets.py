@@ -37,6 +37,12 @@ class Assets:
     skeletons: dict[str, Skeleton] = field(default_factory=dict)  # by model name
     sheets: dict[str, SpriteSheet] = field(default_factory=dict)  # likewise
 
+    def add(self, id: str, motion: Clip | Graph | None) -> None:
+        if isinstance(motion, Graph):
+            self.graphs[id] = motion
+        elif motion is not None:
+            self.clips[id] = motion
+
 
 def load_assets(scenario: Scenario, mistakes: Mistakes) -> Assets:
     """What could be loaded; the rest is added to the mistakes."""
@@ -70,15 +76,17 @@ def load_assets(scenario: Scenario, mistakes: Mistakes) -> Assets:
             mistakes.add(("clips", asset_id), error)
     for asset_id, reference in scenario.assets.items():
         try:
-            if reference != NOTHING and (clip := _clip(reference, scenario, sheets, cache)):
-                assets.clips[asset_id] = clip
+            if reference != NOTHING:
+                assets.add(asset_id, _motion(reference, scenario, sheets, cache))
         except AnimKitError as error:
             mistakes.add(("assets", asset_id), error)
     declared = {*scenario.assets, *scenario.clips, *mapped}
 
     def clip_of(asset_id: str) -> Clip:
         known = asset_id in declared
-        clip = assets.clips.get(asset_id) if known else _clip(asset_id, scenario, sheets, cache)
+        clip = assets.clips.get(asset_id) if known else _motion(asset_id, scenario, sheets, cache)
+        if isinstance(clip, Graph) or (clip is None and asset_id in assets.graphs):
+            raise UnknownNameError(f'"{asset_id}" is a graph, not a clip')
         if clip is None:
             raise UnknownNameError(f'"{asset_id}" resolves to nothing')
         return clip
@@ -105,8 +113,8 @@ def load_assets(scenario: Scenario, mistakes: Mistakes) -> Assets:
     for name, config in scenario.bank.items():
         try:
             asset_id = config["id"]
-            if asset_id not in declared and (clip := _clip(asset_id, scenario, sheets, cache)):
-                assets.clips[asset_id] = clip
+            if asset_id not in declared:
+                assets.add(asset_id, _motion(asset_id, scenario, sheets, cache))
         except AnimKitError as error:
             mistakes.add(("bank", name, "id"), error)
     for name, options in scenario.models.items():
@@ -161,9 +169,9 @@ def _sheet(
     return sheet
 
 
-def _clip(
+def _motion(
     reference: str, scenario: Scenario, sheets: Sheets, cache: dict[Path, Bundle]
-) -> Clip | None:
+) -> Clip | Graph | None:
     """None for one of a sheet that is itself a mistake."""
     for name, sheet in sheets.items():
         if reference.startswith(f"{name}#"):

@@ -55,3 +55,18 @@ def test_clips_without_a_graph_give_a_state_each(animkit):
     assert animkit("convert", "builtin", "a.animsm").exit_code == 0
     clips = ak.builtin().clips
     assert list(ak.load_graph("a.animsm", clips).states) == list(clips)
+
+
+def test_a_scenario_plays_a_baked_graph_and_knows_its_states(animkit, baked):
+    scenario = """
+        format = 1
+        at = [{ time = 0, call = "play", name = "Body" }]
+        expect = [{ time = 0.1, track = "Body", state = "move" }]
+        bank.Body.id = "a.akb#hero"
+        models.Hero = {}
+    """
+    Path("s.toml").write_text(scenario)
+    assert animkit("run", "s.toml").exit_code == 0
+    assert "[unreachable-state]" in animkit("check", "s.toml").stdout
+    Path("s.toml").write_text(scenario.replace('"move"', '"mvoe"'))
+    assert 'did you mean "move"' in animkit("run", "s.toml").stderr

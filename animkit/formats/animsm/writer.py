@@ -105,7 +105,8 @@ class _Writer:
     def _state(self, name: str, state: State) -> dict[str, object]:
         if state.events:
             raise _refusal("events")
-        loops = {state.loop or _own_loop(clip) for clip in self._clips(state)} or {state.loop}
+        own_loops = {_own_loop(clip) for clip in self._clips(state)}
+        loops = own_loops if state.loop is None else {state.loop}
         if "pingpong" in loops or len(loops) > 1:
             raise _refusal('a loop other than "loop" or "once"')
         return {
