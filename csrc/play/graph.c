@@ -37,10 +37,20 @@ static const char *copy_text(copier *to, const char *text) {
     return text != NULL ? copy(to, text, strlen(text) + 1) : NULL;
 }
 
+static void note(copier *to, const double *numbers, size_t count) {
+    to->hash = aki_hash_word(to->hash, count * sizeof *numbers);
+    for (size_t i = 0; i < count; i++) {
+        union {
+            double number;
+            uint64_t bits;
+        } word = {numbers[i]};
+        to->hash = aki_hash_word(to->hash, word.bits);
+    }
+}
+
 // Times of up to a day are exact as doubles.
 #define NOTE(to, ...)                                                                              \
-    ((to)->hash =                                                                                  \
-         aki_hash_bytes((to)->hash, (double[]){__VA_ARGS__}, sizeof (double[]){__VA_ARGS__}))
+    note(to, (double[]){__VA_ARGS__}, sizeof (double[]){__VA_ARGS__} / sizeof(double))
 
 static ak_parameter copy_parameter(copier *to, ak_parameter parameter) {
     NOTE(to, parameter.type, parameter.initial);
@@ -265,6 +275,7 @@ ak_graph *ak_graph_create(const ak_graph_def *def, ak_error *error) {
     graph->def = copy_def(&(copier){graph, tail, 0}, given);
     graph->plans = aki_at(graph, plans);
     graph->leaves = aki_at(graph, leaves);
+    graph->leaf_count = 0;
     for (uint32_t i = 0; i < given.state_count; i++) {
         if (!plan_state(error, graph, i)) {
             aki_release(graph);
