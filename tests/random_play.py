@@ -8,7 +8,7 @@ import animkit as ak
 
 SECOND = 705_600_000
 JOINTS = [f"j{i}" for i in range(11)]  # more than one register holds
-NAMES = ["A", "B", "C", "Once", "Bounce", "Held", "Pose", "Missing"]
+NAMES = ["A", "B", "C", "Once", "Bounce", "Held", "Pose", "Missing", "Graph"]
 TWEENS = [("glow", 5), ("position", (1, 2, 3)), ("position.x", 2), ("rotation", (10, 80, 0))]
 MODELS = 10  # more than one batch
 
@@ -52,13 +52,35 @@ def random_clip(rng, name, length):
     return ak.Clip(name, channels, length=length, markers=markers)
 
 
+def graph_of(clips, per_step):
+    """Transitions that wait for time, or follow one another, notice the size of a step."""
+    line = [{"at": at, "clip": name} for at, name in enumerate(["Pose", "A", "B"])]
+    transitions = [
+        {"from": "*", "to": "Once", "trigger": "t"},
+        {"from": "Once", "to": "A", "exit_time": 1},
+        {"from": "A", "to": "Bounce", "elapsed": 0.2, "when": {"p": {"gte": 0}}},
+    ]
+    return ak.Graph(
+        clips,
+        params={"p": 1.5},
+        triggers=["t"],
+        open_params=True,
+        states={
+            "A": {"space": line, "param": "p", "events": [{"at": 0.5, "name": "half"}]},
+            "Once": {"loop": "once"},
+            "Bounce": {"additive": ["Bounce", "C"], "param": "p", "loop": "pingpong"},
+        },
+        transitions=transitions if per_step else transitions[:1],
+    )
+
+
 class Stage:
     """A world of characters that share a bank with every kind of playback.
 
-    Without `per_step` it has no tails or smoothed joint targets, which notice the size of a step.
+    Without `per_step` it has nothing that notices the size of a step, such as tails.
     """
 
-    def __init__(self, seed, per_step=True):
+    def __init__(self, seed, per_step=True, graph=True):
         self.per_step = per_step
         rng = np.random.default_rng(seed)
         self.skeleton = random_skeleton(rng)
@@ -66,10 +88,13 @@ class Stage:
         lengths = {"A": 1, "B": 0.7, "C": 1 / 3, "Once": 0.5, "Bounce": 0.4, "Held": 0.3, "Pose": 0}
         for name, length in lengths.items():
             self.world.assets[name] = random_clip(rng, name, length)
+        clips = {name: self.world.assets[name] for name in lengths}
+        self.world.assets["Graph"] = graph_of(clips, per_step) if graph else clips["A"]
         options = {
             "A": {"group": "Move", "looped": True, "priority": "movement"},
             "B": {"group": "Move", "looped": True, "priority": "movement", "resume": True},
             "C": {"group": "Move", "looped": True, "priority": "idle"},
+            "Graph": {"group": "Move", "priority": "movement", "resume": True},
             "Bounce": {"loop": "pingpong"},
             "Held": {"hold": True, "priority": "action2"},
         }
@@ -115,6 +140,15 @@ class Stage:
                     rig.set_speed(name, speed)
                 case "parameter":
                     rig.set_parameter(name, f"key{fade}", f"value{speed}")
+                case "blend":
+                    rig.set_parameter("Graph", "p", speed)
+                case "trigger":
+                    rig.set_parameter("Graph", "t", True)
+                case "jump" if isinstance(graph := rig.play("Graph"), ak.GraphTrack):
+                    state = ["A", "Once", "Bounce"][NAMES.index(name) % 3]
+                    graph.jump(state, fade=fade, restart=weight == 0)
+                case "pause" if isinstance(graph := rig.track("Graph"), ak.GraphTrack):
+                    graph.paused = weight != 1
                 case "seek" if track:
                     track.time_position = speed
                 case "move":
@@ -192,6 +226,7 @@ def random_script(seed, steps=25):
     actions += ["stop_all", "parameter", "move", "animator", "destroy"]
     actions += ["ik", "ik", "ik", "ik_weight", "ik_target", "release", "turn", "tail", "walk"]
     actions += ["tween"] * 3
+    actions += ["jump", "jump", "blend", "blend", "trigger", "pause"]
 
     def call():
         return (
