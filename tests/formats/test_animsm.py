@@ -157,6 +157,14 @@ def test_damaged_files_load_or_name_the_place(path):
     assert 0 < change_bytes(path, HERO.encode(), **options) < 100
 
 
+def test_sprites_still_switch_at_once_when_saved(path):
+    clips = ak.SpriteSheet(
+        columns=2, rows=1, clips={"a": {"frames": [0]}, "b": {"frames": [1]}}
+    ).clips
+    ak.save(path, ak.Graph(clips, fade=0.2, transitions=[{"from": "a", "to": "b"}]))
+    assert read_description(path)["transitions"][0]["fade"] == 0
+
+
 def test_sources_are_spelt_out_with_the_fade_that_each_would_take(path):
     states = {"idle": {}, "walk": {"blend_out": 0.5}, "jump": {"blend_in": 0.25}}
     transitions = [{"from": "*", "to": "idle"}, {"from": ["walk", "jump"], "to": "jump"}]

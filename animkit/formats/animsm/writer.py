@@ -37,8 +37,8 @@ class _Writer:
         self._trees = Map()
         self._tree_names = set(graph.trees)
         clips = (clip for state in graph.states.values() for clip in self._clips(state))
-        default = 0.0 if all(map(_is_sprite, clips)) else lib.AK_DEFAULT_GRAPH_FADE / SECOND
-        self._fade = default if graph.fade is None else graph.fade
+        fade = lib.AK_DEFAULT_GRAPH_FADE / SECOND if graph.fade is None else graph.fade
+        self._fade = 0.0 if all(map(_is_sprite, clips)) else fade
 
     def document(self) -> dict[str, object]:
         graph, states, transitions = self._graph, [], list[object]()
