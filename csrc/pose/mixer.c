@@ -103,8 +103,8 @@ static void add_loose(const aki_entry *entry, const aki_loose_channel *channel,
     if (weight == 0) {
         return;
     }
-    vec4 value;
-    vec4 total;
+    vec4 value = {0};
+    vec4 total = {0};
     aki_read_slot(sum, slot, channel->property, total);
     aki_sample_joint(entry->binding->clip, entry->binding->skeleton, *channel, entry->time, value);
     const aki_ground *ground = entry->binding->ground;
@@ -115,7 +115,7 @@ static void add_loose(const aki_entry *entry, const aki_loose_channel *channel,
     if (channel->property == AKI_ROTATION) {
         glm_vec4_muladds(value, glm_vec4_dot(total, value) < 0 ? -weight : weight, total);
     } else {
-        vec4 rest;
+        vec4 rest = {0};
         aki_read_slot(entry->binding->skeleton->rest_pose, slot, channel->property, rest);
         glm_vec3_sub(value, rest, value);
         glm_vec3_muladds(value, weight, total);

@@ -25,8 +25,10 @@ static bool check_frame(ak_error *error, const ak_sheet_def *def, const ak_sprit
     float down = frame->rotated ? frame->width : frame->height;
     return aki_check_range(error, "x", frame->x, 0, def->width) &&
            aki_check_range(error, "y", frame->y, 0, def->height) &&
-           aki_check_range(error, "its width in the texture", across, 0, def->width - frame->x) &&
-           aki_check_range(error, "its height in the texture", down, 0, def->height - frame->y) &&
+           aki_check_range(error, "its width in the texture", across, 0,
+                           (float)def->width - frame->x) &&
+           aki_check_range(error, "its height in the texture", down, 0,
+                           (float)def->height - frame->y) &&
            aki_check_range(error, "trim_x", frame->trim_x, -most, most) &&
            aki_check_range(error, "trim_y", frame->trim_y, -most, most) &&
            aki_check_range(error, "source_width", frame->source_width, 0, most) &&

@@ -21,8 +21,9 @@ static ak_status make_room(ak_world *world, ak_time until) {
     aki_host *host = &world->host;
     aki_forecast forecast = {0};
     size_t transitions = aki_forecast_transitions(&world->play, until - host->now, &forecast);
-    for (const aki_appointment *due = NULL;
-         forecast.cues <= AK_MAX_CUES_PER_STEP && (due = aki_agenda_next_due(host, due, until));) {
+    for (const aki_appointment *due = aki_agenda_next_due(host, NULL, until);
+         due != NULL && forecast.cues <= AK_MAX_CUES_PER_STEP;
+         due = aki_agenda_next_due(host, due, until)) {
         if (aki_rank_kind(due->rank) == AKI_TIMER_TRACK) {
             aki_track_forecast(&world->play, due->owner, until, &forecast);
         } else if (aki_rank_kind(due->rank) == AKI_TIMER_FADE_STEPPER) {

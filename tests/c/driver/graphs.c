@@ -167,7 +167,7 @@ ak_status read_graph(driver *d, ak_world *world, const uint8_t *args) {
         CHECK(clips[i].weight >= 0 && isfinite(clips[i].weight));
         CHECK(clips[i].position >= 0 && clips[i].position <= ak_clip_length(clips[i].clip));
     }
-    ak_graph_info info;
+    ak_graph_info info = {0};
     ak_status status = ak_track_read_graph(world, track, OR_NULL(&info, args[1]), sizeof info);
     if (status == AK_OK) {
         CHECK(info.state < ak_graph_definition(info.graph)->state_count);
