@@ -20,16 +20,18 @@ class Curves:
 
     def add(
         self, ids: NDArray[np.uint64], values: NDArray[np.float64], key_of: Callable[[int], Key]
-    ) -> None:
-        """Appends one sample, with a row of ``values`` for each id."""
+    ) -> list[Key]:
+        """Appends a sample, with a row of ``values`` for each id. Returns the keys of new ids."""
+        fresh = []
         if not np.array_equal(ids, self._last_ids):
             for bits in ids.tolist():
                 if bits not in self._column_of_id:
-                    column = self.columns.setdefault(key_of(bits), len(self.columns))
-                    self._column_of_id[bits] = column
+                    fresh.append(key := key_of(bits))
+                    self._column_of_id[bits] = self.columns.setdefault(key, len(self.columns))
             self._last_ids = ids
             self._last_columns = np.array([self._column_of_id[i] for i in ids.tolist()], np.intp)
         self.samples.append((self._last_columns, values))
+        return fresh
 
     def curve(
         self, model: object, models: Collection[int], name: str, field: int, absent: float

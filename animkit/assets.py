@@ -26,6 +26,7 @@ class Assets(MutableMapping[str, Clip | Graph]):
         self._world = world
         self._gate = world._gate
         self._clips: dict[str, Clip | Graph] = {}  # the Python side of what C holds
+        self._graphs: dict[object, Graph] = {}  # by C pointer, since tracks outlast entries
         self._files: dict[Path, Bundle] = {}
 
     def __getitem__(self, id: str) -> Clip | Graph:
@@ -41,6 +42,8 @@ class Assets(MutableMapping[str, Clip | Graph]):
         setter = lib.ak_world_set_graph if isinstance(clip, Graph) else lib.ak_world_set_asset
         self._gate.call(setter, encode(id, "id"), clip._c)
         self._clips[id] = clip
+        if isinstance(clip, Graph):
+            self._graphs[clip._c] = clip
 
     @journaled("remove")
     def __delitem__(self, id: str) -> None:

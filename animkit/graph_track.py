@@ -4,6 +4,7 @@ from typing import Any
 
 from animkit._native import decode, encode, flag, lib, seconds
 from animkit.errors import UnknownNameError, did_you_mean
+from animkit.graph import Graph
 from animkit.graph.native import optional_time
 from animkit.graph.reading import optional_amount
 from animkit.journal import journaled
@@ -41,6 +42,11 @@ class GraphTrack(Track):
 
     def _definition(self) -> Any:
         return lib.ak_graph_definition(self._graph_info().graph)
+
+    @property
+    def graph(self) -> Graph:
+        """The one that it was loaded with."""
+        return self._world.assets._graphs[self._graph_info().graph]
 
     @property
     def state(self) -> str:

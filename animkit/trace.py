@@ -1,7 +1,8 @@
-"""A record of a run: weights and properties over time, and what happened."""
+"""A record of a run: weights, states and properties over time, and what happened."""
 
 import bisect
 import dataclasses
+from collections.abc import Collection
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -14,8 +15,10 @@ from animkit._native import decode, ffi, lib, seconds
 from animkit._properties import PropertyCurves, PropertyKey
 from animkit.errors import UnknownNameError, did_you_mean
 from animkit.formats.files import StrPath
+from animkit.graph_track import GraphTrack
 from animkit.ik import Handle
 from animkit.nodes import Model, Node
+from animkit.trace_graphs import GraphCurves, GraphTrace, picked, read_layers
 from animkit.track import Track
 
 if TYPE_CHECKING:
@@ -39,7 +42,7 @@ class Event:
     ``topic`` is a topic of the bus, "Track.Stopped", "Track.Ended", "Track.DidLoop" or "Warning".
     A marker has its ``name`` and ``value``, an IK event has its handle's ``name``, and a warning's
     ``value`` is its message. "Tween.Finished" has its property as ``name``, and its node as
-    ``model`` or, below a model, as ``child``.
+    ``model`` or, below a model, as ``child``. "Anim.StateChanged" goes from ``name`` to ``value``.
     """
 
     time: float
@@ -65,6 +68,8 @@ class Trace:
         self._tracks = Curves()
         self._handles = Curves()
         self._properties = PropertyCurves()
+        self._graphs = GraphCurves()
+        self._layers: list[dict[Key, float]] = []
         self._hand_clocks: dict[int, int] = {}  # by kit: the start, plus what `_step` was given
         self._on_step()
         world._dispatcher.observers.append(self)
@@ -102,8 +107,37 @@ class Trace:
 
     @property
     def properties(self) -> list[PropertyKey]:
-        """Each (model, name, child, joint) that a track or a tween moved, oldest first."""
+        """Each (model, name, child, joint) that a track, tween or root motion moved, in order."""
         return self._properties.keys()
+
+    @property
+    def graphs(self) -> list[tuple[str, str]]:
+        """Those of ``tracks`` that play a graph."""
+        return list(dict.fromkeys((self._model_names[m], name) for m, name in self._graphs.graphs))
+
+    @property
+    def layers(self) -> list[tuple[str, str]]:
+        """Each (model name, layer name), in order of appearance."""
+        keys = dict.fromkeys(key for sample in self._layers for key in sample)
+        return list(dict.fromkeys((self._model_names[model], name) for model, name in keys))
+
+    def graph(self, model: str | Model, track: str) -> GraphTrace:
+        """A graph track's Graph, and what it was doing at each of ``times``."""
+        keys = self._keys(model, "graph track", track, self._graphs.graphs)
+        return GraphTrace(self._graphs.graphs[keys[-1]], picked(self._graphs.samples, model, keys))
+
+    def layer_weight(self, model: str | Model, name: str) -> NDArray[np.float64]:
+        """A layer's weight at each of ``times``; NaN while the model has no such layer."""
+        keys = self._keys(model, "layer", name, set().union(*self._layers))
+        return np.array(picked(self._layers, model, keys), np.float64)
+
+    def _keys(self, model: str | Model, what: str, name: str, among: Collection[Key]) -> list[Key]:
+        models = self._models(model)
+        keys = [(bits, name) for bits in models if (bits, name) in among]
+        if not keys:
+            hint = did_you_mean(str(name), sorted({of for bits, of in among if bits in models}))
+            raise UnknownNameError(f'no {what} of that model is called "{name!s:.100}"{hint}')
+        return keys
 
     def weight(self, model: str | Model, track: str) -> NDArray[np.float64]:
         """A track's weight at each of ``times``; 0 while it is not loaded.
@@ -140,7 +174,7 @@ class Trace:
         return self._handles.curve(model, self._models(model), name, index, absent=np.nan)
 
     def plot(self, path: StrPath | None = None) -> "Figure":
-        """Draws the weights, markers and properties, and with a path saves the picture."""
+        """Draws the weights, states, markers and properties, and with a path saves the picture."""
         from animkit.viz.save import save_figure
         from animkit.viz.weights import plot_weights
 
@@ -169,7 +203,9 @@ class Trace:
             lib.ak_world_weights(
                 world, pointer("ak_track_id", tracks), pointer("double", weights), count
             )
-            self._tracks.add(tracks, weights, partial(self._key_of, Track, self._world))
+            fresh = self._tracks.add(tracks, weights, partial(self._key_of, Track, self._world))
+            self._follow_root_motion(self._world, fresh)
+            self._sample_graphs_and_layers(self._world, tracks)
 
             rows = np.empty((lib.ak_world_handles(world, ffi.NULL, 0), 1 + len(_HANDLE_FIELDS)))
             lib.ak_world_handles(world, pointer("ak_handle_sample", rows), len(rows))
@@ -177,6 +213,21 @@ class Trace:
             self._handles.add(handles, rows[:, 1:], partial(self._key_of, Handle, self._world))
             self._properties.add(self._world)
             self._times.append(self._clock(lib.ak_world_time(world)))
+
+    def _follow_root_motion(self, world: "World", fresh: list[Key]) -> None:
+        banks = [kit.bank for kit in world.kits] if fresh else []
+        moving = {name for bank in banks for name, config in bank.items() if config.root_motion}
+        for model, name in fresh:
+            for placement in ("position", "rotation") if name in moving else ():
+                self._properties.follow(world, (model, None, placement))
+
+    def _sample_graphs_and_layers(self, world: "World", ids: NDArray[np.uint64]) -> None:
+        tracks = map(world._track, ids.tolist()) if world.assets._graphs else ()
+        self._graphs.add({(t.model._bits, t.name): t for t in tracks if isinstance(t, GraphTrack)})
+        layers = read_layers(world)
+        for model, _ in layers:
+            self._model_names.setdefault(model._bits, model.name)
+        self._layers.append({(model._bits, name): w for (model, name), w in layers.items()})
 
     def _key_of(self, kind: type[Track] | type[Handle], world: "World", bits: int) -> Key:
         view = kind._of(world, bits)
@@ -190,7 +241,8 @@ class Trace:
         self._hand_clocks[kit] = self._hand_clocks.get(kit, self._times[0]) + dt
 
     def _forget(self, index: int) -> None:
-        del self._times[index]
+        del self._times[index], self._layers[index]
+        self._graphs.forget(index)
         for curves in (self._tracks, self._handles, self._properties):
             del curves.samples[index]
 
@@ -214,6 +266,8 @@ class Trace:
         if event.type == lib.AK_EVENT_TWEEN_FINISHED:  # it may have lived between two samples
             key = self._properties.follow(self._world, (event.node.bits, None, decode(event.name)))
             noted = dataclasses.replace(noted, model=key.model, child=key.child)
+        elif event.type == lib.AK_EVENT_STATE_CHANGED:
+            self._graphs.entered.add((event.node.bits, decode(event.animation)))
         self._record(noted)
 
     def _record(self, event: Event) -> None:

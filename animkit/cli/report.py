@@ -14,6 +14,7 @@ from animkit.scenario.fields import spell
 from animkit.scenario.invariants import InvariantResult
 from animkit.scenario.results import CallResult, CheckResult, Entry, ScenarioTrace
 from animkit.trace import Event
+from animkit.trace_graphs import GraphTrace
 
 MAX_ROWS = 500  # after which only failures are listed
 MAX_PROPERTY_ROWS = 24
@@ -87,6 +88,12 @@ def as_json(trace: ScenarioTrace) -> dict[str, Any]:
     weights: dict[str, dict[str, Any]] = {}
     for model, track in trace.tracks:
         weights.setdefault(model, {})[track] = trace.weight(model, track).tolist()
+    graphs: dict[str, dict[str, Any]] = {}
+    for model, track in trace.graphs:
+        graphs.setdefault(model, {})[track] = _graph_json(trace.graph(model, track))
+    layers: dict[str, dict[str, Any]] = {}
+    for model, name in trace.layers:
+        layers.setdefault(model, {})[name] = _with_nulls(trace.layer_weight(model, name), float)
     ik: dict[str, dict[str, Any]] = {}
     for model, name in trace.handles:
         ik.setdefault(model, {})[name] = {
@@ -104,11 +111,28 @@ def as_json(trace: ScenarioTrace) -> dict[str, Any]:
         "invariants": [asdict(error) for error in trace.broken_invariants],
         "times": trace.times.tolist(),
         "weights": weights,
+        "graphs": graphs,
+        "layers": layers,
         "ik": ik,
         "properties": [
             key._asdict() | {"values": _rows_with_nulls(trace.property(*key))}
             for key in trace.properties
         ],
+    }
+
+
+def _graph_json(run: GraphTrace) -> dict[str, Any]:
+    initial = {**run.graph.params, **dict.fromkeys(run.graph.triggers, False)}
+    return {
+        "state": run.states,
+        "time": _with_nulls(run.time, float),
+        "transition": [sample and sample.transition for sample in run.samples],
+        "parameters": {
+            name: _with_nulls(run.parameter(name), type(value)) for name, value in initial.items()
+        },
+        "state_weights": {
+            state: _with_nulls(run.state_weight(state), float) for state in run.shown_states
+        },
     }
 
 
@@ -128,8 +152,17 @@ def _finite(value: object) -> object:
 
 def _curves(trace: ScenarioTrace) -> Curves:
     curves: Curves = {}
+    graphs = set(trace.graphs)
     for model, track in trace.tracks:
-        curves.setdefault(model, []).append(_Curve(track, trace.weight(model, track)))
+        curves.setdefault(model, []).append(_Curve(track, weights := trace.weight(model, track)))
+        if (model, track) in graphs:
+            run = trace.graph(model, track)
+            for state in run.shown_states:
+                shares = np.nan_to_num(run.state_weight(state)) * (weights > 0)
+                curves[model].append(_Curve(f"{track}.{state}", shares))
+    for model, name in trace.layers:
+        curve = _Curve(f"layer {name}", np.nan_to_num(trace.layer_weight(model, name)))
+        curves.setdefault(model, []).append(curve)
     for model, name in trace.handles:
         curve = _Curve(f"ik {name}", trace.ik_weight(model, name), trace.ik_enabled(model, name))
         curves.setdefault(model, []).append(curve)
@@ -187,6 +220,10 @@ def _describe(entry: Entry) -> tuple[str, str, str]:
     if entry.topic == "Anim.Marker":
         value = f" {spell(entry.value)}" if entry.value else ""
         return "marker", "magenta", f"{entry.track} {entry.name}{value}"
+    if entry.topic == "Anim.StateChanged":
+        return "state", "magenta", f"{entry.track} {entry.name} -> {entry.value}"
+    if entry.topic == "Anim.Finished" and entry.value:
+        return "event", "dim", f"{entry.track}.{entry.value} finished"
     subject = ".".join(filter(None, (entry.child, entry.track or entry.name)))
     return "event", "dim", f"{subject} {_EVENT_WORDS.get(entry.topic, entry.topic)}"
 

@@ -39,7 +39,9 @@ class CallResult:
     def __str__(self) -> str:
         words = [self.call.name.removeprefix("rig.").removeprefix("handle.")]
         for key, value in self.call.arguments.items():
-            if key in ("name", "track", "part", "child"):
+            if key == "name" and "track" in self.call.arguments:
+                words.append(value)
+            elif key in ("name", "track", "part", "child"):
                 words.insert(1, value)
             elif key != "model":
                 words.append(f"{key}={spell(value)}")

@@ -18,7 +18,7 @@ from animkit.trace import Event, Trace
 
 __tracebackhide__ = True
 
-FORMAT = 2  # 1 has no properties
+FORMAT = 2  # 1 has no properties, graphs or layers
 
 _UPDATE = "run pytest with --animkit-update, or pass update=True"
 
@@ -65,7 +65,20 @@ def _curves_of(trace: Trace, version: int = FORMAT) -> Curves:
         kind = "property" if key.joint is None else "joint_property"
         for name, curve in components(key, trace.property(*key)).items():
             curves[kind, key.model, name] = curve.tolist()
-    return curves
+    return curves | _graph_curves(trace) if version >= 2 else curves
+
+
+def _graph_curves(trace: Trace) -> Curves:
+    """Which state is current is in the events."""
+    curves = {("layer_weight", *layer): trace.layer_weight(*layer) for layer in trace.layers}
+    for model, track in trace.graphs:
+        run = trace.graph(model, track)
+        curves["graph_time", model, track] = run.time
+        for state in run.shown_states:
+            curves["state_weight", model, f"{track}.{state}"] = run.state_weight(state)
+        for name in (*run.graph.params, *run.graph.triggers):
+            curves["parameter", model, f"{track}.{name}"] = run.parameter(name)
+    return {key: curve.tolist() for key, curve in curves.items()}
 
 
 def _events_of(trace: Trace) -> list[Event]:

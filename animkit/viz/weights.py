@@ -1,4 +1,4 @@
-"""The weight plot: each model's track weights, markers, IK weights and errors, and properties."""
+"""The weight plot: each model's tracks, states, layers, markers, IK and properties."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,9 +16,13 @@ from matplotlib.ticker import MaxNLocator
 from animkit._properties import PropertyKey
 from animkit.printable import printable
 from animkit.trace import Trace
+from animkit.trace_graphs import GraphTrace
 
 MAX_MODELS = 8
 MAX_TRACKS = 24  # of a model
+MAX_GRAPHS = 4  # of a model
+MAX_STATES = 12  # of a graph
+MAX_LAYERS = 8  # of a model
 MAX_HANDLES = 12  # of a model
 MAX_MARKER_ROWS = 12  # of a model
 MAX_PROPERTIES = 6  # of a model
@@ -43,6 +47,8 @@ _DISABLED: dict[str, Any] = {"color": "black", "lw": 7, "alpha": 0.2, "solid_cap
 class _Panel:
     tracks: list[str] = field(default_factory=list)
     markers: dict[tuple[str, str], list[float]] = field(default_factory=dict)  # by track and name
+    graphs: dict[str, GraphTrace] = field(default_factory=dict)  # by track
+    layers: list[str] = field(default_factory=list)
     handles: list[str] = field(default_factory=list)
     errors: dict[str, Any] = field(default_factory=dict)  # by handle, while it has an effect
     properties: list[PropertyKey] = field(default_factory=list)
@@ -56,6 +62,12 @@ class _Panel:
             heights["tracks"] = max(_CURVES_INCHES, _ROW_INCHES * legend)
         if self.markers:
             heights["markers"] = _ROW_INCHES * (min(len(self.markers), MAX_MARKER_ROWS) + 0.4)
+        for track, run in list(self.graphs.items())[:MAX_GRAPHS]:
+            legend = min(len(run.shown_states), MAX_STATES) + 2
+            heights[f"states of {track}"] = max(_IK_INCHES, _ROW_INCHES * legend)
+        if self.layers:
+            legend = min(len(self.layers), MAX_LAYERS) + 1
+            heights["layers"] = max(_PROPERTY_INCHES, _ROW_INCHES * legend)
         if self.handles:
             legend = min(len(self.handles), MAX_HANDLES) + 2
             heights["handles"] = max(_IK_INCHES, _ROW_INCHES * legend)
@@ -65,7 +77,7 @@ class _Panel:
 
 
 def plot_weights(trace: Trace) -> Figure:
-    """The weight of each track and handle over time, markers, IK errors and properties."""
+    """Weights of tracks, states, layers and handles, with markers, IK errors and properties."""
     everything = _panels(trace) or {"Nothing was played": _Panel()}
     panels = dict(list(everything.items())[:MAX_MODELS])
     heights = [height for panel in panels.values() for height in panel.heights.values()]
@@ -82,6 +94,10 @@ def plot_weights(trace: Trace) -> Figure:
                 _draw_curves(axes["tracks"], trace, model, panel, styles)
             if "markers" in axes:
                 _draw_markers(axes["markers"], axes["tracks"], panel, styles)
+            for track, run in list(panel.graphs.items())[:MAX_GRAPHS]:
+                _draw_states(axes[f"states of {track}"], trace, model, track, run)
+            if "layers" in axes:
+                _draw_layers(axes["layers"], trace, model, panel.layers[:MAX_LAYERS])
             if "handles" in axes:
                 _draw_handles(axes["handles"], trace, model, panel, styles)
             if "errors" in axes:
@@ -98,6 +114,10 @@ def _panels(trace: Trace) -> dict[str, _Panel]:
     panels: dict[str, _Panel] = defaultdict(_Panel)
     for model, track in trace.tracks:
         panels[model].tracks.append(track)
+    for model, track in trace.graphs:
+        panels[model].graphs[track] = trace.graph(model, track)
+    for model, layer in trace.layers:
+        panels[model].layers.append(layer)
     for model, name in trace.handles:
         panel = panels[model]
         panel.handles.append(name)
@@ -143,6 +163,34 @@ def _draw_curves(
         axes.fill_between(trace.times, weights, color=styles[track]["color"], alpha=0.1, lw=0)
     _add_legend(axes, lines, tracks)
     _dress(axes, "weight", top)
+
+
+def _draw_states(axes: Axes, trace: Trace, model: str, track: str, run: GraphTrace) -> None:
+    """Stacked, since they total 1, and only while the track has weight."""
+    states, shows = (
+        run.shown_states[:MAX_STATES],
+        np.isfinite(_without_rests(trace.weight(model, track))),
+    )
+    bands, floor = [], np.where(shows, 0.0, np.nan)
+    for index, state in enumerate(states):
+        top, colour = floor + run.state_weight(state), _COLOURS[index % len(_COLOURS)]
+        alpha = 0.65 if index < len(_COLOURS) else 0.3
+        bands.append(axes.fill_between(trace.times, floor, top, color=colour, alpha=alpha, lw=0))
+        floor = top
+    title = printable(track, _NAME_LENGTH)
+    if len(states) < len(run.shown_states):
+        title += f", {len(states)} of {len(run.shown_states)}"
+    labels = [printable(state, _NAME_LENGTH) for state in states]
+    axes.legend(bands, labels, title=title, alignment="left", **_BESIDE)
+    _dress(axes, "states", 1.0)
+
+
+def _draw_layers(axes: Axes, trace: Trace, model: str, layers: list[str]) -> None:
+    lines, dot = [], "o" if len(trace.times) == 1 else ""
+    for layer, colour in zip(layers, _COLOURS, strict=False):
+        lines += axes.plot(trace.times, trace.layer_weight(model, layer), color=colour, marker=dot)
+    _add_legend(axes, lines, layers)
+    _dress(axes, "layer weight", 1.0)
 
 
 def _draw_handles(
@@ -225,6 +273,8 @@ def _title(model: str, panel: _Panel) -> str:
     for what, count, most in (
         ("tracks", len(panel.tracks), MAX_TRACKS),
         ("markers", len(panel.markers), MAX_MARKER_ROWS),
+        ("graphs", len(panel.graphs), MAX_GRAPHS),
+        ("layers", len(panel.layers), MAX_LAYERS),
         ("handles", len(panel.handles), MAX_HANDLES),
         ("properties", len(panel.properties), MAX_PROPERTIES),
     ):

@@ -1,0 +1,127 @@
+"""The part of a trace that follows graph tracks and layers."""
+
+import contextlib
+import dataclasses
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from animkit._curves import Key
+from animkit.errors import ArgumentError, UnknownNameError
+from animkit.graph import Graph
+from animkit.graph.reading import known
+from animkit.graph_track import GraphTrack
+from animkit.nodes import Model
+
+if TYPE_CHECKING:
+    from animkit.world import World
+
+_Sample = TypeVar("_Sample")
+
+
+class GraphSample(NamedTuple):
+    """A graph track at one moment. Most fields are its attributes of the same names."""
+
+    state: str
+    previous_state: str | None
+    entered: bool  # since the sample before, by a transition or a jump
+    transition: int | None  # the one just taken
+    state_weights: dict[str, float]  # those above 0
+    time: float
+    state_time: float
+    normalized_time: float
+    finished: bool
+    paused: bool
+    parameters: dict[str, float | bool]
+
+
+@dataclasses.dataclass(frozen=True)
+class GraphTrace:
+    """What ``trace.graph`` returns. A sample is None, and a curve NaN, while it is not loaded."""
+
+    graph: Graph  # the latest, if the track was loaded anew with another
+    samples: list[GraphSample | None]
+
+    @property
+    def states(self) -> list[str | None]:
+        return [sample and sample.state for sample in self.samples]
+
+    @property
+    def time(self) -> NDArray[np.float64]:
+        return np.array([sample and sample.time for sample in self.samples], np.float64)
+
+    def state_weight(self, state: str) -> NDArray[np.float64]:
+        known("state", state, self.graph.states)
+        return np.array([s and s.state_weights.get(state, 0) for s in self.samples], np.float64)
+
+    def parameter(self, name: str) -> NDArray[np.float64]:
+        """With a bool or a trigger as 0 or 1."""
+        known("parameter", name, [*self.graph.params, *self.graph.triggers])
+        return np.array([s and s.parameters.get(name) for s in self.samples], np.float64)
+
+    @property
+    def shown_states(self) -> list[str]:
+        """Those that had weight at some time, in the graph's order."""
+        shown = {state for sample in self.samples if sample for state in sample.state_weights}
+        return [state for state in self.graph.states if state in shown]
+
+
+def read_graph(track: GraphTrack, entered: bool = False) -> GraphSample:
+    return GraphSample(
+        track.state,
+        track.previous_state,
+        entered,
+        track.transition if entered else None,
+        {state: weight for state, weight in track.state_weights.items() if weight},
+        track.time,
+        track.state_time,
+        track.normalized_time,
+        track.finished,
+        track.paused,
+        track.parameters,
+    )
+
+
+def read_layers(world: "World") -> dict[tuple[Model, str], float]:
+    weights = {}
+    for kit in world.kits:
+        for layer in kit.layers:
+            for rig in kit.rigs:
+                with contextlib.suppress(UnknownNameError):  # its mask does not fit this model
+                    weights[rig.model, layer] = rig.layer_weight(layer)
+    return weights
+
+
+class GraphCurves:
+    def __init__(self) -> None:
+        self.graphs: dict[Key, Graph] = {}
+        self.samples: list[dict[Key, GraphSample]] = []
+        self.entered: set[Key] = set()  # since the last sample
+
+    def add(self, tracks: Mapping[Key, GraphTrack]) -> None:
+        self.graphs.update((key, track.graph) for key, track in tracks.items())
+        self.samples.append({key: read_graph(t, key in self.entered) for key, t in tracks.items()})
+        self.entered = set()
+
+    def forget(self, index: int) -> None:
+        """Drops one of the last two samples. The one that takes its place keeps its news."""
+        news = {key: sample for key, sample in self.samples.pop(index).items() if sample.entered}
+        if index == -1:
+            self.entered = set(news)
+            return
+        last = self.samples[-1]
+        for key, sample in news.items():
+            if key in last and not last[key].entered and last[key].state == sample.state:
+                last[key] = last[key]._replace(entered=True, transition=sample.transition)
+
+
+def picked(
+    samples: Sequence[Mapping[Key, _Sample]], model: object, keys: Collection[Key]
+) -> list[_Sample | None]:
+    """Of whichever of the models that had one name was there."""
+    found = [[sample[key] for key in keys if key in sample] for sample in samples]
+    if any(len(present) > 1 for present in found):
+        raise ArgumentError(f'several models are called "{model}"; pass the Model itself')
+    return [present[0] if present else None for present in found]
