@@ -83,8 +83,8 @@ def stops(change: Change, state: TrackState) -> bool:
 
 
 def ending(state: TrackState, now: int) -> int | None:
-    """When a one-shot will begin to fade out by itself."""
-    once = state.loop == lib.AK_LOOP_ONCE and not state.loaded.config.hold
+    """When a one-shot will begin to fade out by itself. A graph's state holds instead."""
+    once = state.loop == lib.AK_LOOP_ONCE and not (state.loaded.config.hold or state.graph)
     if not (once and state.playing and state.length and state.speed):
         return None
     left = state.length - state.position if state.speed > 0 else state.position

@@ -1,26 +1,24 @@
 """What a world looks like between two calls."""
 
 import dataclasses
-import functools
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from animkit._native import decode, ffi, lib
-from animkit.clip import Clip
 from animkit.config import AnimConfig
+from animkit.graph_track import GraphTrack
 from animkit.ik import Handle, IkControl
+from animkit.invariants.motions import Motion, channels, hidden_by
 from animkit.journal import Call
 from animkit.nodes import Model, Node
 from animkit.rig import Rig
 from animkit.skeleton import Skeleton
-from animkit.track import Track
+from animkit.track import PlayedClip, Track
 
 if TYPE_CHECKING:
     from animkit.world import World
-
-PROPERTIES = ("translation", "rotation", "scale")
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -32,8 +30,17 @@ class Loaded:
     model: Model
     rig: Rig | None
     config: AnimConfig
-    clip: Clip | None
-    keyed: int  # a bit for each property of each joint
+    motion: Motion
+    keyed: int  # the channels that it always gives the base pose; see ``channels``
+    reach: int  # those on which it may hide the rest pose
+
+
+class GraphState(NamedTuple):
+    state: str
+    transition: int | None
+    elapsed: int
+    paused: bool
+    clips: list[PlayedClip]
 
 
 class TrackState(NamedTuple):
@@ -46,6 +53,8 @@ class TrackState(NamedTuple):
     loop: int
     playing: bool
     holds_group: bool
+    layer_weight: float
+    graph: GraphState | None
 
 
 class HandleState(NamedTuple):
@@ -156,32 +165,31 @@ def _read_track(track: Track, known: TrackState | None) -> TrackState:
         info.loop,
         info.is_playing,
         holds,
+        rig.layer_weight(layer) if rig and (layer := loaded.config.layer) else 1,
+        _read_graph(track) if isinstance(track, GraphTrack) else None,
     )
+
+
+def _read_graph(track: GraphTrack) -> GraphState:
+    info = track._graph_info()
+    return GraphState(track.state, track.transition, info.elapsed, info.paused, track.clips)
 
 
 def _read_load(track: Track, info: Any) -> Loaded:
     world, name, id, model = track.world, decode(info.name), decode(info.id), track.model
-    owner, config = None, AnimConfig(id)
+    owner, config, layer = None, AnimConfig(id), None
     for kit in world.kits:
         if kit._bits in world._loaders:
             continue
         for rig in kit.rigs:
             if rig.model is model and rig.track(name) is track:
-                owner, config = rig, kit.bank[name]
-    motion, skeleton = world.assets.get(id), model.skeleton
-    clip = motion if isinstance(motion, Clip) else None
-    keyed = _keyed(clip, skeleton) if clip and skeleton else 0
-    return Loaded(track, name, model, owner, config, clip, keyed)
-
-
-@functools.lru_cache(maxsize=256)
-def _keyed(clip: Clip, skeleton: Skeleton) -> int:
-    return sum(
-        1 << (joint * len(PROPERTIES) + index)
-        for joint, name in enumerate(skeleton.names)
-        for index, prop in enumerate(PROPERTIES)
-        if prop in clip.channels.get(name, ())
-    )
+                owner, config = rig, dataclasses.replace(kit.bank[name], layer=track.layer)
+                layer = kit.layers[config.layer] if config.layer else None
+    motion = track.graph if isinstance(track, GraphTrack) else world.assets.get(id)
+    keyed, reach = channels(motion, model.skeleton)
+    if layer is not None:
+        keyed, reach = 0, reach & hidden_by(layer, model.skeleton)
+    return Loaded(track, name, model, owner, config, motion, keyed, reach)
 
 
 def _read_handle(handle: Handle) -> HandleState:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from animkit.invariants.fades import Fades, ending, weight_at
 from animkit.invariants.failure import Cause, InvariantError, broken
-from animkit.invariants.frame import PROPERTIES, Change, Frame, Loaded, TrackState
+from animkit.invariants.frame import Change, Frame, Loaded, TrackState
+from animkit.invariants.motions import PROPERTIES
 from animkit.rig import Rig
 
 _FULL = 1 - 1e-4
@@ -35,7 +36,7 @@ class Leaks:
     def check_now(self, frame: Frame) -> Iterator[InvariantError]:
         """Judges the weights that a game would draw, not those between the calls of one frame."""
         weights = {state.loaded: state.weight for state in frame.tracks.values()}
-        yield from self._judge(frame.time, weights, [*reversed(self.lowered.items())])
+        yield from self._judge(frame.time, weights, frame, [*reversed(self.lowered.items())])
         self.lowered.clear()
 
     def check_step(self, change: Change, fades: Fades) -> Iterator[InvariantError]:
@@ -64,11 +65,15 @@ class Leaks:
                 if weights.get(state.loaded, 0) < previous[state.loaded]
             ]
             falling.sort(key=lambda suspect: -suspect[1].time if suspect[1] else 0)
-            yield from self._judge(time, weights, falling)
+            yield from self._judge(time, weights, after, falling)
             previous = weights
 
     def _judge(
-        self, time: int, weights: Weights, suspects: Iterable[tuple[Loaded, Cause | None]]
+        self,
+        time: int,
+        weights: Weights,
+        frame: Frame,
+        suspects: Iterable[tuple[Loaded, Cause | None]],
     ) -> Iterator[InvariantError]:
         groups: dict[Group, Weights] = {group: {} for group in self.claimed}
         for loaded, weight in weights.items():
@@ -76,10 +81,13 @@ class Leaks:
                 groups.setdefault((loaded.rig, loaded.config.group), {})[loaded] = weight
         for (rig, group), members in groups.items():
             claimed = self.claimed.pop((rig, group), 0)
-            full = _covered(members)
+            full = _covered((t.keyed, weight) for t, weight in members.items())
             if claimed & ~full and rig.animator is not None:
-                on_model = {t: weight for t, weight in weights.items() if t.model is rig.model}
-                if bare := claimed & ~_covered(on_model):
+                layers = {state.loaded: state.layer_weight for state in frame.tracks.values()}
+                on_model = {
+                    t: w * layers.get(t, 1) for t, w in weights.items() if t.model is rig.model
+                }
+                if bare := claimed & ~_covered((t.reach, w) for t, w in on_model.items()):
                     yield _leak(time, (rig, group), bare, on_model, suspects)
                     claimed = 0
             holder = rig.group_holder(group) if rig.alive else None
@@ -91,13 +99,13 @@ class Leaks:
                 self.claimed[rig, group] = kept
 
 
-def _covered(weights: Weights) -> int:
+def _covered(weights: Iterable[tuple[int, float]]) -> int:
     """The channels on which the weights add up to 1."""
     regions = [(-1, 0.0)]
-    for loaded, weight in weights.items():
+    for keyed, weight in weights:
         if weight > 0:
-            inside = [(mask & loaded.keyed, total + weight) for mask, total in regions]
-            outside = [(mask & ~loaded.keyed, total) for mask, total in regions]
+            inside = [(mask & keyed, total + weight) for mask, total in regions]
+            outside = [(mask & ~keyed, total) for mask, total in regions]
             regions = [region for region in inside + outside if region[0]]
     return sum(mask for mask, total in regions if total >= _FULL)
 
@@ -119,8 +127,8 @@ def _leak(
     model, bit = group[0].model, bare & -bare
     assert model.skeleton is not None
     joint = model.skeleton.names[(bit.bit_length() - 1) // len(PROPERTIES)]
-    rest = 1 - sum(weight for loaded, weight in weights.items() if loaded.keyed & bit)
-    guilty = ((t.name, cause) for t, cause in suspects if t.model is model and t.keyed & bit)
+    rest = 1 - sum(weight for loaded, weight in weights.items() if loaded.reach & bit)
+    guilty = ((t.name, cause) for t, cause in suspects if t.model is model and t.reach & bit)
     track, cause = next(guilty, (None, None))
     problem = (
         f"{model.name}'s {joint} shows {100 * rest:.3g}% of the bind pose "

@@ -8,6 +8,7 @@ from animkit._native import decode, lib
 from animkit.clip import Marker
 from animkit.invariants.failure import Cause, InvariantError, broken, is_step
 from animkit.invariants.frame import Change, Loaded, TrackState
+from animkit.invariants.motions import markers_per_lap
 from animkit.track import Track
 
 
@@ -45,14 +46,17 @@ class Markers:
     def hear(self, event: Any, state: TrackState) -> Iterator[InvariantError]:
         loaded = state.loaded
         lap = self.laps.get(loaded.track, Lap())
-        if event.type == lib.AK_EVENT_TRACK_LOOPED:
+        if event.type != lib.AK_EVENT_TRACK_MARKER:  # a lap ends, or a state begins
             self.laps[loaded.track] = lap._replace(fired=())
             return
         marker = decode(event.name), decode(event.value)
         self.laps[loaded.track] = lap._replace(fired=(*lap.fired, marker))
-        passes = 2 if state.loop == lib.AK_LOOP_PING_PONG else 1
+        loop = state.loop
+        if state.graph and loaded.track.alive:  # this step may have begun another state
+            loop = loaded.track._info().loop
+        passes = 2 if lib.AK_LOOP_PING_PONG in (loop, state.loop) else 1
         if lap.fired.count(marker) >= passes * _copies(loaded, marker) and not lap.over:
-            how = f"fires again in one {'play' if state.loop == lib.AK_LOOP_ONCE else 'lap'}"
+            how = f"fires again in one {'play' if loop == lib.AK_LOOP_ONCE else 'lap'}"
         elif _has_twin_handlers(loaded.track, marker[0]):
             how = "reaches one handler twice, because on_marker connected it again"
         else:
@@ -64,8 +68,8 @@ class Markers:
 
 def _copies(loaded: Loaded, marker: tuple[str, str]) -> int:
     added = (found for found in loaded.config.markers if isinstance(found, Marker))
-    markers = [*(loaded.clip.markers if loaded.clip else ()), *added]
-    return max(1, sum((found.name, found.value) == marker for found in markers))
+    own = markers_per_lap(loaded.motion)[marker]
+    return max(1, own + sum((found.name, found.value) == marker for found in added))
 
 
 def _has_twin_handlers(track: Track, name: str) -> bool:

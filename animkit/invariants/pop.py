@@ -2,16 +2,19 @@
 
 import functools
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from animkit._native import lib, seconds
 from animkit.clip import Clip, Keys
+from animkit.graph import Graph
 from animkit.ik import Handle, IkControl, ModifierNode
 from animkit.invariants.fades import Fades
-from animkit.invariants.failure import Cause, InvariantError, broken, is_step
-from animkit.invariants.frame import PROPERTIES, Change, TrackState, descendants, top_joint
+from animkit.invariants.failure import Cause, InvariantError, broken, cause_of, is_step
+from animkit.invariants.frame import Change, TrackState, descendants, top_joint
+from animkit.invariants.motions import PROPERTIES, uses
 from animkit.journal import Call
 from animkit.nodes import Model
 from animkit.rig import Rig
@@ -28,14 +31,36 @@ _STEPPED = (lib.AK_CURVE_CONSTANT, lib.AK_CURVE_STEPS)
 _STILL = Clip("Rest", {})
 
 
+class Sweep(NamedTuple):
+    """The part of a clip that a step may play, in flicks."""
+
+    clip: Clip
+    low: float
+    high: float
+    length: float
+    wraps: bool
+
+
+class Entrance(NamedTuple):
+    """A graph's change of state."""
+
+    track: str
+    state: str
+    is_cut: bool
+    cause: Cause | None  # a jump
+
+
 class Pops:
     def __init__(self, limit: float | None, allow_cuts: bool) -> None:
         self.limit = limit  # None to go by each skeleton's size
         self.allow_cuts = allow_cuts
         self.shown: set[Model] = set()  # those whose first play has faded in
+        self.jumps: dict[Track, tuple[float | None, Cause]] = {}  # the latest, with its fade
 
     def check(self, change: Change, cause: Cause, fades: Fades) -> Iterator[InvariantError]:
         call, before, after = change
+        if call.method == "jump" and not call.error:
+            self.jumps[call.subject] = call.arguments.get("fade"), cause
         if is_step(call) or _moves_joints(call):
             for model, pose in after.poses.items():
                 if model in self.shown and model in before.poses:
@@ -60,9 +85,14 @@ class Pops:
         dt = seconds(after.time - before.time)
         limit = self.limit or AUTO_SIZES_PER_SECOND * _size(skeleton)
         if dt and self.limit is None:
-            limit *= max([1, *(abs(state.speed) for state in tracks)])
+            limit *= max([1, *(_pace(state, change) for state in tracks)])
         distances = np.sqrt((moved * moved).sum(axis=1))
         if not distances.max() > limit * (dt + GRACE):
+            return
+        entrances = [
+            e for state in tracks if is_step(call) and (e := self._entrance(state, change))
+        ]
+        if self.allow_cuts and any(entrance.is_cut for entrance in entrances):
             return
         if is_step(call):
             distances[_excused(change, model, skeleton, tracks)] = 0
@@ -89,9 +119,31 @@ class Pops:
                 how += " in a cut, which allow_cuts would permit"
             elif track and change.starts(named[0]):
                 how += f', as "{track}" restarts while it has weight'
+        if entrances:
+            track, entered, is_cut, jump = max(entrances, key=lambda entrance: entrance.is_cut)
+            how += f', as "{track}" enters "{entered}"'
+            how += " in a cut, which allow_cuts would permit" if is_cut else ""
+            cause = jump or cause_of(call)
         problem = f"{model.name}'s {joint} {how}"
         where = {"model": model.name, "joint": joint, "track": track}
         yield broken("max_joint_speed", after.time, problem, cause, **where)
+
+    def _entrance(self, state: TrackState, change: Change) -> Entrance | None:
+        track, graph, old = state.loaded.track, state.loaded.motion, state.graph
+        new = change.after.tracks.get(track, state).graph
+        if not (isinstance(graph, Graph) and old and new and state.playing):
+            return None
+        dt = 0 if old.paused else change.after.time - change.before.time
+        if new.state == old.state and new.elapsed >= old.elapsed + dt:
+            return None
+        if new.transition is None:
+            fade, cause = self.jumps.get(track, (None, None))
+        else:
+            fade, cause = graph.transitions[new.transition].fade, None
+        states = graph.states
+        fades = fade, states[new.state].blend_in, states[old.state].blend_out, graph.fade
+        is_cut = next((given == 0 for given in fades if given is not None), False)
+        return Entrance(state.loaded.name, new.state, is_cut, cause)
 
 
 def _has_arrived(state: TrackState, change: Change) -> bool:
@@ -109,9 +161,9 @@ def _moves_joints(call: Call) -> bool:
 
 def _is_cut(call: Call) -> bool:
     given = call.arguments
-    if isinstance(call.subject, Handle):
+    if isinstance(call.subject, Handle) or call.method == "set_layer_weight":
         return not given.get("fade")
-    if call.method in ("time_position", "destroy", "priority"):
+    if call.method in ("time_position", "destroy", "priority", "set_parameter"):
         return True
     if isinstance(call.subject, Rig) and call.method == "play" and given.get("fade") is None:
         kits = (kit for kit in call.subject.world.kits if call.subject in kit.rigs)
@@ -129,15 +181,14 @@ def _excused(
     change: Change, model: Model, skeleton: Skeleton, tracks: list[TrackState]
 ) -> list[int]:
     """The joints at or below one that a clip makes jump in this step, or that a control moves."""
-    _, before, after = change
-    tops = {state.top_joint for state in before.handles.values() if state.model is model}
+    tops = {state.top_joint for state in change.before.handles.values() if state.model is model}
     controls = (n for n in descendants(model) if isinstance(n, IkControl | ModifierNode))
     tops |= {top_joint(control, skeleton) for control in controls}
-    for state in tracks:
-        channels = state.loaded.clip.channels if state.loaded.clip else {}
+    for sweep in (sweep for state in tracks for sweep in _sweeps(state, change)):
+        channels = sweep.clip.channels
         for joint, name in enumerate(skeleton.names):
             for prop, keys in channels.get(name, {}).items():
-                if prop in PROPERTIES and _jumps(keys, prop, state, after.time - before.time):
+                if prop in PROPERTIES and _jumps(keys, prop, sweep):
                     tops.add(joint)
 
     def is_below(joint: int) -> bool:
@@ -148,19 +199,43 @@ def _excused(
     return [joint for joint in range(len(skeleton)) if is_below(joint)]
 
 
-def _jumps(keys: Keys, prop: str, state: TrackState, dt: int) -> bool:
-    """Whether the playhead may pass a stepped key, or a seam between unequal ends."""
+def _sweeps(state: TrackState, change: Change) -> Iterator[Sweep]:
+    motion, dt = state.loaded.motion, change.after.time - change.before.time
     travel = state.speed * dt
-    start = state.position - travel if state.loop == lib.AK_LOOP_PING_PONG else state.position
-    low, high = sorted((start, state.position + travel))
-    low, high = low - 2, high + 2  # positions are rounded to flicks
-    if state.loop == lib.AK_LOOP_REPEAT and (low <= 0 or high >= state.length):
+    if isinstance(motion, Clip):
+        start = state.position - travel if state.loop == lib.AK_LOOP_PING_PONG else state.position
+        low, high = sorted((start, state.position + travel))
+        yield Sweep(motion, low, high, state.length, state.loop == lib.AK_LOOP_REPEAT)
+    elif motion and state.graph:
+        now = change.after.tracks.get(state.loaded.track, state).graph or state.graph
+        earlier = {played.name for played in state.graph.clips}
+        for played in [*state.graph.clips, *(c for c in now.clips if c.name not in earlier)]:
+            for clip, pace, wraps in uses(motion)[played.name]:
+                at, length = played.time * lib.AK_SECOND, clip.length * lib.AK_SECOND
+                reach = abs(travel) * pace
+                may_wrap = wraps and (played.name in earlier or reach >= length)
+                yield Sweep(clip, at - reach, at + reach, length, may_wrap)
+
+
+def _jumps(keys: Keys, prop: str, sweep: Sweep) -> bool:
+    """Whether the playhead may pass a stepped key, or a seam between unequal ends."""
+    low, high = sweep.low - 2, sweep.high + 2  # positions are rounded to flicks
+    if sweep.wraps and (low <= 0 or high >= sweep.length):
         first, last = keys.values[0], keys.values[-1]
         same_turn = prop == "rotation" and np.allclose(first, -last, atol=_SEAM)
         if not (same_turn or np.allclose(first, last, atol=_SEAM)):
             return True
-        low, high = 0, state.length
+        low, high = 0, sweep.length
     times = keys._flicks
     stepped = np.broadcast_to([e.curve in _STEPPED for e in keys._easings], times.shape)[:-1]
     passed = (low <= times[1:]) & (times[:-1] <= high)  # some easings step between their keys
     return bool((passed & (stepped | (np.diff(times) == 0))).any())
+
+
+def _pace(state: TrackState, change: Change) -> float:
+    """Of its fastest clip."""
+    motion, now = state.loaded.motion, change.after.tracks.get(state.loaded.track, state)
+    if not (isinstance(motion, Graph) and state.graph and now.graph):
+        return abs(state.speed)
+    played = (*state.graph.clips, *now.graph.clips)
+    return abs(state.speed) * max((u.pace for c in played for u in uses(motion)[c.name]), default=1)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from animkit.invariants.settings import Invariants
     from animkit.world import Snapshot, World
 
-_LAP_EVENTS = (lib.AK_EVENT_TRACK_MARKER, lib.AK_EVENT_TRACK_LOOPED)
+_LAP_EVENTS = (lib.AK_EVENT_TRACK_MARKER, lib.AK_EVENT_TRACK_LOOPED, lib.AK_EVENT_STATE_CHANGED)
 
 
 class Memory:

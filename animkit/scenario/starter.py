@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import FormatError
-from animkit.invariants.frame import PROPERTIES
+from animkit.invariants.motions import PROPERTIES
 from animkit.mannequin import builtin
 from animkit.scenario.cast import unused
 from animkit.scenario.controls import PLACES
