@@ -47,3 +47,12 @@ def build_graph(table: Mapping[str, Any], clips: Mapping[str, Clip]) -> Graph:
             for name, state in states.items()
         }
     return Graph(clips, **options)
+
+
+def graph_table(graph: Graph) -> Table:
+    """All but its clips."""
+    table = graph.description()
+    for state in table["states"].values():
+        if state.get("clip", "") is None:
+            state["clip"] = False
+    return table

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from animkit import journal
+from animkit._native import lib
 from animkit.assets import Assets
 from animkit.bus import notify
-from animkit.clip import Clip, Priority
+from animkit.clip import Priority
 from animkit.config import AnimConfig
 from animkit.errors import AnimKitError, DestroyedError, StateError
 from animkit.formats.files import StrPath, write_file
@@ -22,7 +23,7 @@ from animkit.scenario.controls import NOTHING
 from animkit.scenario.inner import EventCounter
 from animkit.scenario.parser import parse_scenario
 from animkit.scenario.runner import check_scenario
-from animkit.scenario.script import Entry, Script
+from animkit.scenario.script import Entry, Layer, Script
 from animkit.scenario.source import ScenarioError
 from animkit.scenario.toml_text import short_seconds
 from animkit.track import Track
@@ -57,7 +58,7 @@ class Recorder:
             raise StateError("a Recorder needs a new world, before its first model and step")
         self._world = world
         self._cast = Cast(world)
-        self._script = Script(clips={k: v for k, v in world.assets.items() if isinstance(v, Clip)})
+        self._script = Script(assets=dict(world.assets))
         self._now = 0
         self._kit_is_late = False
         self._open: dict[journal.Call, tuple[Entry, str]] = {}  # with why it is unwritable
@@ -66,6 +67,11 @@ class Recorder:
         self._events = EventCounter(world)
         for kit in world.kits:
             self._register(kit.bank)
+            self._script.layers |= {name: Layer(layer) for name, layer in kit.layers.items()}
+            if any(
+                d.reference for d in kit._gate.listing(lib.ak_kit_layers, "ak_layer_def *", kit._id)
+            ):
+                self._unwritable.append("a layer's reference is from before the recording")
         world._listeners.append(self)
 
     def stop(self) -> None:
@@ -128,7 +134,7 @@ class Recorder:
     # Following the world
 
     def before_call(self, call: journal.Call) -> None:
-        if isinstance(call.subject, Assets) or call.method == "register":
+        if isinstance(call.subject, Assets) or call.method in ("register", "register_layer"):
             return
         entry, problem = Entry(self._now, f"{_kind(call.subject)}.{call.method}"), ""
         if call.in_handler and self._open:
@@ -294,16 +300,24 @@ class Recorder:
 
     def _follow_bank(self, call: journal.Call) -> None:
         script = self._script
+        if call.method == "register_layer":
+            name = call.arguments["name"]
+            layer = Layer(call.subject.layers[name], call.arguments.get("reference"))
+            users = {key for key, config in script.bank.items() if config.layer == name}
+            if script.layers.get(name, layer) != layer and self._has_named({name, *users}):
+                self._unwritable.append(f'the layer "{name}" was registered anew after it was used')
+            script.layers[name] = layer
+            return
         if isinstance(call.subject, Kit):
             self._register(call.subject.bank)
             return
         asset_id, clip = call.arguments["id"], call.arguments.get("clip")
         playable = {name for name, config in script.bank.items() if config.id == asset_id}
-        if script.clips.get(asset_id) is not clip and self._has_named(playable):
+        if script.assets.get(asset_id) is not clip and self._has_named(playable):
             self._unwritable.append(f'the asset "{asset_id}" changed after it was used')
-        script.clips.pop(asset_id, None)
+        script.assets.pop(asset_id, None)
         if clip is not None:
-            script.clips[asset_id] = clip
+            script.assets[asset_id] = clip
 
     def _register(self, bank: dict[str, AnimConfig]) -> None:
         for name, config in bank.items():

@@ -1,18 +1,21 @@
 """A recorded run as data, and its text as a scenario and as Python."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from animkit.clip import Clip, Marker
 from animkit.config import AnimConfig
 from animkit.formats.ids import BUILTIN
+from animkit.graph import Graph
+from animkit.layer import LayerConfig
 from animkit.printable import printable
 from animkit.scenario import inline
-from animkit.scenario.cast import Table, changed_fields
+from animkit.scenario.cast import Table, changed_fields, unused
 from animkit.scenario.controls import NOTHING
+from animkit.scenario.graphs import graph_table
 from animkit.scenario.parser import FORMAT
 from animkit.scenario.toml_text import comment, key, short_seconds, table
 from animkit.skeleton import Skeleton
@@ -60,10 +63,16 @@ class Entry:
         return printable(f"{line}  # {', '.join(remarks)}" if remarks else line)
 
 
+class Layer(NamedTuple):
+    config: LayerConfig
+    reference: Clip | None = None
+
+
 @dataclass
 class Script:
     options: Table = field(default_factory=dict)  # top-level keys
-    clips: dict[str, Clip] = field(default_factory=dict)
+    assets: dict[str, Clip | Graph] = field(default_factory=dict)
+    layers: dict[str, Layer] = field(default_factory=dict)
     bank: dict[str, AnimConfig] = field(default_factory=dict)
     models: dict[str, Table] = field(default_factory=dict)  # skeletons and sheets are still objects
     parts: dict[str, Table] = field(default_factory=dict)
@@ -71,12 +80,25 @@ class Script:
     steps: list[int] = field(default_factory=list)
 
     def text(self, folder: Path, invariants: Any, note: str, failure: BaseException | None) -> str:
+        used = {config.id: self.assets.get(config.id) for config in self.bank.values()}
         references = {
-            config.id: inline.reference(self.clips[config.id], folder)
-            if config.id in self.clips
-            else NOTHING
-            for config in self.bank.values()
+            id: inline.reference(clip, folder) if clip else NOTHING
+            for id, clip in used.items()
+            if not isinstance(clip, Graph)
         }
+        clips = {id: c for id, c in used.items() if isinstance(c, Clip) and not references[id]}
+
+        def id_of(clip: Clip) -> str:
+            """One that comes from no file is added to those that are written out."""
+            file = inline.reference(clip, folder)
+            if file and used.get(file, clip) is clip:
+                return file
+            id = next((id for id, other in clips.items() if other is clip), None)
+            clips[id := id or unused(clip.name, {*used, *clips})] = clip
+            return id
+
+        graphs = [_graph(id, of, id_of) for id, of in used.items() if isinstance(of, Graph)]
+        layers = [_layer(name, layer, id_of) for name, layer in self.layers.items()]
         written: dict[Skeleton, str] = {}
         sheets: dict[SpriteSheet, str] = {}
         sections = [
@@ -85,6 +107,8 @@ class Script:
             *_optional("[assets]", {id: to for id, to in references.items() if to and to != id}),
             *self._models(folder, written, sheets),
             *(table(f"[parts.{key(name)}]", part) for name, part in self.parts.items()),
+            *layers,
+            *graphs,
             *(table(f"[bank.{key(name)}]", self._config(c)) for name, c in self.bank.items()),
             *self._calls(failure),
             *(
@@ -92,7 +116,7 @@ class Script:
                 for skeleton, name in written.items()
             ),
             *(table(f"[sheets.{name}]", inline.sheet_table(of)) for of, name in sheets.items()),
-            *(_clip(id, self.clips[id]) for id, to in references.items() if to is None),
+            *(_clip(id, clip) for id, clip in clips.items()),
         ]
         return "\n".join(sections)
 
@@ -118,8 +142,10 @@ class Script:
             yield table(f"[models.{key(name)}]", model)
 
     def _config(self, config: AnimConfig) -> Table:
-        clip = self.clips.get(config.id)
-        present = [marker.name for marker in clip.markers] if clip else config.markers
+        clip = self.assets.get(config.id)
+        present = (
+            [marker.name for marker in clip.markers] if isinstance(clip, Clip) else config.markers
+        )
         # A name that the clip lacks never fires, and in a scenario it counts as a typo.
         markers = [
             inline.marker_table(marker) if isinstance(marker, Marker) else marker
@@ -156,6 +182,26 @@ def _invariants_table(invariants: Any) -> Table:
     if dataclasses.is_dataclass(invariants):
         return changed_fields(invariants)
     return dict(invariants) if isinstance(invariants, Mapping) else {}
+
+
+def _graph(asset_id: str, graph: Graph, id_of: Callable[[Clip], str]) -> str:
+    name, options = f"graphs.{key(asset_id)}", graph_table(graph)
+    roots = [*graph.trees.values(), *(s.motion for s in graph.states.values() if s.motion)]
+    played = {blend.clip for root in roots for blend in root.walk()}
+    ids = {slot: id_of(clip) for slot, clip in graph.clips.items() if slot in played}
+    states, transitions = options.pop("states"), options.pop("transitions", ())
+    return "".join(
+        [
+            table(f"[{name}]", {"clips": ids} | options),
+            table(f"[{name}.states]", states),
+            *(table(f"[[{name}.transitions]]", transition) for transition in transitions),
+        ]
+    )
+
+
+def _layer(name: str, layer: Layer, id_of: Callable[[Clip], str]) -> str:
+    options = layer.config._asdict() | {"reference": layer.reference and id_of(layer.reference)}
+    return table(f"[layers.{key(name)}]", {k: v for k, v in options.items() if v is not None})
 
 
 def _clip(asset_id: str, clip: Clip) -> str:
