@@ -29,6 +29,7 @@ _DEFAULT_CHOICES = {
     "properties": KitMachine.properties,
 }
 _HANDLE_CALLS = ("set_weight", "set_target", "release")
+_GRAPH_CALLS = ("trigger", "jump", "pause")
 _PROPERTY_CALLS = ("set_property", "tween", "cancel_tween")
 
 
@@ -51,6 +52,14 @@ def machine_for(scenario: Scenario) -> type[KitMachine]:
     calls = {"step", *fuzz.get("calls", DEFAULT_CALLS)}
     if "properties" in fuzz and "calls" not in fuzz:
         calls.update(_PROPERTY_CALLS)
+    has_graph = any(scenario.bank.get(n, {}).get("id") in assets.graphs for n in animations)
+    if "calls" not in fuzz:
+        calls.update(("set_parameter", *_GRAPH_CALLS) if has_graph else ())
+        calls.update(["set_layer_weight"] if assets.layers else ())
+    if not has_graph and (idle := sorted(calls.intersection(_GRAPH_CALLS))):
+        mistakes.add(("fuzz", "calls"), f'"{idle[0]}" needs an animation that plays a graph')
+    if "set_layer_weight" in calls and not assets.layers:
+        mistakes.add(("fuzz", "calls"), '"set_layer_weight" needs a [layers.NAME] table')
     controls: dict[str, Any] = _controls(scenario, assets, mistakes)
     skeletons = {model["skeleton"] for model in models.values()}
     if not controls and "ik" in fuzz.get("calls", ()):
@@ -73,7 +82,8 @@ def machine_for(scenario: Scenario) -> type[KitMachine]:
     return ScenarioMachine.configured(
         "animkit fuzz",
         bank=scenario.bank,
-        assets=assets.clips,
+        assets=assets.clips | assets.graphs,
+        layers=assets.layers,
         skeleton=skeletons.pop() if len(skeletons) == 1 else None,
         models=models,
         role=scenario.role,

@@ -15,6 +15,7 @@ from hypothesis.strategies import DataObject, SearchStrategy
 
 from animkit.clip import Clip
 from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
+from animkit.graph import Graph
 from animkit.ik import IkHandle
 from animkit.invariants import InvariantError, Invariants, leftovers
 from animkit.kit import Config, Kit
@@ -67,7 +68,9 @@ class KitMachine(stateful.RuleBasedStateMachine):
     """
 
     bank: ClassVar[Mapping[str, Config]] = {}
-    assets: ClassVar[Mapping[str, Clip]] = {}
+    assets: ClassVar[Mapping[str, Clip | Graph]] = {}
+    layers: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    """Each layer's keywords for ``kit.register_layer``."""
     skeleton: ClassVar[Skeleton | None] = builtin().skeleton
     sheet: ClassVar[SpriteSheet | None] = None
     models: ClassVar[Sequence[str] | Mapping[str, Mapping[str, Any]]] = ("Hero",)
@@ -172,6 +175,8 @@ class KitMachine(stateful.RuleBasedStateMachine):
     def create_kit(self) -> Kit:
         """Override it if your controller makes the kit."""
         kit = Kit(self.world)
+        for name, options in self.layers.items():
+            kit.register_layer(name, **options)
         kit.register_bank(self.bank)
         return kit
 

@@ -5,7 +5,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from animkit._properties import animated, read_values
+from animkit.graph_track import GraphTrack
+from animkit.invariants.frame import all_tracks
 from animkit.nodes import Node
+from animkit.trace_graphs import read_graph, read_layers
 from animkit.world import Snapshot
 
 if TYPE_CHECKING:
@@ -88,6 +91,9 @@ class Timeline:
             "events": self._events.copy(),
             "poses": [model.pose().tobytes() for model in models if model.skeleton is not None],
             "properties": values,
+            "graphs": [read_graph(t) for t in all_tracks(world) if isinstance(t, GraphTrack)],
+            "layer weights": list(read_layers(world).values()),
+            "placements": [(*model.position, *model.rotation) for model in models],
         }
 
     def _expect(self, expected: dict[str, object], message: str) -> None:

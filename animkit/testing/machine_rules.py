@@ -1,13 +1,16 @@
 """The stock rules: what each does, and what its arguments are drawn from."""
 
 import contextlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
 from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
+from animkit.config import AnimConfig
 from animkit.errors import DestroyedError, StateError
+from animkit.graph import Graph
+from animkit.graph_track import GraphTrack
 from animkit.ik import IkHandle, Target
 from animkit.nodes import Node
 from animkit.rig import Rig
@@ -74,9 +77,33 @@ def set_speed(machine: "KitMachine", model: str, name: str, speed: float) -> Non
     machine.rigs[model].set_speed(name, speed)
 
 
-def set_parameter(machine: "KitMachine", model: str, name: str, key: str, value: object) -> None:
+def set_parameter(machine: "KitMachine", model: str, setting: tuple[str, str, object]) -> None:
     with _documented_errors(rig := machine.rigs[model]):
-        rig.set_parameter(name, key, value)
+        rig.set_parameter(*setting)
+
+
+def trigger(machine: "KitMachine", model: str, of: tuple[str, str]) -> None:
+    if isinstance(track := machine.rigs[model].track(of[0]), GraphTrack):
+        track.trigger(of[1])
+
+
+def jump(
+    machine: "KitMachine", model: str, to: tuple[str, str], fade: float | None, restart: bool
+) -> None:
+    if isinstance(track := machine.rigs[model].track(to[0]), GraphTrack):
+        track.jump(to[1], **_given(fade=fade, restart=restart or None))
+
+
+def pause(machine: "KitMachine", model: str, name: str, paused: bool) -> None:
+    if isinstance(track := machine.rigs[model].track(name), GraphTrack):
+        track.paused = paused
+
+
+def set_layer_weight(
+    machine: "KitMachine", model: str, name: str, weight: float, fade: float
+) -> None:
+    with _documented_errors(rig := machine.rigs[model]):
+        rig.set_layer_weight(name, weight, fade)
 
 
 def ik(machine: "KitMachine", model: str, control: tuple[str, Mapping[str, Any]]) -> None:
@@ -183,6 +210,7 @@ ACTIONS: dict[str, Callable[..., None]] = {
     action.__name__: action
     for action in (
         *(step, play, stop, stop_all, set_speed, set_parameter),
+        *(trigger, jump, pause, set_layer_weight),
         *(ik, set_weight, set_target, release),
         *(set_property, tween, cancel_tween),
         *(reparent, destroy_model, destroy_rig, destroy_kit, respawn, add_animator),
@@ -207,6 +235,25 @@ def _speeds(machine: type["KitMachine"]) -> SearchStrategy[Any]:
     return strategies.speeds(low=0) if machine.invariants.markers_once else strategies.speeds()
 
 
+def _graphs(machine: type["KitMachine"]) -> dict[str, Graph]:
+    """By their names in the bank."""
+    ids = {n: c.id if isinstance(c, AnimConfig) else c.get("id") for n, c in machine.bank.items()}
+    motions = {name: machine.assets.get(str(asset_id)) for name, asset_id in ids.items()}
+    return {name: motion for name, motion in motions.items() if isinstance(motion, Graph)}
+
+
+def _settings(machine: type["KitMachine"], graphs: Mapping[str, Graph]) -> SearchStrategy[Any]:
+    """An animation, a key and a value. A graph gets its own parameters."""
+    for_a_clip = st.tuples(_drawn(machine.parameters), strategies.parameter_values())
+
+    def of(name: str) -> SearchStrategy[Any]:
+        pairs = strategies.graph_settings(graphs[name]) if name in graphs else for_a_clip
+        return pairs.map(lambda pair: (name, *pair))
+
+    names = machine.bank if machine.names is None else machine.names
+    return names.flatmap(of) if isinstance(names, SearchStrategy) else st.one_of([*map(of, names)])
+
+
 def arguments(machine: type["KitMachine"], wanted: frozenset[str]) -> dict[str, Arguments]:
     """The strategies of each wanted rule. One with nothing to act on is left out."""
     model, handle = _drawn(machine.models), _drawn(machine.controls)
@@ -223,6 +270,9 @@ def arguments(machine: type["KitMachine"], wanted: frozenset[str]) -> dict[str, 
     change = st.one_of(
         [st.tuples(st.just(key), _drawn(values)) for key, values in machine.properties.items()]
     )
+    graphs = _graphs(machine)
+    listed = machine.names if isinstance(machine.names, Collection) else graphs
+    played = [key for key in graphs if key in listed]
     default = st.none()
     table: dict[str, Arguments] = {
         "step": {"dt": _drawn(machine.steps)},
@@ -236,11 +286,23 @@ def arguments(machine: type["KitMachine"], wanted: frozenset[str]) -> dict[str, 
         "stop": {"model": model, "name": name, "fade": default | fade},
         "stop_all": {"model": model, "fade": default | fade},
         "set_speed": {"model": model, "name": name, "speed": speed},
-        "set_parameter": {
+        "set_parameter": {"model": model, "setting": _settings(machine, graphs)},
+        "trigger": {
             "model": model,
-            "name": name,
-            "key": _drawn(machine.parameters),
-            "value": strategies.parameter_values(),
+            "of": _drawn([(n, t) for n in played for t in graphs[n].triggers]),
+        },
+        "jump": {
+            "model": model,
+            "to": _drawn([(key, state) for key in played for state in graphs[key].states]),
+            "fade": default | fade,
+            "restart": st.booleans(),
+        },
+        "pause": {"model": model, "name": _drawn(played), "paused": st.booleans()},
+        "set_layer_weight": {
+            "model": model,
+            "name": _drawn(machine.layers),
+            "weight": strategies.weights(),
+            "fade": fade,
         },
         "ik": {"model": model, "control": control},
         # A handle's default is to snap, which a narrowed fade must be able to rule out.

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
 from animkit.errors import ArgumentError
+from animkit.graph import Graph
 from animkit.skeleton import Skeleton
 from animkit.solvers import IK_TYPES
 
@@ -71,6 +72,26 @@ def easings() -> SearchStrategy[str]:
 
 def parameter_values() -> SearchStrategy[object]:
     return st.one_of(_between(-100, 100, (1, 0)), st.booleans(), st.just("text"), points())
+
+
+def graph_settings(graph: Graph) -> SearchStrategy[tuple[str, float | bool]]:
+    """One of its parameters, and a value around those that its transitions and trees test."""
+    marks: dict[str, list[float]] = {name: [0, 1, value] for name, value in graph.params.items()}
+    for transition in graph.transitions:
+        for condition in transition.when:
+            marks[condition.param].append(condition.value)
+    for root in filter(None, (state.motion for state in graph.states.values())):
+        for blend in root.walk():
+            for position in blend.positions:
+                for name, number in zip(blend.params, position, strict=True):
+                    marks[name].append(number)
+    values: dict[str, SearchStrategy[float | bool]] = {
+        name: st.booleans()
+        if isinstance(graph.params[name], bool)
+        else _between(min(near) - 1, max(near) + 1, map(float, near))
+        for name, near in marks.items()
+    }
+    return st.one_of([st.tuples(st.just(name), drawn) for name, drawn in values.items()])
 
 
 def ik_options(

@@ -72,7 +72,14 @@ def test_every_stock_rule_runs_and_none_raises_a_false_alarm(role):
         "Late": {"animator": False},
         "Prop": {"controller": None, "animator": False},
     }
-    rules, calls = watch(Stock.configured(role=role, models=models), examples=150)
+    machine = Stock.configured(
+        role=role,
+        models=models,
+        assets={"moves": ak.Graph(ak.builtin().clips, params={"speed": 0}, triggers=["go"])},
+        bank=BANK | {"Moves": {"id": "moves"}},
+        layers={"Arm": {"mask": "RightUpperArm"}},
+    )
+    rules, calls = watch(machine, examples=150)
     assert set(rules) == STOCK_RULES
     assert any(call.in_handler for call in calls)
     assert {type(call.error) for call in calls} >= {ak.StateError, ak.DestroyedError}
