@@ -80,7 +80,7 @@ class Stage:
     Without `per_step` it has nothing that notices the size of a step, such as tails.
     """
 
-    def __init__(self, seed, per_step=True, graph=True):
+    def __init__(self, seed, per_step=True):
         self.per_step = per_step
         rng = np.random.default_rng(seed)
         self.skeleton = random_skeleton(rng)
@@ -89,7 +89,7 @@ class Stage:
         for name, length in lengths.items():
             self.world.assets[name] = random_clip(rng, name, length)
         clips = {name: self.world.assets[name] for name in lengths}
-        self.world.assets["Graph"] = graph_of(clips, per_step) if graph else clips["A"]
+        self.world.assets["Graph"] = graph_of(clips, per_step)
         options = {
             "A": {"group": "Move", "looped": True, "priority": "movement"},
             "B": {"group": "Move", "looped": True, "priority": "movement", "resume": True},
@@ -144,10 +144,10 @@ class Stage:
                     rig.set_parameter("Graph", "p", speed)
                 case "trigger":
                     rig.set_parameter("Graph", "t", True)
-                case "jump" if isinstance(graph := rig.play("Graph"), ak.GraphTrack):
+                case "jump" if graph := rig.play("Graph"):
                     state = ["A", "Once", "Bounce"][NAMES.index(name) % 3]
                     graph.jump(state, fade=fade, restart=weight == 0)
-                case "pause" if isinstance(graph := rig.track("Graph"), ak.GraphTrack):
+                case "pause" if graph := rig.track("Graph"):
                     graph.paused = weight != 1
                 case "seek" if track:
                     track.time_position = speed

@@ -89,7 +89,7 @@ def test_a_random_run_with_handlers_and_rollbacks_replays_bit_for_bit(seed, tmp_
 
     with monkeypatch.context() as patch:
         patch.setattr(ak, "World", recorded_world)
-        stage = random_play.Stage(seed, graph=False)
+        stage = random_play.Stage(seed)
     world, witness, rng = stage.world, Witness(stage.world), random.Random(seed)
     reactions = [call for calls, _ in random_play.random_script(seed + 100, 4) for call in calls]
     world.bus.subscribe(
