@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from animkit._native import encode, flag, number
+from animkit._native import encode, number
 from animkit.errors import ArgumentError
 from animkit.formats.anim.names import property_of
 from animkit.graph.reading import known, table
@@ -59,7 +59,8 @@ def _text(given: object) -> str:
 
 
 def _truth(given: object) -> bool:
-    return given is not None and flag(given, "value")
+    """As in Lua, where even 0 is true."""
+    return given is not None and given is not False
 
 
 def _get(player: Player, path: str) -> object:

@@ -60,6 +60,8 @@ class Player:
         # A one-shot that has ended has left its group, and the kit would start it again.
         if is_new or track is None or track.is_playing or looping:
             track = self.rig.play(name, fade=fade, speed=speed)
+        else:
+            self.set_speed(speed)
         if track is not None:
             track.looped = looping
         if is_new:
@@ -119,10 +121,19 @@ class Player:
             self.model.set(_SPEED, number(speed, "speed"))
         elif track := self._track:
             track.adjust_speed(speed)
+            self._play_on(track)
 
     def seek(self, time: float) -> None:
         if track := self._track:
             track.time_position = time
+            self._play_on(track)
+
+    def _play_on(self, track: Track) -> None:
+        """A one-shot that has ended moves again once it has somewhere to go."""
+        time, speed = track.time_position, track.speed
+        if not track.is_playing and (time < track.length if speed > 0 else speed < 0 < time):
+            self.rig.play(track.name, fade=0, speed=speed)
+            track.looped, track.time_position = False, time
 
     def set_parameter(self, name: str, value: float | bool) -> None:
         if machine := self.machine:

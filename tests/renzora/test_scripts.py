@@ -76,6 +76,37 @@ def test_a_one_shot_holds_until_it_is_stopped_and_played_again(world, attach):
     assert script.player.time == pytest.approx(0.25)
 
 
+@pytest.mark.parametrize(
+    ("calls", "time", "hits"),
+    [
+        ("seek_animation(0)", 0.75, 2),
+        ("pause_animation() seek_animation(0) resume_animation()", 0.75, 2),
+        ('seek_animation(0) play_animation("attack")', 0.75, 2),
+        ("set_animation_speed(-1)", 0.25, 2),
+        ('play_animation("attack", false, -1)', 0.25, 2),
+        ("set_animation_speed(2)", 1, 1),
+        ("seek_animation(1)", 1, 1),
+    ],
+)
+def test_a_one_shot_that_has_ended_moves_if_it_has_room(world, attach, calls, time, hits):
+    script = attach(
+        f"""play_animation("attack")
+        function on_update() if now then now = false {calls} end end
+        function on_animation_event(name) print(name) end"""
+    )
+    world.run(1.5)
+    script.set_inputs(now=True)
+    world.run(0.75)
+    assert (script.player.time, level(script)) == (pytest.approx(time), 20)
+    assert [call.arguments for call in script.calls] == [("hit",)] * hits
+
+
+@pytest.mark.parametrize(("value", "truth"), [("0", True), ('"foe"', True), ("nil", False)])
+def test_a_bool_takes_luas_truth(attach, value, truth):
+    script = attach(f'set_anim_bool("b", {value}) b = get("AnimatorReadState.bool_params.b")')
+    assert script.get("b") is truth
+
+
 @pytest.mark.parametrize("trigger", ["trigger_anim", "set_anim_trigger"])
 def test_inputs_drive_the_state_machine(world, attach, trigger):
     script = attach(
