@@ -55,7 +55,7 @@ def _check_machine(file: str, clips: str | None) -> list[Finding]:
     document = ron.parse(read_text(file), file)
     machine = animsm.Machine(document)
     if clips is None:
-        bundle = Bundle(None, ron_file._clips_in(Path(file).parent, machine.slots))
+        bundle = Bundle(None, ron_file.clips_beside(Path(file).parent, machine.slots))
     else:
         bundle = builtin() if clips == BUILTIN else load_clips(clips)
     try:

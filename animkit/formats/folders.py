@@ -1,15 +1,50 @@
-"""A folder of files that are named after their Roblox asset ids."""
+"""The clips of a folder's files, by name or by Roblox asset id."""
 
 import re
 from pathlib import Path
 
 from animkit._dispatch import logger
+from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import ArgumentError, FormatError
-from animkit.formats.files import MissingFileError, StrPath
-from animkit.formats.loader import load
+from animkit.formats.files import MissingFileError, StrPath, stem_of
+from animkit.formats.ids import load_cached
+from animkit.formats.loader import SUFFIXES, load
 
 _ASSET_FILE = re.compile(r"([0-9]+)(\.rbxmx?)?", re.IGNORECASE)
+
+
+def clips_in_folder(folder: Path, cache: dict[Path, Bundle]) -> dict[str, Clip]:
+    """By name, where a file's only clip is named after the file."""
+    clips: dict[str, Clip] = {}
+    sources: dict[str, Path] = {}
+    # A .anim file is extracted from a model and then edited, so it wins over the model's clip.
+    for path in sorted(filter(_may_hold_clips, _list(folder)), key=_is_anim):
+        try:
+            found = load_cached(path.name, folder, cache).clips
+        except FormatError as error:
+            if path.suffix.lower() != ".json":  # which may be any other program's
+                raise
+            logger.warning("a file is left out: %s", error)
+            continue
+        for own_name, clip in found.items():
+            name = stem_of(path) if len(found) == 1 else own_name
+            if (first := sources.get(name)) and _is_anim(first) == _is_anim(path):
+                raise FormatError(
+                    f'{folder}: {first.name} and {path.name} both have a clip "{name}"'
+                )
+            clips[name], sources[name] = clip, path
+    return {name: clips[name] for name in sorted(clips, key=sources.__getitem__)}
+
+
+def _is_anim(path: Path) -> bool:
+    return path.suffix.lower() == ".anim"
+
+
+def _may_hold_clips(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    is_metadata = path.name.startswith("._")  # macOS leaves these on a foreign disk
+    return suffix in SUFFIXES and suffix != ".animsm" and not is_metadata and not path.is_dir()
 
 
 def load_folder(folder: StrPath) -> dict[str, Clip]:
@@ -30,17 +65,20 @@ def load_folder(folder: StrPath) -> dict[str, Clip]:
     return clips
 
 
-def _files_by_id(folder: StrPath) -> dict[str, Path]:
+def _list(folder: StrPath) -> list[Path]:
     try:
-        paths = sorted(Path(folder).iterdir())
+        return sorted(Path(folder).iterdir())
     except (TypeError, ValueError):
         raise ArgumentError(f"expected the path of a folder, got {folder!r:.100}") from None
     except FileNotFoundError:
         raise MissingFileError(f"{folder}: no such folder") from None
     except OSError as error:
         raise FormatError(f"{folder}: cannot be listed: {error.strerror}") from None
+
+
+def _files_by_id(folder: StrPath) -> dict[str, Path]:
     files: dict[str, Path] = {}
-    for path in paths:
+    for path in _list(folder):
         if (match := _ASSET_FILE.fullmatch(path.name)) and not path.is_dir():
             asset_id = f"rbxassetid://{match[1]}"
             if (first := files.setdefault(asset_id, path)) != path:

@@ -9,6 +9,7 @@ from animkit.clip import Clip
 from animkit.errors import ArgumentError, FormatError
 from animkit.formats import ron_file
 from animkit.formats.files import InputFile, StrPath
+from animkit.formats.folders import clips_in_folder
 from animkit.formats.loader import load
 from animkit.graph import Graph
 
@@ -36,8 +37,7 @@ def load_graph(
 
 
 def load_clips(path: StrPath) -> Bundle:
-    """A file, or the .anim files of a folder, named as they are without the extension."""
+    """A file, or the clips of a folder's files."""
     if not (isinstance(path, str | os.PathLike) and os.path.isdir(path)):  # noqa: PTH112
         return load(path)
-    files = ron_file.clip_files(Path(path))
-    return Bundle(None, {name: ron_file.read_clip(file) for name, file in files.items()})
+    return Bundle(None, clips_in_folder(Path(path), {}))

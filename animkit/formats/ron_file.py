@@ -18,7 +18,7 @@ def read(file: InputFile, _options: LoadOptions) -> Bundle:
     if not animsm.is_machine(document):
         return Bundle(None, [anim.read(document)])
     machine = animsm.Machine(document)
-    clips = _clips_in(file.path.parent, machine.slots)
+    clips = clips_beside(file.path.parent, machine.slots)
     graph = machine.graph(clips, " among the .anim files beside it; say where the clips are")
     return Bundle(None, clips, graphs={stem_of(file.path): graph})
 
@@ -27,12 +27,12 @@ def read_machine(file: InputFile) -> animsm.Machine:
     return animsm.Machine(_parse(file))
 
 
-def read_clip(path: Path) -> Clip:
+def _read_clip(path: Path) -> Clip:
     with InputFile(path) as file:
         return anim.read(_parse(file))
 
 
-def clip_files(folder: Path) -> dict[str, Path]:
+def _clip_files(folder: Path) -> dict[str, Path]:
     try:
         paths = sorted(folder.iterdir())
     except OSError as error:
@@ -48,14 +48,14 @@ def _parse(file: InputFile) -> ron.Value:
     return ron.parse(read_text_range(file, 0, file.size), str(file.path))
 
 
-def _clips_in(folder: Path, slots: Collection[str]) -> dict[str, Clip]:
+def clips_beside(folder: Path, slots: Collection[str]) -> dict[str, Clip]:
     """By the name of the file or, failing that, of the clip in it."""
-    files = clip_files(folder)
-    clips = {slot: read_clip(files[slot]) for slot in slots if slot in files}
+    files = _clip_files(folder)
+    clips = {slot: _read_clip(files[slot]) for slot in slots if slot in files}
     for stem, path in files.items():
         if len(clips) < len(slots) and stem not in slots:
             try:
-                clip = read_clip(path)
+                clip = _read_clip(path)
             except FormatError as error:
                 logger.warning("a file is left out: %s", error)
                 continue

@@ -10,9 +10,9 @@ from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import AnimKitError, FormatError, UnknownNameError, did_you_mean
 from animkit.formats.files import path_in
-from animkit.formats.folders import load_folder
+from animkit.formats.folders import clips_in_folder, load_folder
 from animkit.formats.ids import BUILTIN, load_asset_id, load_cached
-from animkit.formats.loader import SUFFIXES, load
+from animkit.formats.loader import load
 from animkit.graph import Graph
 from animkit.scenario.animators import AnimatorFiles, load_animator_files
 from animkit.scenario.controls import NOTHING
@@ -137,23 +137,13 @@ def load_assets(scenario: Scenario, mistakes: Mistakes) -> Assets:
 def _clips_in(
     source: str, scenario: Scenario, sheets: Sheets, cache: dict[Path, Bundle]
 ) -> dict[str, Clip]:
-    """Those of a sheet, a file or a folder, where a file's only clip is named after the file."""
+    """Those of a sheet, a file or a folder."""
     if sheet := sheets.get(source):
         return dict(sheet.clips)
     folder = path_in(scenario.source.folder, source)
     if source == BUILTIN or not os.path.isdir(folder):  # noqa: PTH112
         return load_cached(source, scenario.source.folder, cache).clips
-    clips: dict[str, Clip] = {}
-    for path in sorted(folder.glob("*")):
-        if path.suffix.lower() in SUFFIXES and path.is_file():
-            found = load_cached(path.name, folder, cache).clips
-            for name, clip in found.items():
-                if (
-                    clips.setdefault(key := path.stem if len(found) == 1 else name, clip)
-                    is not clip
-                ):
-                    raise FormatError(f'{source} has two clips that are named "{key}"')
-    return clips
+    return clips_in_folder(folder, cache)
 
 
 def _sheet(

@@ -113,13 +113,32 @@ def test_a_missing_clip_is_named_where_it_is_used(path):
 
 
 def test_a_file_or_a_folder_of_clips_gives_a_state_for_each(tmp_path, path):
-    ak.save(tmp_path / "all.akb", ak.Bundle(None, CLIPS))
     with pytest.raises(ak.FormatError, match="no clips to make states of"):
         ak.load_graph(tmp_path)
+    ak.save(tmp_path / "all.akb", ak.Bundle(None, CLIPS))
     assert list(ak.load_graph(tmp_path / "all.akb").states) == ["idle", "walk", "jump"]
     assert ak.load_graph(path, tmp_path / "all.akb").initial == "move"
     save_clips(tmp_path)
     assert list(ak.load_graph(tmp_path).states) == ["idle", "jump", "walk"]
+
+
+def test_a_folder_gives_the_clips_of_every_format(tmp_path, path, caplog):
+    ak.save(tmp_path / "pair.akb", ak.Bundle(None, {"walk": CLIPS["walk"], "idle": CLIPS["idle"]}))
+    ak.save(tmp_path / "leap.akb", ak.Bundle(None, [CLIPS["jump"]]))
+    ak.save(tmp_path / "idle.anim", CLIPS["jump"])
+    (tmp_path / "._leap.akb").write_bytes(b"\0")
+    (tmp_path / "package.json").write_text("{}")
+    clips = ak.load_graph(tmp_path).clips
+    ends = {name: c.channels["Hips"]["translation"].values[-1, 0] for name, c in clips.items()}
+    assert list(ends.items()) == [("idle", 3), ("leap", 3), ("walk", 2)]
+    assert "package.json" in caplog.text
+
+    ak.save(tmp_path / "walk.akb", ak.Bundle(None, [CLIPS["walk"]]))
+    with pytest.raises(ak.FormatError, match=r'pair\.akb and walk\.akb both have a clip "walk"'):
+        ak.load_graph(tmp_path)
+    (tmp_path / "walk.akb").write_text("?")
+    with pytest.raises(ak.FormatError, match=r"walk\.akb: byte 0"):
+        ak.load_graph(tmp_path)
 
 
 def test_a_state_with_an_unknown_tree_warns_and_has_no_motion(path, caplog):
