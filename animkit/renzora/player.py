@@ -86,11 +86,7 @@ class Player:
     def stop(self) -> None:
         """Rewinds and pauses."""
         self.pause()
-        if track := self._track:
-            if not track.is_playing:
-                self.model.set(_SPEED, self.component.slots[track.name].speed)
-                self.rig.play(track.name, fade=0, speed=0)
-            track.time_position = 0
+        self.seek(0)
 
     def pause(self) -> None:
         if self._recall(_PAUSED_AT) is not None:

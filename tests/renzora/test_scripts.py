@@ -82,6 +82,8 @@ def test_a_one_shot_holds_until_it_is_stopped_and_played_again(world, attach):
         ("seek_animation(0)", 0.75, 2),
         ("pause_animation() seek_animation(0) resume_animation()", 0.75, 2),
         ('seek_animation(0) play_animation("attack")', 0.75, 2),
+        ("set_animation_speed(0.5) stop_animation() resume_animation()", 0.375, 1),
+        ("stop_animation()", 0, 1),
         ("set_animation_speed(-1)", 0.25, 2),
         ('play_animation("attack", false, -1)', 0.25, 2),
         ("set_animation_speed(2)", 1, 1),
