@@ -11,13 +11,6 @@ double aki_angle_between(aki_vec a, aki_vec b) {
     return aki_atan2(aki_length(aki_cross(a, b)), aki_dot(a, b));
 }
 
-aki_quat aki_normalized(aki_quat q) {
-    double length = sqrt(aki_dot(q.v, q.v) + q.w * q.w);
-    return length > 1e-150 && length < INFINITY
-               ? (aki_quat){aki_times(q.v, 1 / length), q.w / length}
-               : AKI_NO_ROTATION;
-}
-
 aki_quat aki_about_axis(aki_vec unit_axis, double radians) {
     double half_in_turns = radians / (2 * AKI_TAU);
     return (aki_quat){aki_times(unit_axis, aki_sin_turns(half_in_turns)),
@@ -50,26 +43,6 @@ aki_quat aki_part_of_turn(aki_quat unit, double part) {
     }
     aki_vec axis = aki_direction(unit.v, (aki_vec){1, 0, 0});
     return aki_about_axis(axis, (unit.w < 0 ? -part : part) * aki_turn_angle(unit));
-}
-
-aki_frame aki_frame_of(aki_vec position, aki_quat rotation, aki_vec scale) {
-    aki_vec v = rotation.v;
-    aki_vec twice = aki_times(v, 2);
-    aki_vec w = aki_times(twice, rotation.w);
-    aki_vec x = {1 - (v.y * twice.y + v.z * twice.z), v.x * twice.y + w.z, v.x * twice.z - w.y};
-    aki_vec y = {v.x * twice.y - w.z, 1 - (v.x * twice.x + v.z * twice.z), v.y * twice.z + w.x};
-    aki_vec z = {v.x * twice.z + w.y, v.y * twice.z - w.x, 1 - (v.x * twice.x + v.y * twice.y)};
-    return (aki_frame){
-        {aki_times(x, scale.x), aki_times(y, scale.y), aki_times(z, scale.z)}, position, rotation};
-}
-
-aki_frame aki_frame_out(const aki_frame *outer, const aki_frame *inner) {
-    return (aki_frame){
-        {aki_vector_out(outer, inner->axes[0]), aki_vector_out(outer, inner->axes[1]),
-         aki_vector_out(outer, inner->axes[2])},
-        aki_point_out(outer, inner->position),
-        aki_compose(outer->rotation, inner->rotation),
-    };
 }
 
 bool aki_frame_invert(const aki_frame *frame, aki_frame *inverse) {

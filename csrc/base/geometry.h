@@ -91,7 +91,12 @@ static inline aki_vec aki_rotate(aki_quat unit, aki_vec v) {
 }
 
 // No rotation for a quaternion without length.
-aki_quat aki_normalized(aki_quat q);
+static inline aki_quat aki_normalized(aki_quat q) {
+    double length = sqrt(aki_dot(q.v, q.v) + q.w * q.w);
+    return length > 1e-150 && length < INFINITY
+               ? (aki_quat){aki_times(q.v, 1 / length), q.w / length}
+               : AKI_NO_ROTATION;
+}
 
 aki_quat aki_about_axis(aki_vec unit_axis, double radians);
 
@@ -118,7 +123,16 @@ typedef struct aki_frame {
 
 #define AKI_SAME_FRAME ((aki_frame){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}, {{0, 0, 0}, 1}})
 
-aki_frame aki_frame_of(aki_vec position, aki_quat rotation, aki_vec scale);
+static inline aki_frame aki_frame_of(aki_vec position, aki_quat rotation, aki_vec scale) {
+    aki_vec v = rotation.v;
+    aki_vec twice = aki_times(v, 2);
+    aki_vec w = aki_times(twice, rotation.w);
+    aki_vec x = {1 - (v.y * twice.y + v.z * twice.z), v.x * twice.y + w.z, v.x * twice.z - w.y};
+    aki_vec y = {v.x * twice.y - w.z, 1 - (v.x * twice.x + v.z * twice.z), v.y * twice.z + w.x};
+    aki_vec z = {v.x * twice.z + w.y, v.y * twice.z - w.x, 1 - (v.x * twice.x + v.y * twice.y)};
+    return (aki_frame){
+        {aki_times(x, scale.x), aki_times(y, scale.y), aki_times(z, scale.z)}, position, rotation};
+}
 
 static inline aki_vec aki_vector_out(const aki_frame *frame, aki_vec v) {
     return aki_add(aki_add(aki_times(frame->axes[0], v.x), aki_times(frame->axes[1], v.y)),
@@ -130,7 +144,14 @@ static inline aki_vec aki_point_out(const aki_frame *frame, aki_vec point) {
 }
 
 // `inner`, which is given inside `outer`, in the space that `outer` is given in.
-aki_frame aki_frame_out(const aki_frame *outer, const aki_frame *inner);
+static inline aki_frame aki_frame_out(const aki_frame *outer, const aki_frame *inner) {
+    return (aki_frame){
+        {aki_vector_out(outer, inner->axes[0]), aki_vector_out(outer, inner->axes[1]),
+         aki_vector_out(outer, inner->axes[2])},
+        aki_point_out(outer, inner->position),
+        aki_compose(outer->rotation, inner->rotation),
+    };
+}
 
 // False when a scale of zero leaves no way back.
 bool aki_frame_invert(const aki_frame *frame, aki_frame *inverse);

@@ -20,7 +20,8 @@ static bool locate(const aki_play *play, aki_workspace *workspace, const aki_val
     }
     aki_posture posture = aki_mix_tracks(play, workspace, model, workspace->other_pose);
     aki_apply_modifiers(play, workspace, model, posture);
-    int32_t joint = aki_skeleton_find(posture.skeleton, aki_shelf_chars(&host->shelf, value->text));
+    int32_t joint =
+        aki_skeleton_find_text(posture.skeleton, aki_shelf_object(&host->shelf, value->text));
     *placement = aki_joint_in_world(play, model, posture, (uint32_t)joint);
     return isfinite(aki_length(placement->position));
 }
@@ -41,15 +42,16 @@ static aki_quat turn_of(const aki_value *offset) {
 
 static bool find_chain(const aki_shelf *shelf, const ak_skeleton *skeleton,
                        const aki_control *control, aki_ik_goal *goal) {
-    const char *effector_name = aki_shelf_chars(shelf, control->end_effector);
-    int32_t effector = effector_name != NULL ? aki_skeleton_find(skeleton, effector_name) : -1;
+    const aki_text *effector_name = aki_shelf_object(shelf, control->end_effector);
+    int32_t effector = effector_name != NULL ? aki_skeleton_find_text(skeleton, effector_name) : -1;
     if (effector < 0) {
         return false;
     }
     goal->effector = (uint32_t)effector;
-    int32_t root = control->chain_root != 0
-                       ? aki_skeleton_find(skeleton, aki_shelf_chars(shelf, control->chain_root))
-                       : (int32_t)aki_ik_default_root(skeleton, control->type, goal->effector);
+    int32_t root =
+        control->chain_root != 0
+            ? aki_skeleton_find_text(skeleton, aki_shelf_object(shelf, control->chain_root))
+            : (int32_t)aki_ik_default_root(skeleton, control->type, goal->effector);
     goal->root = (uint32_t)root;
     return root >= 0 && aki_joint_is_within(skeleton, goal->effector, goal->root);
 }

@@ -27,6 +27,13 @@ void aki_spring_rebase(aki_spring *spring, double lag, ak_time now) {
 }
 
 aki_placement aki_spring_value(const aki_spring *spring, double lag, ak_time now) {
+    bool is_moving = false;
+    for (int i = 0; i < AKI_SPRING_WIDTH; i++) {
+        is_moving |= spring->away[i] != 0 || spring->velocity[i] != 0;
+    }
+    if (!is_moving) {
+        return (aki_placement){aki_vec_from(spring->goal), aki_quat_from(spring->goal + 3)};
+    }
     aki_spring current = *spring;
     aki_spring_rebase(&current, lag, now);
     for (int i = 0; i < AKI_SPRING_WIDTH; i++) {

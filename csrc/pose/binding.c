@@ -73,7 +73,7 @@ static double fill_rotation_lane(const ak_binding *binding, const aki_placement 
                   row + 1 < timeline->keys.count ? row + 1 : row, next);
         double cosine = aki_rotation_dot(value, next);
         for (int i = 0; i < 4; i++) {
-            lane[i * AKI_BLOCK] = sign * value[i];
+            lane[i * AKI_BLOCK] = aki_without_dust(sign * value[i]);
             value[i] = next[i];
         }
         sign = cosine < 0 ? -sign : sign;

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "pose/clip.h"
+#include "pose/keys.h"
 #include "pose/skeleton.h"
 
 enum {
@@ -35,6 +36,32 @@ typedef struct aki_timeline {
     uint32_t row_floats;
     uint32_t slerp_terms; // as many as its widest turn needs
 } aki_timeline;
+
+// A time on a timeline.
+typedef struct aki_cursor {
+    const aki_timeline *timeline;
+    const float *from; // the rows on either side
+    const float *to;
+    // The weights of those two, as polynomials in the stored cosine. The first terms are a lerp's.
+    uint32_t terms;
+    float series[AKI_MAX_SLERP_TERMS + 1][2];
+} aki_cursor;
+
+static inline void aki_seek(const aki_timeline *timeline, ak_time time, aki_cursor *cursor) {
+    aki_segment segment = aki_find_segment(&timeline->keys, time);
+    cursor->timeline = timeline;
+    cursor->from = timeline->rows + (size_t)segment.from * timeline->row_floats;
+    cursor->to = timeline->rows + (size_t)segment.to * timeline->row_floats;
+    cursor->terms = timeline->slerp_terms;
+    const double ends[2] = {1 - segment.fraction, segment.fraction};
+    double terms[2] = {ends[0], ends[1]};
+    for (uint32_t n = 0; n <= cursor->terms; n++) {
+        for (int end = 0; end < 2; end++) {
+            cursor->series[n][end] = (float)terms[end];
+            terms[end] *= aki_slerp_ratio(ends[end], n + 1);
+        }
+    }
+}
 
 typedef struct aki_loose_channel {
     const ak_keys *keys;

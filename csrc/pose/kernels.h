@@ -24,6 +24,10 @@ static inline lane negate_where_negative(lane value, lane test) {
     return lane_where_negative(test, -value, value);
 }
 
+static inline lane lane_min(lane a, lane b) {
+    return -lane_max(-a, -b);
+}
+
 static inline lane dot4(const lane a[4], const lane b[4]) {
     return (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3]);
 }
@@ -47,6 +51,23 @@ static inline float *floats_at(const aki_local_pose *block, size_t component, si
 
 static inline lane length(const lane rotation[4]) {
     return lane_sqrt(lane_max(dot4(rotation, rotation), lane_splat(TINY)));
+}
+
+static inline lane near_inverse_length(lane squared) {
+    return 1.0F - (squared - 1.0F) * 0.5F;
+}
+
+// Finite for a length of zero. Where one clip moves a joint, the length is so near 1 that a
+// straight line does for the square root. Each lane decides that alone.
+static inline lane inverse_length(const lane rotation[4]) {
+    lane squared = dot4(rotation, rotation);
+    lane excess = squared - 1.0F;
+    lane is_easy = lane_min(excess * excess - 1.6e-7F, squared - TINY);
+    lane line = near_inverse_length(squared);
+    if (lane_all_negative(is_easy)) {
+        return line;
+    }
+    return lane_where_negative(is_easy, line, 1.0F / length(rotation));
 }
 
 static inline void scale(lane rotation[4], lane factor) {
@@ -94,39 +115,26 @@ static void claim(const aki_entry *entries, uint32_t count, aki_block_weights *u
     }
 }
 
-// The weights of a segment's two ends, as polynomials in the stored cosine.
-typedef struct slerp_series {
-    uint32_t terms;
-    float from[AKI_MAX_SLERP_TERMS + 1];
-    float to[AKI_MAX_SLERP_TERMS + 1];
-} slerp_series;
-
-static inline void expand_slerp(double t, uint32_t terms, slerp_series *series) {
-    double from = 1 - t;
-    double to = t;
-    series->terms = terms;
-    series->from[0] = (float)from;
-    series->to[0] = (float)to;
-    for (uint32_t n = 1; n <= terms; n++) {
-        from *= aki_slerp_ratio(1 - t, n);
-        to *= aki_slerp_ratio(t, n);
-        series->from[n] = (float)from;
-        series->to[n] = (float)to;
-    }
+static inline lane lerp(const float *from, const float *to, float t) {
+    lane start = lane_load(from);
+    return start + (lane_load(to) - start) * t;
 }
 
-static inline void slerp(const slerp_series *series, const float *from, const float *to,
+static inline void slerp(const aki_cursor *cursor, bool nlerp, const float *from, const float *to,
                          lane rotation[4]) {
     lane cosine_less_one = lane_load(from + 4 * AKI_BLOCK);
-    lane from_weight = lane_splat(series->from[series->terms]);
-    lane to_weight = lane_splat(series->to[series->terms]);
-    for (uint32_t n = series->terms; n-- > 0;) {
-        from_weight = from_weight * cosine_less_one + series->from[n];
-        to_weight = to_weight * cosine_less_one + series->to[n];
+    lane from_weight = lane_splat(cursor->series[cursor->terms][0]);
+    lane to_weight = lane_splat(cursor->series[cursor->terms][1]);
+    for (uint32_t n = cursor->terms; n-- > 0;) {
+        from_weight = from_weight * cosine_less_one + cursor->series[n][0];
+        to_weight = to_weight * cosine_less_one + cursor->series[n][1];
     }
     for (int i = 0; i < 4; i++) {
         rotation[i] = lane_load(from + i * AKI_BLOCK) * from_weight +
                       lane_load(to + i * AKI_BLOCK) * to_weight;
+    }
+    if (nlerp) {
+        scale(rotation, 1.0F / length(rotation));
     }
 }
 
@@ -141,25 +149,22 @@ static inline void add_rotation(float *sum, const lane rotation[4], lane weight)
     store_rotation(sum, total);
 }
 
-static void add_timeline(const aki_timeline *timeline, ak_time time, bool nlerp, float weight,
+static void add_timeline(const aki_cursor *cursor, bool nlerp, float weight,
                          const aki_block_weights *share, aki_local_pose *sum) {
-    aki_segment segment = aki_find_segment(&timeline->keys, time);
-    const float *from = timeline->rows + (size_t)segment.from * timeline->row_floats;
-    const float *to = timeline->rows + (size_t)segment.to * timeline->row_floats;
+    const aki_timeline *timeline = cursor->timeline;
+    const float *from = cursor->from;
+    const float *to = cursor->to;
+    float t = cursor->series[0][1];
     const aki_group *group = timeline->groups;
     const aki_group *rotations = group + timeline->vector_count;
     const aki_group *end = rotations + timeline->rotation_count;
-    slerp_series series;
-    expand_slerp(segment.fraction, timeline->slerp_terms, &series);
 
-    float t = (float)segment.fraction;
     for (; group < rotations; group++) {
         EACH_LANE (at) {
             lane part = lane_load(&share[group->block].of[group->property][at]) * weight;
             float *total = floats_at(&sum[group->block], group->first_component, at);
             for (uint32_t i = 0; i < 3 * AKI_BLOCK; i += AKI_BLOCK) {
-                lane start = lane_load(from + at + i);
-                lane offset = start + (lane_load(to + at + i) - start) * t;
+                lane offset = lerp(from + at + i, to + at + i, t);
                 lane_store(total + i, lane_load(total + i) + offset * part);
             }
         }
@@ -169,12 +174,52 @@ static void add_timeline(const aki_timeline *timeline, ak_time time, bool nlerp,
     for (; group < end; group++) {
         EACH_LANE (at) {
             lane rotation[4];
-            slerp(&series, from + at, to + at, rotation);
-            if (nlerp) {
-                scale(rotation, 1.0F / length(rotation));
-            }
+            slerp(cursor, nlerp, from + at, to + at, rotation);
             lane part = lane_load(&share[group->block].of[AKI_ROTATION][at]) * weight;
             add_rotation(floats_at(&sum[group->block], FIRST_ROTATION, at), rotation, part);
+        }
+        from += AKI_ROTATION_GROUP_FLOATS;
+        to += AKI_ROTATION_GROUP_FLOATS;
+    }
+}
+
+// What the three kernels around it make of one entry of weight 1, in the blocks of one timeline.
+static void set_timeline(const ak_binding *binding, const aki_cursor *cursor,
+                         aki_local_pose *pose) {
+    const aki_timeline *timeline = cursor->timeline;
+    const float *from = cursor->from;
+    const float *to = cursor->to;
+    float t = cursor->series[0][1];
+    const aki_local_pose *rest = binding->skeleton->rest_pose;
+    const aki_group *group = timeline->groups;
+    const aki_group *rotations = group + timeline->vector_count;
+    const aki_group *end = rotations + timeline->rotation_count;
+    bool nlerp = binding->clip->nlerp;
+
+    for (; group < rotations; group++) {
+        EACH_LANE (at) {
+            const float *resting = floats_at(&rest[group->block], group->first_component, at);
+            float *value = floats_at(&pose[group->block], group->first_component, at);
+            for (uint32_t i = 0; i < 3 * AKI_BLOCK; i += AKI_BLOCK) {
+                lane offset = lerp(from + at + i, to + at + i, t);
+                lane_store(value + i, lane_load(resting + i) + offset);
+            }
+        }
+        from += AKI_VECTOR_GROUP_FLOATS;
+        to += AKI_VECTOR_GROUP_FLOATS;
+    }
+    for (; group < end; group++) {
+        EACH_LANE (at) {
+            lane rotation[4];
+            lane resting[4];
+            slerp(cursor, nlerp, from + at, to + at, rotation);
+            load_rotation(floats_at(&rest[group->block], FIRST_ROTATION, at), resting);
+            lane keyed = lane_load(&binding->keyed[group->block].of[AKI_ROTATION][at]);
+            lane factor = keyed * near_inverse_length(dot4(rotation, rotation));
+            for (int i = 0; i < 4; i++) {
+                rotation[i] = (rotation[i] * factor + 0.0F) + resting[i] * (1.0F - keyed);
+            }
+            store_rotation(floats_at(&pose[group->block], FIRST_ROTATION, at), rotation);
         }
         from += AKI_ROTATION_GROUP_FLOATS;
         to += AKI_ROTATION_GROUP_FLOATS;
@@ -192,7 +237,7 @@ static void finish(const ak_skeleton *skeleton, const aki_block_weights *unclaim
             load_rotation(floats_at(&sum[block], FIRST_ROTATION, at), total);
             load_rotation(floats_at(&rest_pose[block], FIRST_ROTATION, at), rest);
             lane left = lane_load(&unclaimed[block].of[AKI_ROTATION][at]);
-            lane total_weight = (1.0F - left) / length(total);
+            lane total_weight = (1.0F - left) * inverse_length(total);
             lane rest_weight = negate_where_negative(left, dot4(total, rest));
             for (int i = 0; i < 4; i++) {
                 total[i] = total[i] * total_weight + rest[i] * rest_weight;
@@ -374,5 +419,6 @@ static void to_transforms(const ak_skeleton *skeleton, const aki_local_pose *pos
 }
 
 const aki_kernels KERNELS = {
-    KERNELS_NAME, begin, claim, add_timeline, finish, finish_alone, lay, to_model, to_transforms,
+    KERNELS_NAME, begin,        claim, add_timeline, set_timeline,
+    finish,       finish_alone, lay,   to_model,     to_transforms,
 };

@@ -15,6 +15,12 @@ static inline double aki_rotation_dot(const float a[4], const float b[4]) {
 // A rotation that is unit to within rounding keeps its bits, so doing this twice changes nothing.
 void aki_make_unit(float rotation[4]);
 
+// Exporters leave the likes of 1e-20 in place of a rotation's zeros. Their products are subnormal,
+// and each of those costs a processor as much as a whole joint.
+static inline float aki_without_dust(float component) {
+    return component > -1e-9F && component < 1e-9F ? 0 : component;
+}
+
 static inline ak_easing aki_key_easing(const ak_keys *keys, uint32_t key) {
     return keys->easing_count == 0 ? (ak_easing){0}
                                    : keys->easings[keys->easing_count == 1 ? 0 : key];

@@ -1,10 +1,6 @@
 // The kernels that lay one pose over another. Only kernels.h includes this.
 #pragma once
 
-static inline lane lane_min(lane a, lane b) {
-    return -lane_max(-a, -b);
-}
-
 static void finish_alone(const ak_skeleton *skeleton, aki_block_weights *unclaimed,
                          aki_local_pose *sum) {
     for (uint32_t block = 0; block < skeleton->block_count; block++) {

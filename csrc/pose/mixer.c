@@ -127,8 +127,9 @@ static void add_entry(const aki_kernels *kernels, const aki_entry *entry,
                       const aki_block_weights *share, aki_local_pose *sum) {
     const ak_binding *binding = entry->binding;
     for (uint32_t i = 0; i < binding->timeline_count; i++) {
-        kernels->add_timeline(&binding->timelines[i], entry->time, binding->clip->nlerp,
-                              entry->weight, share, sum);
+        aki_cursor cursor;
+        aki_seek(&binding->timelines[i], entry->time, &cursor);
+        kernels->add_timeline(&cursor, binding->clip->nlerp, entry->weight, share, sum);
     }
     for (uint32_t i = 0; i < binding->loose_count; i++) {
         add_loose(entry, &binding->loose[i], share, sum);

@@ -42,8 +42,11 @@ typedef struct aki_kernels {
     // into what was left.
     void (*claim)(const aki_entry *entries, uint32_t count, aki_block_weights *unclaimed,
                   aki_block_weights *share);
-    void (*add_timeline)(const aki_timeline *timeline, ak_time time, bool nlerp, float weight,
+    void (*add_timeline)(const aki_cursor *cursor, bool nlerp, float weight,
                          const aki_block_weights *share, aki_local_pose *sum);
+    // Moves a finished pose of that binding alone to another time, if this timeline is all of it
+    // that moves and has no easings. The bits are those that mixing it anew would give.
+    void (*set_timeline)(const ak_binding *binding, const aki_cursor *cursor, aki_local_pose *pose);
     // Turns the summed rotations into unit ones, with the rest pose in the unclaimed weight.
     void (*finish)(const ak_skeleton *skeleton, const aki_block_weights *unclaimed,
                    aki_local_pose *sum);

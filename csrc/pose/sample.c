@@ -6,10 +6,23 @@
 typedef struct sampler {
     const ak_binding *binding;
     const aki_kernels *kernels;
-    aki_local_pose *poses; // a batch, end to end
+    aki_local_pose *poses;      // a batch, end to end
+    const aki_timeline *moving; // if it is the only thing that moves
+    uint32_t mixed;             // how many of the poses have been
+    const ak_time *times;
+    aki_cursor cursors[AKI_POSE_BATCH];
     void *scratch;
     size_t size;
 } sampler;
+
+// Exported clips mostly key all that moves on the same frames.
+static const aki_timeline *only_moving_part(const ak_binding *binding) {
+    uint32_t first = binding->timeline_count > 0 && binding->timelines->keys.count == 1;
+    return binding->loose_count == 0 && binding->timeline_count == first + 1 &&
+                   binding->timelines[first].keys.easing_count == 0
+               ? &binding->timelines[first]
+               : NULL;
+}
 
 static ak_status open_sampler(sampler *self, const ak_binding *binding, const ak_time *times,
                               size_t count, const void *out, ak_error *error) {
@@ -18,7 +31,7 @@ static ak_status open_sampler(sampler *self, const ak_binding *binding, const ak
          !(aki_check_pointer(error, "times", times) && aki_check_pointer(error, "out", out)))) {
         return AK_ERROR_ARGUMENT;
     }
-    self->binding = binding;
+    *self = (sampler){.binding = binding, .moving = only_moving_part(binding)};
     self->kernels = aki_choose_kernels(error);
     if (self->kernels == NULL) {
         return AK_ERROR_ARGUMENT;
@@ -37,12 +50,32 @@ static void close_sampler(sampler *self) {
     aki_free(&self->binding->object.allocator, self->poses, self->size);
 }
 
-static const aki_local_pose *sample(sampler *self, ak_time time, uint32_t place_in_batch) {
-    const ak_skeleton *skeleton = self->binding->skeleton;
+static ak_time clamp_time(const sampler *self, ak_time time) {
     ak_time length = self->binding->clip->length;
-    aki_entry entry = {self->binding, time < 0 ? 0 : time > length ? length : time, 1, 0, 0};
-    aki_local_pose *pose = self->poses + (size_t)place_in_batch * skeleton->block_count;
-    aki_mix(self->kernels, skeleton, &entry, 1, pose, self->scratch);
+    return time < 0 ? 0 : time > length ? length : time;
+}
+
+// Finding a time is one long chain of steps, which overlap only if a batch is found together.
+static uint32_t seek_batch(sampler *self, const ak_time *times, size_t left) {
+    uint32_t count = left < AKI_POSE_BATCH ? (uint32_t)left : AKI_POSE_BATCH;
+    self->times = times;
+    for (uint32_t i = 0; self->moving != NULL && i < count; i++) {
+        aki_seek(self->moving, clamp_time(self, times[i]), &self->cursors[i]);
+    }
+    return count;
+}
+
+// One of the batch's times, into one of its poses. The poses are first used in order.
+static const aki_local_pose *sample(sampler *self, uint32_t time, uint32_t place) {
+    const ak_skeleton *skeleton = self->binding->skeleton;
+    aki_local_pose *pose = self->poses + (size_t)place * skeleton->block_count;
+    if (self->moving != NULL && place < self->mixed) {
+        self->kernels->set_timeline(self->binding, &self->cursors[time], pose);
+    } else {
+        aki_entry entry = {self->binding, clamp_time(self, self->times[time]), 1, 0, false};
+        aki_mix(self->kernels, skeleton, &entry, 1, pose, self->scratch);
+        self->mixed = place + 1;
+    }
     return pose;
 }
 
@@ -54,9 +87,15 @@ ak_status ak_sample_local(const ak_binding *binding, const ak_time *times, size_
         return status;
     }
     const ak_skeleton *skeleton = binding->skeleton;
-    for (size_t i = 0; i < count; i++) {
-        self.kernels->to_transforms(skeleton, sample(&self, times[i], 0),
-                                    out + i * skeleton->joint_count);
+    for (size_t next = 0; next < count;) {
+        uint32_t batch = seek_batch(&self, times + next, count - next);
+        for (uint32_t i = 0; i < batch; i++, next++, out += skeleton->joint_count) {
+            if (next + 1 < count) {
+                aki_prefetch_output(out + skeleton->joint_count,
+                                    skeleton->joint_count * sizeof *out);
+            }
+            self.kernels->to_transforms(skeleton, sample(&self, i, 0), out);
+        }
     }
     close_sampler(&self);
     return AK_OK;
@@ -76,10 +115,11 @@ ak_status ak_sample_model(const ak_binding *binding, const ak_time *times, size_
     for (size_t next = 0; next < count;) {
         const aki_local_pose *poses[AKI_POSE_BATCH];
         float *outs[AKI_POSE_BATCH];
-        uint32_t batch = 0;
-        for (; batch < AKI_POSE_BATCH && next < count; batch++, next++) {
-            poses[batch] = sample(&self, times[next], batch);
-            outs[batch] = out + next * skeleton->joint_count * 16;
+        uint32_t batch = seek_batch(&self, times + next, count - next);
+        for (uint32_t i = 0; i < batch; i++, next++) {
+            outs[i] = out + next * skeleton->joint_count * 16;
+            aki_prefetch_output(outs[i], sizeof(float[16]) * skeleton->joint_count);
+            poses[i] = sample(&self, i, i);
         }
         aki_to_model(self.kernels, skeleton, poses, batch, layout, outs, self.scratch);
     }

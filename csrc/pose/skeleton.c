@@ -91,6 +91,11 @@ static ak_skeleton *allocate(const ak_allocator *allocator, const ak_skeleton_de
     size_t rest = aki_reserve(&size, count * sizeof(ak_transform));
     size_t names = aki_reserve(&size, count * sizeof(char *));
     size_t by_name = aki_reserve(&size, count * sizeof(char **));
+    uint32_t table_size = 2;
+    while (table_size < 2 * count) {
+        table_size *= 2;
+    }
+    size_t name_table = aki_reserve(&size, table_size * sizeof(uint32_t));
     size_t offset_count = def->offsets != NULL ? count : 0;
     size_t offsets = aki_reserve(&size, offset_count * AKI_OFFSET_FLOATS * sizeof(float));
     size_t offset_matrices = aki_reserve(&size, offset_count * sizeof(aki_matrix));
@@ -112,6 +117,8 @@ static ak_skeleton *allocate(const ak_allocator *allocator, const ak_skeleton_de
     skeleton->rest = aki_at(skeleton, rest);
     skeleton->names = aki_at(skeleton, names);
     skeleton->by_name = aki_at(skeleton, by_name);
+    skeleton->name_table = aki_at(skeleton, name_table);
+    skeleton->name_mask = table_size - 1;
     if (offset_count > 0) {
         skeleton->offsets = aki_at(skeleton, offsets);
         skeleton->offset_matrices = aki_at(skeleton, offset_matrices);
@@ -127,18 +134,29 @@ static int compare_names(const void *left, const void *right) {
     return aki_compare_names(**(const char **const *)left, **(const char **const *)right);
 }
 
+// The cell that holds the name, or else the empty one where it belongs.
+static uint32_t *cell_of(const ak_skeleton *skeleton, const char *name, uint64_t hash) {
+    for (;; hash++) {
+        uint32_t *cell = &skeleton->name_table[hash & skeleton->name_mask];
+        if (*cell == 0 || strcmp(skeleton->names[*cell - 1], name) == 0) {
+            return cell;
+        }
+    }
+}
+
 static bool index_names(ak_error *error, ak_skeleton *skeleton) {
     const char ***by_name = skeleton->by_name;
     for (uint32_t joint = 0; joint < skeleton->joint_count; joint++) {
+        const char *name = skeleton->names[joint];
+        uint32_t *cell = cell_of(skeleton, name, aki_hash_text(0, name));
+        if (*cell != 0) {
+            aki_describe(error, AK_ERROR_ARGUMENT, "two joints are named \"%.100s\"", name);
+            return false;
+        }
+        *cell = joint + 1;
         by_name[joint] = &skeleton->names[joint];
     }
     qsort(by_name, skeleton->joint_count, sizeof *by_name, compare_names);
-    for (uint32_t i = 1; i < skeleton->joint_count; i++) {
-        if (compare_names(&by_name[i - 1], &by_name[i]) == 0) {
-            aki_describe(error, AK_ERROR_ARGUMENT, "two joints are named \"%.100s\"", *by_name[i]);
-            return false;
-        }
-    }
     return true;
 }
 
@@ -208,6 +226,9 @@ static void fill_rest_pose(ak_skeleton *skeleton, const ak_skeleton_def *def) {
     for (uint32_t joint = 0; joint < skeleton->joint_count; joint++) {
         ak_transform rest = given_rest(def, joint);
         aki_make_unit(rest.rotation);
+        for (int i = 0; i < 4; i++) {
+            rest.rotation[i] = aki_without_dust(rest.rotation[i]);
+        }
         for (int i = 0; i < 3; i++) {
             // Turns -0 into 0, as the mixer would when it adds a track that has no share.
             rest.translation[i] += 0.0F;
@@ -326,10 +347,11 @@ void aki_apply_rest(const ak_skeleton *skeleton, uint32_t slot, aki_property pro
 }
 
 int32_t aki_skeleton_find(const ak_skeleton *skeleton, const char *name) {
-    const char **wanted = &name;
-    const char ***found =
-        bsearch(&wanted, skeleton->by_name, skeleton->joint_count, sizeof wanted, compare_names);
-    return found != NULL ? (int32_t)(*found - skeleton->names) : -1;
+    return (int32_t)*cell_of(skeleton, name, aki_hash_text(0, name)) - 1;
+}
+
+int32_t aki_skeleton_find_text(const ak_skeleton *skeleton, const aki_text *name) {
+    return (int32_t)*cell_of(skeleton, name->chars, name->object.hash) - 1;
 }
 
 int32_t ak_skeleton_find(const ak_skeleton *skeleton, const char *name, ak_error *error) {

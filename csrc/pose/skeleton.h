@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/object.h"
+#include "base/text.h"
 #include "pose/layout.h"
 
 // A joint in the order that the kernels visit them: depth first, so that a limb shares a block.
@@ -34,11 +34,14 @@ struct ak_skeleton {
     aki_slot *slots;
     aki_local_pose *rest_pose; // the slots that pad the last block hold the identity
     const char ***by_name;     // pointers into `names`, sorted with aki_compare_names
-    float longest_bone;        // the largest component of any rest translation
+    uint32_t *name_table;      // joints plus 1, by the hash of their names; at most half full
+    uint32_t name_mask;
+    float longest_bone; // the largest component of any rest translation
 };
 
 // A joint's index, or -1.
 int32_t aki_skeleton_find(const ak_skeleton *skeleton, const char *name);
+int32_t aki_skeleton_find_text(const ak_skeleton *skeleton, const aki_text *name);
 
 // Turns a value that acts after a slot's rest pose into one that replaces it. That is linear, so it
 // may be done before interpolating or after.

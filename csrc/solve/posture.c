@@ -1,17 +1,5 @@
 #include "solve/posture.h"
 
-aki_vec aki_joint_vector(aki_posture posture, uint32_t joint, aki_property property) {
-    float v[4] = {0};
-    aki_pose_get(posture.skeleton, posture.pose, joint, property, v);
-    return (aki_vec){v[0], v[1], v[2]};
-}
-
-aki_quat aki_joint_rotation(aki_posture posture, uint32_t joint) {
-    float q[4];
-    aki_pose_get(posture.skeleton, posture.pose, joint, AKI_ROTATION, q);
-    return (aki_quat){{q[0], q[1], q[2]}, q[3]};
-}
-
 void aki_set_joint_vector(aki_posture posture, uint32_t joint, aki_property property,
                           aki_vec value) {
     if (aki_length(value) <= (double)AK_MAX_MAGNITUDE) {
@@ -26,12 +14,6 @@ void aki_set_joint_rotation(aki_posture posture, uint32_t joint, aki_quat rotati
         const float q[4] = {(float)unit.v.x, (float)unit.v.y, (float)unit.v.z, (float)unit.w};
         aki_pose_set(posture.skeleton, posture.pose, joint, AKI_ROTATION, q);
     }
-}
-
-aki_frame aki_local_frame(aki_posture posture, uint32_t joint) {
-    return aki_frame_of(aki_joint_vector(posture, joint, AKI_TRANSLATION),
-                        aki_joint_rotation(posture, joint),
-                        aki_joint_vector(posture, joint, AKI_SCALE));
 }
 
 aki_frame aki_model_frame(aki_posture posture, int32_t joint) {

@@ -10,8 +10,17 @@ typedef struct aki_posture {
 } aki_posture;
 
 // `property` is AKI_TRANSLATION or AKI_SCALE.
-aki_vec aki_joint_vector(aki_posture posture, uint32_t joint, aki_property property);
-aki_quat aki_joint_rotation(aki_posture posture, uint32_t joint);
+static inline aki_vec aki_joint_vector(aki_posture posture, uint32_t joint, aki_property property) {
+    float v[4] = {0};
+    aki_pose_get(posture.skeleton, posture.pose, joint, property, v);
+    return (aki_vec){v[0], v[1], v[2]};
+}
+
+static inline aki_quat aki_joint_rotation(aki_posture posture, uint32_t joint) {
+    float q[4];
+    aki_pose_get(posture.skeleton, posture.pose, joint, AKI_ROTATION, q);
+    return (aki_quat){{q[0], q[1], q[2]}, q[3]};
+}
 
 // These ignore what is not finite, so that no solver can spoil a pose. Rotations are normalised.
 void aki_set_joint_vector(aki_posture posture, uint32_t joint, aki_property property,
@@ -19,7 +28,11 @@ void aki_set_joint_vector(aki_posture posture, uint32_t joint, aki_property prop
 void aki_set_joint_rotation(aki_posture posture, uint32_t joint, aki_quat rotation);
 
 // A joint relative to its parent.
-aki_frame aki_local_frame(aki_posture posture, uint32_t joint);
+static inline aki_frame aki_local_frame(aki_posture posture, uint32_t joint) {
+    return aki_frame_of(aki_joint_vector(posture, joint, AKI_TRANSLATION),
+                        aki_joint_rotation(posture, joint),
+                        aki_joint_vector(posture, joint, AKI_SCALE));
+}
 
 // A joint in model space. For -1, a root's parent, it is model space itself.
 aki_frame aki_model_frame(aki_posture posture, int32_t joint);

@@ -1,5 +1,6 @@
 #include "world/world.h"
 
+#include "base/memory.h"
 #include "base/sized.h"
 #include "host/node_properties.h"
 #include "play/evaluate.h"
@@ -72,6 +73,10 @@ static void write_poses(aki_play *play, const ak_pose_query *query) {
     float *rows[AKI_POSE_BATCH];
     uint32_t filled = 0;
     for (uint32_t i = 0; i < query->model_count; i++) {
+        if (i % 16 == 0) {
+            aki_warm(play, workspace, query->models + i,
+                     query->model_count - i < 16 ? query->model_count - i : 16);
+        }
         ak_node_id id = query->models[i];
         if (query->stamps != NULL) {
             if (is_throttled(host, id, query->stamps[i])) {
@@ -79,6 +84,8 @@ static void write_poses(aki_play *play, const ak_pose_query *query) {
             }
             query->stamps[i] = (ak_pose_stamp){id, host->now};
         }
+        aki_prefetch_output(query->matrices + (size_t)i * skeleton->joint_count * 16,
+                            skeleton->joint_count * 64);
         batch[filled] =
             aki_evaluate(play, workspace, (uint32_t)id.bits, workspace->poses[filled]).pose;
         rows[filled++] = query->matrices + (size_t)i * skeleton->joint_count * 16;
