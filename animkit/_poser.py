@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from animkit._arrays import output_array, pointer
+from animkit._arrays import input_array, output_array, pointer
 from animkit._native import ffi, lib, new_def
 from animkit.errors import ArgumentError
 from animkit.nodes import Model
@@ -28,7 +28,13 @@ class Poser:
         self._stamps.clear()
 
     def poses(
-        self, skeleton: Skeleton, models: Iterable[Model] | None, out: object, *, track: bool
+        self,
+        skeleton: Skeleton,
+        models: Iterable[Model] | None,
+        out: object,
+        *,
+        track: bool,
+        skinning: object = False,
     ) -> NDArray[np.float32]:
         if not isinstance(skeleton, Skeleton):
             raise ArgumentError(f"skeleton must be a Skeleton, got {skeleton!r:.100}")
@@ -40,6 +46,15 @@ class Poser:
             query.models, query.model_count = ids, count
             query.matrices = pointer("float", result)
             query.layout = lib.AK_ROW_MAJOR
+            if isinstance(skinning, bool | np.bool_):
+                query.skinning = bool(skinning)
+            else:
+                binds = input_array(skinning, "skinning", np.float32)
+                if binds.shape != result.shape[1:]:
+                    raise ArgumentError(
+                        f"skinning must have shape {result.shape[1:]}, got {binds.shape}"
+                    )
+                query.skinning, query.inverse_binds = True, pointer("float", binds)
             if track:
                 query.stamps = self._stamps_of(result)
             self._world._gate.call(lib.ak_world_poses, query)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from animkit._dispatch import Departed, Dispatcher
 from animkit._gate import Gate
@@ -77,6 +77,7 @@ class World:
             raise ArgumentError(f"threads must be a whole number from 1 up, got {threads!r:.100}")
         definition = new_def("ak_world_def")
         definition.role = _ROLES[role]
+        definition.threads = min(int(threads), lib.AK_MAX_THREADS)
         made, error = ffi.new("ak_world **"), ffi.new("ak_error *")
         check(lib.ak_world_create(definition, made, error), error)
 
@@ -271,12 +272,15 @@ class World:
         *,
         models: Iterable[Model] | None = None,
         out: NDArray[np.float32] | None = None,
+        skinning: bool | ArrayLike = False,
     ) -> NDArray[np.float32]:
         """``(models, joints, 4, 4)`` in model space, by default for all that have the skeleton.
 
         Passing an earlier result as ``out`` is faster, and lets a model's ``pose_rate`` apply.
+        ``skinning`` multiplies each matrix by its joint's inverse bind matrix: give those as
+        ``(joints, 4, 4)``, or True to bind in the rest pose.
         """
-        return self._poser.poses(skeleton, models, out, track=True)
+        return self._poser.poses(skeleton, models, out, track=True, skinning=skinning)
 
     @property
     def kits(self) -> list["Kit"]:

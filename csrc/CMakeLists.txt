@@ -21,7 +21,8 @@ set_target_properties(animkit PROPERTIES
 target_include_directories(animkit PUBLIC include PRIVATE .)
 target_include_directories(animkit SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
 target_compile_definitions(animkit PRIVATE AKI_VERSION="${PROJECT_VERSION}")
-target_link_libraries(animkit PRIVATE m)
+find_package(Threads REQUIRED)
+target_link_libraries(animkit PRIVATE m Threads::Threads)
 
 # A fused multiply-add rounds once instead of twice, so it would change bits between machines.
 target_compile_options(animkit PRIVATE -ffp-contract=off -fno-math-errno)

@@ -341,8 +341,9 @@ static inline void gather_slots(const aki_local_pose *const poses[LANES], uint32
     }
 }
 
-static void walk_hierarchy(const ak_skeleton *skeleton, const aki_local_pose *const poses[LANES],
-                           ak_matrix_layout layout, float *const outs[LANES], affine *matrices) {
+static void walk_hierarchy(const ak_skeleton *skeleton, const aki_matrix *factors,
+                           const aki_local_pose *const poses[LANES], ak_matrix_layout layout,
+                           float *const outs[LANES], affine *matrices) {
     uint32_t count = skeleton->joint_count;
     for (uint32_t first = 0; first < count; first += LANES) {
         lane locals[LANES][AKI_COMPONENTS];
@@ -357,8 +358,8 @@ static void walk_hierarchy(const ak_skeleton *skeleton, const aki_local_pose *co
             }
             const affine *shown = &matrices[slot];
             affine part;
-            if (skeleton->offset_matrices != NULL) {
-                multiply_by_shared(shown, &skeleton->offset_matrices[place.joint], &part);
+            if (factors != NULL) {
+                multiply_by_shared(shown, &factors[place.joint], &part);
                 shown = &part;
             }
             // Twice, so that each call is compiled for a known layout.
@@ -371,8 +372,9 @@ static void walk_hierarchy(const ak_skeleton *skeleton, const aki_local_pose *co
     }
 }
 
-static void to_model(const ak_skeleton *skeleton, const aki_local_pose *const poses[],
-                     uint32_t count, ak_matrix_layout layout, float *const outs[], void *scratch) {
+static void to_model(const ak_skeleton *skeleton, const aki_matrix *factors,
+                     const aki_local_pose *const poses[], uint32_t count, ak_matrix_layout layout,
+                     float *const outs[], void *scratch) {
     for (uint32_t first = 0; first < count; first += LANES) {
         // Spare lanes repeat the last pose, and write the same numbers to the same place.
         const aki_local_pose *lane_poses[LANES];
@@ -382,7 +384,7 @@ static void to_model(const ak_skeleton *skeleton, const aki_local_pose *const po
             lane_poses[i] = poses[index];
             lane_outs[i] = outs[index];
         }
-        walk_hierarchy(skeleton, lane_poses, layout, lane_outs, scratch);
+        walk_hierarchy(skeleton, factors, lane_poses, layout, lane_outs, scratch);
     }
 }
 

@@ -11,6 +11,7 @@
 extern const aki_kernels aki_scalar_kernels;
 extern const aki_kernels aki_sse2_kernels;
 extern const aki_kernels aki_avx2_kernels;
+extern const aki_kernels aki_neon_kernels;
 
 const aki_kernels *aki_choose_kernels(ak_error *error) {
     const aki_kernels *available[3] = {&aki_scalar_kernels}; // slowest first
@@ -20,6 +21,8 @@ const aki_kernels *aki_choose_kernels(ak_error *error) {
     if (__builtin_cpu_supports("avx2")) {
         available[count++] = &aki_avx2_kernels;
     }
+#elif defined(__aarch64__)
+    available[count++] = &aki_neon_kernels;
 #endif
     const char *wanted = getenv("ANIMKIT_SIMD");
     if (wanted == NULL || wanted[0] == '\0') {
@@ -31,8 +34,9 @@ const aki_kernels *aki_choose_kernels(ak_error *error) {
         }
     }
     aki_describe(error, AK_ERROR_ARGUMENT,
-                 "ANIMKIT_SIMD is \"%.100s\", but this machine has only scalar%s%s", wanted,
-                 count > 1 ? ", sse2" : "", count > 2 ? ", avx2" : "");
+                 "ANIMKIT_SIMD is \"%.100s\", but this machine has only scalar%s%s%s", wanted,
+                 count > 1 ? ", " : "", count > 1 ? available[1]->name : "",
+                 count > 2 ? ", avx2" : "");
     return NULL;
 }
 

@@ -58,8 +58,10 @@ typedef struct aki_kernels {
     void (*lay)(const ak_skeleton *skeleton, const aki_overlay *overlay, aki_block_weights *below,
                 aki_local_pose *pose);
 
-    void (*to_model)(const ak_skeleton *skeleton, const aki_local_pose *const poses[],
-                     uint32_t count, ak_matrix_layout layout, float *const outs[], void *scratch);
+    // Each matrix is written times its joint's factor, if there are any.
+    void (*to_model)(const ak_skeleton *skeleton, const aki_matrix *factors,
+                     const aki_local_pose *const poses[], uint32_t count, ak_matrix_layout layout,
+                     float *const outs[], void *scratch);
     void (*to_transforms)(const ak_skeleton *skeleton, const aki_local_pose *pose,
                           ak_transform *out);
 } aki_kernels;
@@ -86,7 +88,7 @@ void aki_mix_layer(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_
 static inline void aki_to_model(const aki_kernels *kernels, const ak_skeleton *skeleton,
                                 const aki_local_pose *const poses[], uint32_t count,
                                 ak_matrix_layout layout, float *const outs[], void *scratch) {
-    kernels->to_model(skeleton, poses, count, layout, outs, scratch);
+    kernels->to_model(skeleton, skeleton->offset_matrices, poses, count, layout, outs, scratch);
 }
 
 // One property of one joint, by the user's index: three floats, or a unit quaternion.

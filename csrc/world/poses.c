@@ -5,6 +5,7 @@
 #include "host/node_properties.h"
 #include "play/evaluate.h"
 #include "play/model.h"
+#include "pose/skinning.h"
 
 uint32_t ak_world_models(const ak_world *world, const ak_skeleton *skeleton, ak_node_id *models,
                          uint32_t capacity) {
@@ -47,6 +48,10 @@ static bool check_query(ak_world *world, const ak_pose_query *query) {
         aki_check_range(error, "layout", query->layout, AK_COLUMN_MAJOR, AK_ROW_MAJOR) &&
         (query->model_count == 0 || (aki_check_pointer(error, "models", query->models) &&
                                      aki_check_pointer(error, "matrices", query->matrices)));
+    if (valid && query->skinning && query->inverse_binds != NULL) {
+        valid = aki_check_values(error, "an inverse bind matrix", query->inverse_binds,
+                                 16 * (size_t)query->skeleton->joint_count);
+    }
     for (uint32_t i = 0; valid && i < query->model_count; i++) {
         valid = check_model(world, query->models[i], query->skeleton);
     }
@@ -65,40 +70,88 @@ static bool is_throttled(const aki_host *host, ak_node_id model, ak_pose_stamp s
            aki_node_number(host, animator, "prefer_lod_enabled") != 0;
 }
 
-static void write_poses(aki_play *play, const ak_pose_query *query) {
-    const aki_host *host = play->host;
-    const ak_skeleton *skeleton = query->skeleton;
-    aki_workspace *workspace = &play->for_poses;
+enum {
+    MODELS_PER_SHARE = 16, // that a task takes at a time
+    MODELS_PER_TASK = 64,  // fewer are not worth waking a thread for
+};
+
+typedef struct pose_job {
+    ak_world *world;
+    const ak_pose_query *query;
+    const aki_matrix *factors;
+    atomic_size_t next;
+} pose_job;
+
+static void write_share(const pose_job *job, aki_workspace *workspace, size_t first, size_t end) {
+    const aki_play *play = &job->world->play;
+    const ak_pose_query *query = job->query;
+    size_t row_floats = (size_t)query->skeleton->joint_count * 16;
     const aki_local_pose *batch[AKI_POSE_BATCH];
     float *rows[AKI_POSE_BATCH];
     uint32_t filled = 0;
-    for (uint32_t i = 0; i < query->model_count; i++) {
-        if (i % 16 == 0) {
-            aki_warm(play, workspace, query->models + i,
-                     query->model_count - i < 16 ? query->model_count - i : 16);
-        }
+    aki_warm(play, workspace, query->models + first, (uint32_t)(end - first));
+    for (size_t i = first; i < end; i++) {
         ak_node_id id = query->models[i];
-        if (query->stamps != NULL) {
-            if (is_throttled(host, id, query->stamps[i])) {
-                continue;
+        if (query->stamps == NULL || !is_throttled(play->host, id, query->stamps[i])) {
+            if (query->stamps != NULL) {
+                query->stamps[i] = (ak_pose_stamp){id, play->host->now};
             }
-            query->stamps[i] = (ak_pose_stamp){id, host->now};
+            rows[filled] = query->matrices + i * row_floats;
+            aki_prefetch_output(rows[filled], row_floats * sizeof(float));
+            batch[filled] =
+                aki_evaluate(play, workspace, (uint32_t)id.bits, workspace->poses[filled]).pose;
+            filled++;
         }
-        aki_prefetch_output(query->matrices + (size_t)i * skeleton->joint_count * 16,
-                            skeleton->joint_count * 64);
-        batch[filled] =
-            aki_evaluate(play, workspace, (uint32_t)id.bits, workspace->poses[filled]).pose;
-        rows[filled++] = query->matrices + (size_t)i * skeleton->joint_count * 16;
-        if (filled == AKI_POSE_BATCH) {
-            aki_to_model(play->kernels, skeleton, batch, filled, query->layout, rows,
-                         workspace->scratch);
+        if (filled == AKI_POSE_BATCH || (i + 1 == end && filled > 0)) {
+            play->kernels->to_model(query->skeleton, job->factors, batch, filled, query->layout,
+                                    rows, workspace->scratch);
             filled = 0;
         }
     }
-    if (filled > 0) {
-        aki_to_model(play->kernels, skeleton, batch, filled, query->layout, rows,
-                     workspace->scratch);
+}
+
+static aki_workspace *workspace_of(ak_world *world, uint32_t task) {
+    return task == 0 ? &world->play.for_poses : (aki_workspace *)world->workspaces.items + task - 1;
+}
+
+// Evaluating only reads the world, so tasks share nothing but the count of what has been taken.
+static void write_poses(void *context, uint32_t task) {
+    pose_job *job = context;
+    size_t count = job->query->model_count;
+    size_t run = MODELS_PER_SHARE * (1 + count / 1024); // neighbours keep their records together
+    for (size_t first; (first = atomic_fetch_add(&job->next, run)) < count;) {
+        for (size_t at = first; at < first + run && at < count; at += MODELS_PER_SHARE) {
+            write_share(job, workspace_of(job->world, task), at,
+                        at + MODELS_PER_SHARE < count ? at + MODELS_PER_SHARE : count);
+        }
     }
+}
+
+static bool reserve_workspaces(ak_world *world, uint32_t tasks) {
+    for (uint32_t task = 0; task < tasks; task++) {
+        if (task > world->workspaces.count) {
+            if (!aki_array_reserve(&world->workspaces, 1)) {
+                return false;
+            }
+            aki_array_push(&world->workspaces);
+        }
+        if (!aki_workspace_reserve(&world->play, workspace_of(world, task))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const aki_matrix *prepare_skinning(ak_world *world, const ak_pose_query *query) {
+    size_t count = query->skeleton->joint_count;
+    if (!aki_array_reserve(&world->skinning,
+                           count * (2 + sizeof(aki_frame) / sizeof(aki_matrix)))) {
+        return NULL;
+    }
+    aki_matrix *factors = world->skinning.items;
+    aki_prepare_skinning(query->skeleton, query->inverse_binds, query->layout,
+                         (aki_frame *)(factors + count), factors);
+    return factors;
 }
 
 ak_status ak_world_poses(ak_world *world, const ak_pose_query *query) {
@@ -108,9 +161,18 @@ ak_status ak_world_poses(ak_world *world, const ak_pose_query *query) {
         !check_query(world, &full)) {
         return aki_refusal(world);
     }
-    if (!aki_workspace_reserve(&world->play, &world->play.for_poses)) {
+    uint32_t tasks = full.model_count / MODELS_PER_TASK;
+    tasks = tasks < 1 ? 1 : tasks < world->threads ? tasks : world->threads;
+    pose_job job = {world, &full,
+                    full.skinning ? prepare_skinning(world, &full) : full.skeleton->offset_matrices,
+                    0};
+    if (!reserve_workspaces(world, tasks) || (full.skinning && job.factors == NULL)) {
         return AKI_HOST_OUT_OF_MEMORY(&world->host);
     }
-    write_poses(&world->play, &full);
+    if (tasks == 1) {
+        write_poses(&job, 0);
+    } else {
+        world->run_tasks(world->tasks_context, write_poses, &job, tasks);
+    }
     return AK_OK;
 }

@@ -75,7 +75,7 @@ ak_status aki_destroy_when_safe(ak_world *world, aki_destroyer *destroy, uint64_
 // Life --------------------------------------------------------------------------------------------
 
 void ak_world_def_init(ak_world_def *def, size_t size) {
-    aki_sized_write(def, size, &(ak_world_def){.role = AK_ROLE_SERVER}, sizeof *def);
+    aki_sized_write(def, size, &(ak_world_def){.threads = 1}, sizeof *def);
 }
 
 static void free_world(ak_world *world) {
@@ -89,12 +89,32 @@ static void free_world(ak_world *world) {
     aki_array_free(&world->play.read_numbers);
     aki_array_free(&world->play.for_poses.memory);
     aki_array_free(&world->play.for_steps.memory);
+    for (uint32_t i = 0; i < world->workspaces.count; i++) {
+        aki_array_free(&((aki_workspace *)world->workspaces.items)[i].memory);
+    }
+    aki_array_free(&world->workspaces);
+    aki_array_free(&world->skinning);
+    aki_thread_pool_destroy(world->pool);
     aki_release(world->identity);
     ak_allocator allocator = world->host.context.allocator;
     aki_free(&allocator, world, sizeof *world);
 }
 
-static ak_world *create_world(const ak_allocator *given, ak_role role, const aki_kernels *kernels) {
+static bool start_threads(ak_world *world, const ak_world_def *def) {
+    world->threads = def->threads;
+    world->run_tasks = def->run_tasks;
+    world->tasks_context = def->tasks_context;
+    if (def->threads == 1 || def->run_tasks != NULL) {
+        return true;
+    }
+    world->run_tasks = aki_thread_pool_run;
+    world->tasks_context = world->pool =
+        aki_thread_pool_create(&world->host.context.allocator, def->threads);
+    return world->pool != NULL;
+}
+
+static ak_world *create_world(const ak_allocator *given, const ak_world_def *def,
+                              const aki_kernels *kernels) {
     ak_world *world = aki_allocate(given, sizeof *world);
     if (world == NULL) {
         return NULL;
@@ -104,10 +124,13 @@ static ak_world *create_world(const ak_allocator *given, ak_role role, const aki
         .host.context.allocator = *given,
         .identity = aki_object_create(given, sizeof(aki_object)),
         .postponed = AKI_ARRAY(postponed_destroy, allocator),
+        .workspaces = AKI_ARRAY(aki_workspace, allocator),
+        .skinning = AKI_ARRAY(aki_matrix, allocator),
     };
     aki_play_init(&world->play, &world->host, kernels);
     aki_kits_init(&world->kits, &world->play);
-    if (!aki_host_init(&world->host, role) || world->identity == NULL) {
+    if (!aki_host_init(&world->host, def->role) || world->identity == NULL ||
+        !start_threads(world, def)) {
         free_world(world);
         return NULL;
     }
@@ -124,6 +147,7 @@ ak_status ak_world_create(const ak_world_def *def, ak_world **world, ak_error *e
     if (!aki_check_pointer(error, "world", world) ||
         (def != NULL && !aki_sized_read(error, "ak_world_def", &full, sizeof full, def)) ||
         !aki_check_range(error, "role", full.role, AK_ROLE_SERVER, AK_ROLE_CLIENT) ||
+        !aki_check_range(error, "threads", full.threads, 1, AK_MAX_THREADS) ||
         !aki_choose_allocator(error, full.allocator, &allocator)) {
         return error->status;
     }
@@ -131,7 +155,7 @@ ak_status ak_world_create(const ak_world_def *def, ak_world **world, ak_error *e
     if (kernels == NULL) {
         return error->status;
     }
-    *world = create_world(&allocator, full.role, kernels);
+    *world = create_world(&allocator, &full, kernels);
     return *world != NULL ? AK_OK : AKI_OUT_OF_MEMORY(error);
 }
 

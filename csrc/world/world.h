@@ -5,6 +5,7 @@
 #pragma once
 
 #include "animkit/animkit.h"
+#include "base/thread_pool.h"
 #include "kit/kit.h"
 
 struct ak_world {
@@ -16,6 +17,13 @@ struct ak_world {
     aki_object *identity; // shared with its snapshots, so that no later world can be taken for it
     uint32_t depth;       // of public calls under way
     aki_array postponed;  // destroys that callbacks asked for
+
+    uint32_t threads;
+    ak_run_tasks *run_tasks;
+    void *tasks_context;
+    aki_thread_pool *pool; // if the host has no task system
+    aki_array workspaces;  // for each task but the first
+    aki_array skinning;
 };
 
 void aki_world_visit(ak_world *world, aki_visitor *visitor);

@@ -54,6 +54,11 @@ typedef struct ak_allocator {
     void *context;
 } ak_allocator;
 
+// A task system. It must call task(task_context, index) once for each index below `count`, on any
+// threads and in any order, and return when all have returned. Tasks never wait for each other.
+typedef void ak_task(void *task_context, uint32_t index);
+typedef void ak_run_tasks(void *context, ak_task *task, void *task_context, uint32_t count);
+
 // Time in flicks. A frame at any common rate and a millisecond are whole numbers of them, so sums
 // of steps are exact.
 typedef int64_t ak_time;

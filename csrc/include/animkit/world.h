@@ -26,10 +26,18 @@ typedef enum ak_role {
     AK_ROLE_CLIENT = 1,
 } ak_role;
 
+#define AK_MAX_THREADS 256
+
 typedef struct ak_world_def {
     size_t size;
     const ak_allocator *allocator;
     ak_role role;
+
+    // The most that ak_world_poses uses, the caller's included; 1 by default. No result depends on
+    // it. Without a task system of the host's, the world starts threads of its own.
+    uint32_t threads;
+    ak_run_tasks *run_tasks;
+    void *tasks_context;
 } ak_world_def;
 
 AK_API void ak_world_def_init(ak_world_def *def, size_t size);
@@ -45,7 +53,7 @@ AK_API const char *ak_world_error(const ak_world *world);
 
 AK_API ak_time ak_world_time(const ak_world *world);
 
-// The instruction set that poses run on: "avx2", "sse2" or "scalar".
+// The instruction set that poses run on: "avx2", "sse2", "neon" or "scalar".
 AK_API const char *ak_world_simd(const ak_world *world);
 
 // The most marker times, loops and ends that the tracks of a world may pass in one step.
@@ -106,6 +114,11 @@ typedef struct ak_pose_query {
 
     uint32_t model_count;
     ak_matrix_layout layout;
+
+    // Multiplies each matrix by the joint's inverse bind matrix, which are 16 floats a joint in the
+    // same layout, or NULL to bind in the rest pose.
+    const float *inverse_binds;
+    bool skinning;
 } ak_pose_query;
 
 AK_API void ak_pose_query_init(ak_pose_query *query, size_t size);
