@@ -38,6 +38,10 @@ static inline aki_vec aki_times(aki_vec v, double factor) {
     return (aki_vec){v.x * factor, v.y * factor, v.z * factor};
 }
 
+static inline aki_vec aki_scaled(aki_vec v, aki_vec factors) {
+    return (aki_vec){v.x * factors.x, v.y * factors.y, v.z * factors.z};
+}
+
 static inline aki_vec aki_lerp(aki_vec a, aki_vec b, double t) {
     return aki_add(a, aki_times(aki_sub(b, a), t));
 }

@@ -1,5 +1,6 @@
 #include "play/evaluate.h"
 
+#include "base/memory.h"
 #include "host/events.h"
 #include "play/control.h"
 #include "play/model.h"
@@ -197,6 +198,16 @@ void aki_control_refresh(aki_play *play, aki_control *control) {
     }
 }
 
+// Fetches a later control, and the target of this one, which came the same way a while ago.
+static void warm_control(const aki_play *play, uint32_t slot) {
+    if (slot + 8 < play->controls.records.count) {
+        aki_prefetch(aki_control_at(play, slot + 8), offsetof(aki_control, pole));
+        aki_prefetch(&aki_control_at(play, slot + 8)->spring, offsetof(aki_spring, away));
+        aki_prefetch(aki_node_at(play->host, aki_control_at(play, slot)->target.node.slot),
+                     sizeof(aki_node));
+    }
+}
+
 void aki_step_springs(aki_play *play, ak_time step_start) {
     if (!aki_workspace_reserve(play, &play->for_steps)) {
         return; // only if a ground query has made the world larger
@@ -204,6 +215,7 @@ void aki_step_springs(aki_play *play, ak_time step_start) {
     AKI_EACH_SLOT (slot, &play->controls) {
         aki_control *control = aki_control_at(play, slot);
         aki_placement target;
+        warm_control(play, slot + 8);
         if (!control->influence.enabled || control->smooth_time == 0) {
             continue;
         }

@@ -28,7 +28,9 @@ static void warm_tracks(const aki_play *play, const aki_model *model) {
 static void warm_controls(const aki_play *play, uint32_t model, uint32_t *controls) {
     uint32_t count = aki_list_influences(play, model, AK_CLASS_IK_CONTROL, controls);
     for (uint32_t i = 0; i < count; i++) {
-        aki_prefetch(aki_control_at(play, controls[i]), sizeof(aki_control));
+        const aki_control *control = aki_control_at(play, controls[i]);
+        aki_prefetch(control, sizeof *control);
+        aki_prefetch(aki_node_at(play->host, control->target.node.slot), 1);
     }
 }
 

@@ -1,11 +1,19 @@
 // The kernels that lay one pose over another. Only kernels.h includes this.
 #pragma once
 
-static void finish_alone(const ak_skeleton *skeleton, aki_block_weights *unclaimed,
-                         aki_local_pose *sum) {
+static inline bool is_masked_out(const float *mask, uint32_t block, uint32_t at) {
+    return mask != NULL && lane_all_negative(lane_load(&mask[block * AKI_BLOCK + at]) - 0.5F);
+}
+
+static void finish_alone(const ak_skeleton *skeleton, const float *mask,
+                         aki_block_weights *unclaimed, aki_local_pose *sum) {
     for (uint32_t block = 0; block < skeleton->block_count; block++) {
         const aki_local_pose *rest = &skeleton->rest_pose[block];
         EACH_LANE (at) {
+            if (is_masked_out(mask, block, at)) {
+                continue;
+            }
+#pragma GCC unroll 3
             for (aki_property property = 0; property < AKI_JOINT_PROPERTIES; property++) {
                 lane claimed = 1.0F - lane_load(&unclaimed[block].of[property][at]);
                 lane absent = claimed - TINY;
@@ -145,6 +153,9 @@ static void lay(const ak_skeleton *skeleton, const aki_overlay *overlay, aki_blo
                 aki_local_pose *pose) {
     for (uint32_t block = 0; block < skeleton->block_count; block++) {
         EACH_LANE (at) {
+            if (is_masked_out(overlay->mask, block, at)) {
+                continue;
+            }
             lane masked = lane_splat(overlay->weight);
             if (overlay->mask != NULL) {
                 masked = masked * lane_load(&overlay->mask[block * AKI_BLOCK + at]);

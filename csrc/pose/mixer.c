@@ -183,7 +183,7 @@ static void sample_alone(mixer self, const ak_binding *binding, ak_time time, in
                          int weights) {
     aki_entry entry = {.binding = binding, .time = time, .weight = 1};
     sum_entries(self, &entry, 1, false, scratch_weights(self, weights), scratch_pose(self, pose));
-    self.kernels->finish_alone(self.skeleton, scratch_weights(self, weights),
+    self.kernels->finish_alone(self.skeleton, NULL, scratch_weights(self, weights),
                                scratch_pose(self, pose));
 }
 
@@ -244,7 +244,8 @@ static void mix_reference(mixer self, aki_layering layer, aki_entry *entries, ui
     }
     aki_block_weights *weights = scratch_weights(self, SPARE_WEIGHTS);
     sum_entries(self, entries, count, false, weights, scratch_pose(self, REFERENCE_POSE));
-    self.kernels->finish_alone(self.skeleton, weights, scratch_pose(self, REFERENCE_POSE));
+    self.kernels->finish_alone(self.skeleton, layer.mask, weights,
+                               scratch_pose(self, REFERENCE_POSE));
 }
 
 void aki_mix_layer(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_layering layer,
@@ -257,7 +258,7 @@ void aki_mix_layer(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_
     aki_block_weights *coverage = scratch_weights(self, LAYER_WEIGHTS);
     aki_local_pose *own = scratch_pose(self, LAYER_POSE);
     uint32_t summed = sum_entries(self, entries, count, true, coverage, own);
-    kernels->finish_alone(skeleton, coverage, own);
+    kernels->finish_alone(skeleton, layer.mask, coverage, own);
     add_on_top(self, entries, summed, count, own);
 
     aki_overlay overlay = {layer.mode, layer.weight, layer.mask, coverage, own, own};

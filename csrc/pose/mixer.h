@@ -51,9 +51,9 @@ typedef struct aki_kernels {
     void (*finish)(const ak_skeleton *skeleton, const aki_block_weights *unclaimed,
                    aki_local_pose *sum);
     // Instead of `finish`: gives the claimed weight the whole of each joint that has any, and
-    // turns `unclaimed` into that weight.
-    void (*finish_alone)(const ak_skeleton *skeleton, aki_block_weights *unclaimed,
-                         aki_local_pose *sum);
+    // turns `unclaimed` into that weight. It may skip joints that are outside the mask, if any.
+    void (*finish_alone)(const ak_skeleton *skeleton, const float *mask,
+                         aki_block_weights *unclaimed, aki_local_pose *sum);
     // Joints that it has no weight on keep their bits. `below` is the weight under it, and grows.
     void (*lay)(const ak_skeleton *skeleton, const aki_overlay *overlay, aki_block_weights *below,
                 aki_local_pose *pose);

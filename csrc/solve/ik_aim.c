@@ -53,7 +53,7 @@ static bool aim_effector(const aki_ik_chain *chain, const aki_frame *local, aki_
 
 bool aki_ik_aim(aki_ik_chain *chain) {
     const aki_ik_goal *goal = chain->goal;
-    aki_vec target = aki_point_out(&chain->from_model, goal->position);
+    aki_vec target = chain->target;
     bool singular = false;
     if (chain->count == 1) {
         singular = aim_effector(chain, &chain->links[0].frame, target);

@@ -13,6 +13,28 @@ uint32_t aki_ik_joint_count(const ak_skeleton *skeleton, uint32_t root, uint32_t
     return count;
 }
 
+// Carrying two points down from the root is cheaper than building a frame and inverting it.
+static bool enter_space(aki_ik_chain *chain, uint32_t *ancestors) {
+    const int32_t *parents = chain->posture.skeleton->parents;
+    uint32_t count = 0;
+    for (int32_t joint = parents[chain->goal->root]; joint >= 0; joint = parents[joint]) {
+        ancestors[count++] = (uint32_t)joint;
+    }
+    chain->target = chain->goal->position;
+    chain->pole = chain->goal->pole;
+    while (count-- > 0) {
+        aki_vec origin = aki_joint_vector(chain->posture, ancestors[count], AKI_TRANSLATION);
+        aki_vec scale = aki_joint_vector(chain->posture, ancestors[count], AKI_SCALE);
+        aki_quat back = aki_inverse(aki_joint_rotation(chain->posture, ancestors[count]));
+        aki_vec shrink = {1 / scale.x, 1 / scale.y, 1 / scale.z};
+        chain->target = aki_scaled(aki_rotate(back, aki_sub(chain->target, origin)), shrink);
+        if (chain->goal->has_pole) {
+            chain->pole = aki_scaled(aki_rotate(back, aki_sub(chain->pole, origin)), shrink);
+        }
+    }
+    return aki_dot(chain->target, chain->target) + aki_dot(chain->pole, chain->pole) < 1e200;
+}
+
 bool aki_ik_chain_open(aki_ik_chain *chain, aki_posture posture, const aki_ik_goal *goal,
                        void *scratch) {
     const int32_t *parents = posture.skeleton->parents;
@@ -30,8 +52,7 @@ bool aki_ik_chain_open(aki_ik_chain *chain, aki_posture posture, const aki_ik_go
         chain->links[i].animated = aki_joint_rotation(posture, joint);
     }
     aki_ik_chain_place(chain);
-    aki_frame space = aki_model_frame(posture, parents[goal->root]);
-    return aki_frame_invert(&space, &chain->from_model);
+    return enter_space(chain, aki_at(chain->bones, (count + 1) * sizeof(aki_ik_bone)));
 }
 
 void aki_ik_chain_place_part(aki_ik_chain *chain, uint32_t first, uint32_t end) {

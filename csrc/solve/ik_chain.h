@@ -16,7 +16,8 @@ typedef struct aki_ik_link {
 typedef struct aki_ik_chain {
     aki_posture posture;
     const aki_ik_goal *goal;
-    aki_frame from_model;
+    aki_vec target; // the goal's, in the chain's space
+    aki_vec pole;
     uint32_t count;
     aki_ik_link *links; // root first
     // Working memory, with room for one more than `count`.

@@ -66,7 +66,7 @@ static bool bend(aki_ik_chain *chain, aki_ik_limb *limb, aki_vec offset, aki_vec
     }
     chain->points[turning] = aki_point_out(effector_of(chain), offset);
     aki_ik_limb_measure(limb, chain->points, turning + 1);
-    aki_vec pole = goal->has_pole ? aki_point_out(&chain->from_model, goal->pole) : target;
+    aki_vec pole = goal->has_pole ? chain->pole : target;
     bool singular = aki_ik_limb_solve(limb, target, pole, goal->has_pole ? goal->weight : 0);
 
     aki_quat above = AKI_NO_ROTATION;
@@ -150,7 +150,7 @@ static bool move_and_orient(aki_ik_chain *chain, aki_vec target, aki_quat rotati
 
 bool aki_ik_reach(aki_ik_chain *chain) {
     const aki_ik_goal *goal = chain->goal;
-    aki_vec target = aki_point_out(&chain->from_model, goal->position);
+    aki_vec target = chain->target;
     if (goal->weight < 1) {
         aki_vec animated = aki_point_out(effector_of(chain), goal->effector_offset);
         target = aki_lerp(animated, target, goal->weight);
