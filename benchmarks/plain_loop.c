@@ -59,10 +59,14 @@ static transform sample_joint(const plain_clip *clip, int joint, float time) {
     return result;
 }
 
+static float time_in(const plain_clip *clip, double time) {
+    return clip->length > 0 ? (float)fmod(time, clip->length) : 0;
+}
+
 static void pose_character(const plain_skeleton *skeleton, const plain_character *character,
                            double time, mat4 *matrices) {
-    float first_time = (float)fmod(character->phases[0] + time, character->clips[0]->length);
-    float second_time = (float)fmod(character->phases[1] + time, character->clips[1]->length);
+    float first_time = time_in(character->clips[0], character->phases[0] + time);
+    float second_time = time_in(character->clips[1], character->phases[1] + time);
     for (int i = 0; i < skeleton->joint_count; i++) {
         int joint = skeleton->order[i];
         transform a = sample_joint(character->clips[0], joint, first_time);

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from cffi import FFI
+from crowds import Cast
 
 import animkit as ak
 
@@ -53,9 +54,11 @@ class PlainLoop:
                 channels.append([len(keys), *arrays])
         return self._new("plain_clip *", [clip.length, self._new("plain_channel[]", channels)])
 
-    def characters(self, clips: list[Any], phases: np.ndarray, blends: np.ndarray) -> Any:
-        rows = zip(phases.tolist(), blends.tolist(), strict=True)
-        return self._new("plain_character[]", [[clips, pair, blend] for pair, blend in rows])
+    def characters(self, cast: Cast) -> Any:
+        clips = {clip: self.clip(clip) for clip in {clip for pair in cast.clips for clip in pair}}
+        pairs = ([clips[clip] for clip in pair] for pair in cast.clips)
+        rows = zip(pairs, cast.phases.tolist(), cast.blends.tolist(), strict=True)
+        return self._new("plain_character[]", list(rows))
 
     def crowd(self, characters: Any, time: float, out: np.ndarray) -> None:
         floats = ffi.from_buffer("float[]", out)

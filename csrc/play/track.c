@@ -230,7 +230,7 @@ void aki_track_forecast(const aki_play *play, uint32_t track, ak_time until,
     if (record->state == AKI_TRACK_FADING_OUT && aki_fade_end(&record->weight) < until) {
         until = aki_fade_end(&record->weight);
     }
-    forecast->events += AKI_EVENTS_PER_STOP + 1; // Stopped, Ended and Finished
+    forecast->events += record->state == AKI_TRACK_FADING_OUT; // Ended
 
     aki_playhead head = record->head;
     ak_time now = aki_playhead_due(&head, play->host->now, sheet);
@@ -245,6 +245,7 @@ void aki_track_forecast(const aki_play *play, uint32_t track, ak_time until,
         }
         forecast->cues += markers + cue.looped;
         forecast->events += 2 * markers + cue.looped;
+        forecast->events += cue.finished ? AKI_EVENTS_PER_STOP + 1 : 0; // and Finished
         now = aki_playhead_due(&head, now, sheet);
     }
 }

@@ -9,6 +9,7 @@
 #include "pose/mixer.h"
 
 #include <float.h>
+#include <string.h>
 
 #define EACH_LANE(at) for (uint32_t at = 0; (at) < AKI_BLOCK; (at) += LANES)
 
@@ -388,16 +389,27 @@ static void to_model(const ak_skeleton *skeleton, const aki_matrix *factors,
     }
 }
 
-static inline void write_components(const aki_local_pose *block, uint32_t at, uint32_t first,
-                                    ak_transform *const outs[LANES]) {
-    lane by_component[LANES];
-    lane by_slot[LANES];
-    for (uint32_t i = 0; i < LANES; i++) {
-        by_component[i] = lane_load(floats_at(block, first + i, at));
+static inline void write_transforms(const aki_local_pose *block, uint32_t at,
+                                    float *const outs[LANES]) {
+    enum {
+        IN_SQUARES = AKI_COMPONENTS - 2
+    };
+    for (uint32_t first = 0; first < IN_SQUARES; first += LANES) {
+        lane by_component[LANES];
+        lane by_slot[LANES];
+        for (uint32_t i = 0; i < LANES; i++) {
+            by_component[i] = lane_load(floats_at(block, first + i, at));
+        }
+        lane_transpose(by_component, by_slot);
+        for (uint32_t i = 0; i < LANES; i++) {
+            lane_store(outs[i] + first, by_slot[i]);
+        }
     }
-    lane_transpose(by_component, by_slot);
+    float pairs[2 * LANES];
+    lane_store_pairs(pairs, lane_load(floats_at(block, IN_SQUARES, at)),
+                     lane_load(floats_at(block, IN_SQUARES + 1, at)));
     for (uint32_t i = 0; i < LANES; i++) {
-        lane_store((float *)outs[i] + first, by_slot[i]);
+        memcpy(outs[i] + IN_SQUARES, &pairs[2 * i], 2 * sizeof(float));
     }
 }
 
@@ -405,18 +417,19 @@ static void to_transforms(const ak_skeleton *skeleton, const aki_local_pose *pos
                           ak_transform *out) {
     uint32_t count = skeleton->joint_count;
     const aki_slot *slots = skeleton->slots;
-    ak_transform padding;
-    for (uint32_t first = 0; first < count; first += LANES) {
-        ak_transform *outs[LANES];
-        for (uint32_t i = 0; i < LANES; i++) {
-            outs[i] = first + i < count ? &out[slots[first + i].joint] : &padding;
+    uint32_t slot = 0;
+    for (; slot + LANES <= count; slot += LANES) {
+        float *outs[LANES];
+        for (size_t i = 0; i < LANES; i++) {
+            outs[i] = (float *)&out[slots[slot + i].joint];
         }
-        // Ten components do not divide into lanes, so the last square overlaps the one before.
-        const aki_local_pose *block = &pose[first / AKI_BLOCK];
-        for (uint32_t component = 0; component + LANES < AKI_COMPONENTS; component += LANES) {
-            write_components(block, first % AKI_BLOCK, component, outs);
+        write_transforms(&pose[slot / AKI_BLOCK], slot % AKI_BLOCK, outs);
+    }
+    for (; slot < count; slot++) {
+        float *joint = (float *)&out[slots[slot].joint];
+        for (uint32_t i = 0; i < AKI_COMPONENTS; i++) {
+            joint[i] = pose[slot / AKI_BLOCK].components[i][slot % AKI_BLOCK];
         }
-        write_components(block, first % AKI_BLOCK, AKI_COMPONENTS - LANES, outs);
     }
 }
 

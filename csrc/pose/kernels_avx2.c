@@ -24,6 +24,13 @@ static inline bool lane_all_negative(lane test) {
     return _mm256_movemask_ps(_mm256_cmp_ps(test, lane_splat(0), _CMP_LT_OQ)) == 0xFF;
 }
 
+static inline void lane_store_pairs(float *to, lane firsts, lane seconds) {
+    lane low = _mm256_unpacklo_ps(firsts, seconds);
+    lane high = _mm256_unpackhi_ps(firsts, seconds);
+    _mm256_storeu2_m128(to + LANES, to, low);
+    _mm256_storeu2_m128(to + LANES + 4, to + 4, high);
+}
+
 static inline void lane_transpose(const lane rows[LANES], lane columns[LANES]) {
     // Swapping the two off-diagonal quarters leaves four 4x4 squares, transposed two at a time.
     lane left[4];

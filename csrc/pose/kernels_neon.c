@@ -28,6 +28,10 @@ static inline bool lane_all_negative(lane test) {
     return vminvq_u32(vcltzq_f32(test)) != 0;
 }
 
+static inline void lane_store_pairs(float *to, lane firsts, lane seconds) {
+    vst2q_f32(to, ((float32x4x2_t){{firsts, seconds}}));
+}
+
 static inline void lane_transpose(const lane rows[LANES], lane columns[LANES]) {
     lane low02 = vzip1q_f32(rows[0], rows[2]);
     lane low13 = vzip1q_f32(rows[1], rows[3]);

@@ -18,6 +18,12 @@ static inline void lane_store(float *to, lane value) {
     *to = value;
 }
 
+// Interleaves two lanes.
+static inline void lane_store_pairs(float *to, lane firsts, lane seconds) {
+    to[0] = firsts;
+    to[1] = seconds;
+}
+
 static inline lane lane_splat(float value) {
     return value;
 }

@@ -25,6 +25,11 @@ static inline bool lane_all_negative(lane test) {
     return _mm_movemask_ps(_mm_cmplt_ps(test, lane_splat(0))) == 0xF;
 }
 
+static inline void lane_store_pairs(float *to, lane firsts, lane seconds) {
+    lane_store(to, _mm_unpacklo_ps(firsts, seconds));
+    lane_store(to + LANES, _mm_unpackhi_ps(firsts, seconds));
+}
+
 static inline void lane_transpose(const lane rows[LANES], lane columns[LANES]) {
     for (int i = 0; i < LANES; i++) {
         columns[i] = rows[i];
