@@ -8,7 +8,7 @@ PIP := $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 C_FILES := $(shell find $(wildcard csrc examples tests benchmarks) -name '*.[ch]')
 C_BUILD := $(filter csrc/%,$(C_FILES)) csrc/CMakeLists.txt $(wildcard csrc/cmake/*) setup.py
 
-.PHONY: demo build test sanitize fuzz fuzz-akb coverage compare bench lint lint-python lint-c format clean
+.PHONY: demo build test sanitize races arm fuzz fuzz-akb coverage compare bench lint lint-python lint-c format clean
 
 demo: build
 	$(VENV)/bin/animkit run
@@ -37,6 +37,29 @@ sanitize: $(VENV)/.extra-test
 	build/$@/driver/driver random 1 500 >/dev/null
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 \
 	  LD_PRELOAD="$$(gcc -print-file-name=libasan.so) libstdc++.so.6 $(INSTRUMENTED)" $(SUITE) $(ARGS)
+
+# GCC's ThreadSanitizer cannot start under the address randomisation of recent kernels.
+races: $(VENV)/.tools
+	$(call instrumented_build,gcc)
+	setarch --addr-no-randomize build/$@/crowd 4
+	setarch --addr-no-randomize build/$@/crowd 4 host
+
+# Prints the hashes of the crowd and of the driver's scripts, from the build in the folder $(2).
+hashes = { $(1) $(2)/crowd 2 && $(1) $(2)/driver/driver random 1 200; } >$(2)/hashes
+
+arm: $(VENV)/.tools
+	@command -v aarch64-linux-gnu-gcc >/dev/null && command -v qemu-aarch64 >/dev/null || { \
+	  echo "make $@ needs: apt-get install gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"; exit 1; }
+	$(VENV)/bin/cmake -S csrc -B build/native -DANIMKIT_DRIVER=ON >/dev/null
+	$(VENV)/bin/cmake -S csrc -B build/arm -DANIMKIT_DRIVER=ON -DANIMKIT_WERROR=ON \
+	  -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+	  -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc >/dev/null
+	$(VENV)/bin/cmake --build build/native --parallel 4 >/dev/null
+	$(VENV)/bin/cmake --build build/arm --parallel 4 >/dev/null
+	$(call hashes,,build/native)
+	$(call hashes,ANIMKIT_SIMD=neon qemu-aarch64 -L /usr/aarch64-linux-gnu,build/arm)
+	diff build/native/hashes build/arm/hashes
+	@echo "Both print $$(head -n 1 build/arm/hashes) for the crowd, and agree on the driver's scripts."
 
 define fuzz_build
 @ls "$$(clang -print-runtime-dir)"/libclang_rt.fuzzer* >/dev/null || { \

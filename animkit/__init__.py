@@ -8,6 +8,7 @@ from animkit.bus import Connection
 from animkit.check.finding import Finding
 from animkit.clip import Clip, Keys, Marker, Priority
 from animkit.config import AnimConfig
+from animkit.crowd import Crowd
 from animkit.easing import ease
 from animkit.editor import ClipEditor
 from animkit.errors import (
@@ -73,6 +74,7 @@ __all__ = [
     "Clip",
     "ClipEditor",
     "Connection",
+    "Crowd",
     "DestroyedError",
     "Event",
     "ExpectationError",

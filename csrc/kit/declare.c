@@ -43,13 +43,24 @@ static void ride_helper(aki_host *host, uint32_t part, aki_control *draft) {
     draft->target = (aki_value){.type = AK_VALUE_NODE, .node = aki_weaken(host, part)};
 }
 
+bool aki_handle_check_has_target(aki_kits *kits, uint32_t handle) {
+    aki_host *host = kits->host;
+    const aki_handle *record = aki_handle_at(kits, handle);
+    bool is_control = aki_node_at(host, record->node)->node_class == AK_CLASS_IK_CONTROL;
+    if (!is_control) {
+        aki_describe(&host->context.error, AK_ERROR_ARGUMENT,
+                     "\"%.100s\" is a modifier, and has no target",
+                     aki_shelf_chars(&host->shelf, record->name));
+    }
+    return is_control;
+}
+
 ak_status aki_handle_set_target(aki_kits *kits, uint32_t handle, const ak_value *target) {
     aki_host *host = kits->host;
     aki_handle *record = aki_handle_at(kits, handle);
     const char *name = aki_shelf_chars(&host->shelf, record->name);
-    if (aki_node_at(host, record->node)->node_class != AK_CLASS_IK_CONTROL) {
-        return AKI_HOST_FAIL(host, AK_ERROR_ARGUMENT, "\"%.100s\" is a modifier, and has no target",
-                             name);
+    if (!aki_handle_check_has_target(kits, handle)) {
+        return AK_ERROR_ARGUMENT;
     }
     uint32_t control = aki_node_at(host, record->node)->payload;
     aki_control draft = *aki_control_at(kits->play, control);
@@ -110,9 +121,7 @@ static ak_status prepare(aki_kits *kits, uint32_t rig, const char *prefix, const
     }
     plan->name = aki_shelve_text(&host->shelf, name);
     plan->node_name = aki_shelve_joined(&host->shelf, prefix, name);
-    AKI_EACH_IN_LIST (handle, aki_handle_chain(kits), aki_rig_at(kits, rig)->handles) {
-        plan->namesake = aki_handle_at(kits, handle)->name == plan->name ? handle : plan->namesake;
-    }
+    plan->namesake = aki_rig_handle(kits, rig, name);
     size_t events = plan->namesake != 0 ? aki_handle_events(kits, plan->namesake) : 0;
     bool ready = plan->name != 0 && plan->node_name != 0 && aki_pool_reserve(&kits->handles, 1) &&
                  aki_pool_reserve(&host->nodes, 1) && aki_pool_reserve(&host->connections, 1) &&

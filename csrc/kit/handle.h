@@ -31,6 +31,8 @@ static inline aki_chain aki_handle_chain(const aki_kits *kits) {
 
 ak_status aki_rig_ik(aki_kits *kits, uint32_t rig, const ak_ik_def *def, uint32_t *handle);
 ak_status aki_rig_modify(aki_kits *kits, uint32_t rig, const ak_modify_def *def, uint32_t *handle);
+uint32_t aki_rig_handle(const aki_kits *kits, uint32_t rig, const char *name); // or 0
+bool aki_handle_check_has_target(aki_kits *kits, uint32_t handle);
 ak_status aki_handle_set_target(aki_kits *kits, uint32_t handle, const ak_value *target);
 
 // Weights and cleanup (handle.c) ------------------------------------------------------------------

@@ -99,6 +99,10 @@ ak_status aki_rig_play(aki_kits *kits, uint32_t rig, const char *name,
                        const ak_play_options *options, ak_track_id *track);
 ak_status aki_rig_stop(aki_kits *kits, uint32_t rig, const char *name, ak_time fade); // NULL: all
 ak_status aki_rig_set_speed(aki_kits *kits, uint32_t rig, const char *name, double speed);
+ak_status aki_rig_adjust_weight(aki_kits *kits, uint32_t rig, uint32_t loaded, double weight,
+                                ak_time fade);
+bool aki_rig_has_parameter(aki_kits *kits, uint32_t rig, const char *name,
+                           const char *key); // or says why not
 ak_status aki_rig_set_parameter(aki_kits *kits, uint32_t rig, const char *name, const char *key,
                                 const ak_value *value);
 ak_status aki_rig_report_marker(aki_kits *kits, uint32_t rig, const char *name, const char *marker,

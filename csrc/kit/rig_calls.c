@@ -138,11 +138,17 @@ static ak_status play_now(aki_kits *kits, uint32_t rig, const char *name,
 static bool will_accept(aki_kits *kits, uint32_t rig, const char *name, const char *key,
                         aki_value value) {
     uint32_t registration = aki_bank_find(kits, aki_rig_at(kits, rig)->kit, name);
-    if (registration == 0 || !aki_is_native(kits, aki_rig_loader(kits, rig)) ||
-        aki_rig_usable_entry(kits, rig, name) != 0) {
+    if (registration == 0 || !aki_is_native(kits, aki_rig_loader(kits, rig))) {
         return true;
     }
-    aki_asset asset = aki_asset_resolve(kits->play, aki_registered(kits, registration)->def.id);
+    uint32_t loaded = aki_rig_usable_entry(kits, rig, name);
+    aki_asset asset;
+    if (loaded != 0) {
+        const aki_track *track = aki_track_at(kits->play, (uint32_t)track_of(kits, loaded).bits);
+        asset = (aki_asset){.motion = track->motion, .is_graph = track->run != 0};
+    } else {
+        asset = aki_asset_resolve(kits->play, aki_registered(kits, registration)->def.id);
+    }
     return !asset.is_graph ||
            aki_graph_accepts(&kits->host->context.error,
                              aki_shelf_object(&kits->host->shelf, asset.motion), key, &value);
@@ -214,6 +220,10 @@ ak_status aki_rig_play(aki_kits *kits, uint32_t rig, const char *name,
     return status;
 }
 
+bool aki_rig_has_parameter(aki_kits *kits, uint32_t rig, const char *name, const char *key) {
+    return is_registered(kits, rig, name) && will_accept(kits, rig, name, key, (aki_value){0});
+}
+
 ak_status aki_rig_set_parameter(aki_kits *kits, uint32_t rig, const char *name, const char *key,
                                 const ak_value *value) {
     aki_value stored;
@@ -242,6 +252,13 @@ ak_status aki_rig_stop(aki_kits *kits, uint32_t rig, const char *name, ak_time f
         }
     }
     return result;
+}
+
+ak_status aki_rig_adjust_weight(aki_kits *kits, uint32_t rig, uint32_t loaded, double weight,
+                                ak_time fade) {
+    const ak_track_loader *loader = aki_rig_loader(kits, rig);
+    ak_status status = loader->adjust_weight(loader->context, track_of(kits, loaded), weight, fade);
+    return aki_track_result(kits, rig, loaded, "adjust_weight", status);
 }
 
 ak_status aki_rig_set_speed(aki_kits *kits, uint32_t rig, const char *name, double speed) {

@@ -407,23 +407,46 @@ ACTION(drive_handle) {
 #define SHARE(name, share) {#name, name, share}
 
 // Destroying is rare, so that worlds grow.
+static ak_status edit_crowd(driver *d, ak_world *world, const uint8_t *args) {
+    const ak_rig_id rigs[] = {RIG_ID(args[0]), RIG_ID(args[1])};
+    double values[6];
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        values[i] = pick_number(args[2 + i % 3]);
+    }
+    ak_crowd_edit edit;
+    ak_crowd_edit_init(&edit, sizeof edit);
+    edit.setting = pick_enum(args[5], AK_CROWD_NUMBER, AK_CROWD_IK_TARGET);
+    edit.rigs = rigs;
+    edit.rig_count = COUNT_OF(rigs);
+    edit.values = OR_NULL(values, args[6]);
+    edit.name = edit.setting == AK_CROWD_LAYER_WEIGHT ? pick_layer(args[7]) : pick_name(args[7]);
+    edit.key = pick_name(args[8]);
+    edit.fade = pick_time(args[9]);
+    ak_status checked = ak_crowd_check(world, &edit);
+    uint32_t applied;
+    ak_status status = ak_crowd_apply(world, &edit, &applied);
+    CHECK(checked == AK_OK || (status == checked && applied == 0));
+    d->meddled |= applied > 0; // the rows before a failure stand
+    return status;
+}
+
 static const action actions[] = {
-    SHARE(step, 28),           SHARE(drain, 5),        SHARE(set_asset, 3),
-    SHARE(snapshot, 5),        SHARE(restore, 3),      SHARE(spawn, 6),
-    SHARE(create_node, 5),     SHARE(clone, 3),        SHARE(destroy_node, 4),
-    SHARE(rename_node, 2),     SHARE(move_node, 5),    SHARE(set_property, 6),
-    SHARE(place_model, 4),     SHARE(load_track, 4),   SHARE(drive_track, 11),
-    SHARE(create_kit, 2),      SHARE(destroy_kit, 1),  SHARE(register_bank, 5),
-    SHARE(share_animation, 2), SHARE(preload, 2),      SHARE(step_fades, 3),
-    SHARE(attach, 7),          SHARE(destroy_rig, 2),  SHARE(play, 22),
-    SHARE(drive_rig, 11),      SHARE(declare_ik, 9),   SHARE(modify, 8),
-    SHARE(drive_handle, 11),   SHARE(read_poses, 8),   SHARE(read_node, 4),
-    SHARE(read_track, 3),      SHARE(read_kit, 2),     SHARE(read_rig, 3),
-    SHARE(read_handle, 4),     SHARE(set_animated, 5), SHARE(start_tween, 8),
-    SHARE(cancel_tween, 3),    SHARE(spawn_sprite, 2), SHARE(set_sprite_clip, 3),
-    SHARE(read_animated, 5),   SHARE(read_sprite, 3),  SHARE(set_graph, 4),
-    SHARE(drive_graph, 9),     SHARE(read_graph, 4),   SHARE(register_layer, 3),
-    SHARE(weigh_layer, 3),     SHARE(read_layer, 1),
+    SHARE(step, 25),           SHARE(edit_crowd, 3),      SHARE(drain, 5),
+    SHARE(set_asset, 3),       SHARE(snapshot, 5),        SHARE(restore, 3),
+    SHARE(spawn, 6),           SHARE(create_node, 5),     SHARE(clone, 3),
+    SHARE(destroy_node, 4),    SHARE(rename_node, 2),     SHARE(move_node, 5),
+    SHARE(set_property, 6),    SHARE(place_model, 4),     SHARE(load_track, 4),
+    SHARE(drive_track, 11),    SHARE(create_kit, 2),      SHARE(destroy_kit, 1),
+    SHARE(register_bank, 5),   SHARE(share_animation, 2), SHARE(preload, 2),
+    SHARE(step_fades, 3),      SHARE(attach, 7),          SHARE(destroy_rig, 2),
+    SHARE(play, 22),           SHARE(drive_rig, 11),      SHARE(declare_ik, 9),
+    SHARE(modify, 8),          SHARE(drive_handle, 11),   SHARE(read_poses, 8),
+    SHARE(read_node, 4),       SHARE(read_track, 3),      SHARE(read_kit, 2),
+    SHARE(read_rig, 3),        SHARE(read_handle, 4),     SHARE(set_animated, 5),
+    SHARE(start_tween, 8),     SHARE(cancel_tween, 3),    SHARE(spawn_sprite, 2),
+    SHARE(set_sprite_clip, 3), SHARE(read_animated, 5),   SHARE(read_sprite, 3),
+    SHARE(set_graph, 4),       SHARE(drive_graph, 9),     SHARE(read_graph, 4),
+    SHARE(register_layer, 3),  SHARE(weigh_layer, 3),     SHARE(read_layer, 1),
 };
 
 const action *pick_action(uint8_t byte) {
