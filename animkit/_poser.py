@@ -22,7 +22,7 @@ class Poser:
         self._world = world
         self._room = 16  # for model ids, so that listing them usually takes one call
         # What each row of an earlier result holds, by the array's id, for as long as it lives.
-        self._stamps: dict[int, tuple[weakref.ref[Any], Any]] = {}
+        self._stamps: dict[int, tuple[weakref.ref[Any], Any, object]] = {}
 
     def forget_results(self) -> None:
         self._stamps.clear()
@@ -47,7 +47,7 @@ class Poser:
             query.matrices = pointer("float", result)
             query.layout = lib.AK_ROW_MAJOR
             if isinstance(skinning, bool | np.bool_):
-                query.skinning = bool(skinning)
+                query.skinning = skinning = bool(skinning)
             else:
                 binds = input_array(skinning, "skinning", np.float32)
                 if binds.shape != result.shape[1:]:
@@ -55,8 +55,9 @@ class Poser:
                         f"skinning must have shape {result.shape[1:]}, got {binds.shape}"
                     )
                 query.skinning, query.inverse_binds = True, pointer("float", binds)
+                skinning = binds.tobytes()
             if track:
-                query.stamps = self._stamps_of(result)
+                query.stamps = self._stamps_of(result, skinning)
             self._world._gate.call(lib.ak_world_poses, query)
         return result
 
@@ -74,9 +75,9 @@ class Poser:
         ids = [Model._id_in(self._world, model, "each of models") for model in models]
         return ffi.new("ak_node_id[]", ids), len(ids)
 
-    def _stamps_of(self, result: NDArray[np.float32]) -> Any:
+    def _stamps_of(self, result: NDArray[np.float32], kind: object) -> Any:
         key, stamps = id(result), self._stamps
-        if key not in stamps or len(stamps[key][1]) != len(result):
+        if key not in stamps or len(stamps[key][1]) != len(result) or stamps[key][2] != kind:
             watcher = weakref.ref(result, lambda _: stamps.pop(key, None))
-            stamps[key] = watcher, ffi.new("ak_pose_stamp[]", len(result))
+            stamps[key] = watcher, ffi.new("ak_pose_stamp[]", len(result)), kind
         return stamps[key][1]

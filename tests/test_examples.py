@@ -125,6 +125,7 @@ def test_an_example_prints_what_its_numbers_imply(name, capsys, tmp_path, monkey
 @pytest.mark.parametrize(
     "name",
     [
+        "crowds.md",
         "editing.md",
         "graphs.md",
         "kit.md",

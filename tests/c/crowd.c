@@ -206,6 +206,16 @@ static void stir(const ak_rig_id *rigs, ak_crowd_setting setting, const char *na
     MUST(ak_crowd_apply(world, &edit, NULL));
 }
 
+static void *allocate(void *count, size_t size, size_t alignment) {
+    ++*(size_t *)count;
+    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+}
+
+static void release(void *count, void *memory, size_t size) {
+    (void)count, (void)size;
+    free(memory);
+}
+
 typedef struct errand {
     ak_task *task;
     void *context;
@@ -242,12 +252,14 @@ static uint64_t fold(uint64_t hash, const void *bytes, size_t size) {
 
 int main(int argc, char **argv) {
     int lent_calls = 0;
+    size_t allocations = 0;
     bool lends = argc == 3 && strcmp(argv[2], "host") == 0;
     ak_world_def def;
     ak_world_def_init(&def, sizeof def);
     def.threads = argc > 1 ? (uint32_t)strtoul(argv[1], NULL, 10) : 0;
     def.run_tasks = lends ? run_on_new_threads : NULL;
     def.tasks_context = &lent_calls;
+    def.allocator = &(ak_allocator){allocate, release, &allocations};
     if (def.threads < 1 || def.threads > MAX_THREADS) {
         fail("usage: crowd THREADS [host]");
     }
@@ -269,6 +281,7 @@ int main(int argc, char **argv) {
 
     uint64_t hash = 0;
     for (int frame = 0; frame < FRAMES; frame++) {
+        allocations = frame == FRAMES / 2 ? 0 : allocations;
         if (frame % 10 == 0) {
             stir(rigs, AK_CROWD_NUMBER, "Gait");
             stir(rigs, AK_CROWD_IK_TARGET, "Foot");
@@ -279,6 +292,9 @@ int main(int argc, char **argv) {
         hash = fold(hash ^ ak_world_hash(world), matrices, sizeof matrices);
         while (ak_world_next_event(world, AK_ALL_EVENTS) != NULL) {
         }
+    }
+    if (allocations > 0) {
+        fail("a steady frame allocated");
     }
     if (lends && lent_calls != FRAMES) {
         fail("the world did not use the host's task system");

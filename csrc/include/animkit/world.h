@@ -116,7 +116,7 @@ typedef struct ak_pose_query {
     ak_matrix_layout layout;
 
     // Multiplies each matrix by the joint's inverse bind matrix, which are 16 floats a joint in the
-    // same layout, or NULL to bind in the rest pose.
+    // same layout, or NULL to bind in the rest pose. Zero any stamps when these change.
     const float *inverse_binds;
     bool skinning;
 } ak_pose_query;

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+
+import animkit as ak
+
+
+@pytest.fixture(params=["plain", "with part offsets"])
+def stage(request):
+    """Nine models, which is a batch and one more, of a bent and unevenly scaled chain."""
+    rng = np.random.default_rng(1)
+    turns = rng.normal(size=(4, 4))
+    offsets = np.hstack([rng.normal(size=(4, 3)), turns[::-1]])
+    skeleton = ak.Skeleton(
+        list("abcd"),
+        [2, 0, -1, 0],
+        rng.normal(size=(4, 3)),
+        turns,
+        rng.uniform(0.5, 2, (4, 3)),
+        **({} if request.param == "plain" else {"offsets": offsets}),
+    )
+    world = ak.World()
+    keys = {name: {"rotation": ak.Keys([0, 1], rng.normal(size=(2, 4)))} for name in "ac"}
+    world.assets["bend"] = ak.Clip("bend", keys)
+    kit = ak.Kit(world)
+    kit.register("Bend", id="bend")
+    models = [world.spawn("Model", skeleton) for _ in range(9)]
+    rest = models[0].pose()
+    for i, model in enumerate(models):
+        kit.attach_rig(model).play("Bend", fade=0).time_position = i / 10
+    return world, skeleton, rest
+
+
+def test_by_default_the_mesh_is_bound_in_the_rest_pose(stage):
+    world, skeleton, rest = stage
+    expected = world.poses(skeleton) @ np.linalg.inv(rest.astype(float))
+    np.testing.assert_allclose(world.poses(skeleton, skinning=True), expected, atol=2e-5)
+
+
+def test_given_inverse_binds_multiply_on_the_right(stage):
+    world, skeleton, _ = stage
+    binds = np.random.default_rng(2).normal(size=(4, 4, 4))
+    binds[:, 3] = 0, 0, 0, 1
+    expected = world.poses(skeleton) @ binds
+    np.testing.assert_allclose(world.poses(skeleton, skinning=binds), expected, atol=2e-5)
+
+
+@pytest.mark.parametrize(
+    ("binds", "message"),
+    [(np.eye(4), r"shape \(4, 4, 4\)"), (np.full((4, 4, 4), np.nan), "inverse bind matrix")],
+)
+def test_bad_inverse_binds_are_refused(stage, binds, message):
+    world, skeleton, _ = stage
+    with pytest.raises(ak.AnimKitError, match=message):
+        world.poses(skeleton, skinning=binds)
+
+
+def test_a_throttled_model_is_not_left_with_the_other_kind_of_matrix(stage):
+    world, skeleton, _ = stage
+    for model in world.workspace.children:
+        model.set("pose_rate", 1)
+    out = world.poses(skeleton)
+    expected = world.poses(skeleton, skinning=True)
+    np.testing.assert_array_equal(world.poses(skeleton, out=out, skinning=True), expected)
