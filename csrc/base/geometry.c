@@ -24,13 +24,7 @@ aki_quat aki_turn_between(aki_vec from, aki_vec to) {
     if (aki_dot(from, from) == 0 || aki_dot(to, to) == 0) {
         return AKI_NO_ROTATION;
     }
-    aki_vec halfway = aki_add(from, to);
-    double squared = aki_dot(halfway, halfway);
-    if (squared < 1e-18) {
-        return (aki_quat){aki_perpendicular(from), 0};
-    }
-    // squared / 2 is 1 + cos, without its loss of digits near a half turn.
-    return aki_normalized((aki_quat){aki_cross(from, halfway), squared / 2});
+    return aki_turn_between_units(from, to);
 }
 
 double aki_turn_angle(aki_quat unit) {

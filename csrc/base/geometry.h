@@ -107,6 +107,16 @@ aki_quat aki_about_axis(aki_vec unit_axis, double radians);
 // The shortest turn from one direction to another; none if either has no length.
 aki_quat aki_turn_between(aki_vec from, aki_vec to);
 
+static inline aki_quat aki_turn_between_units(aki_vec from, aki_vec to) {
+    aki_vec halfway = aki_add(from, to);
+    double squared = aki_dot(halfway, halfway);
+    if (squared < 1e-18) {
+        return (aki_quat){aki_perpendicular(from), 0};
+    }
+    // squared / 2 is 1 + cos, without its loss of digits near a half turn.
+    return aki_normalized((aki_quat){aki_cross(from, halfway), squared / 2});
+}
+
 // From 0 to pi.
 double aki_turn_angle(aki_quat unit);
 

@@ -13,8 +13,8 @@ aki_posture aki_evaluate(const aki_play *play, aki_workspace *workspace, uint32_
                          aki_local_pose *pose);
 
 // Only a hint, that these models are about to be evaluated.
-void aki_warm(const aki_play *play, aki_workspace *workspace, const ak_node_id *models,
-              uint32_t count);
+#define AKI_WARM_MODELS 16 // at most
+void aki_warm(const aki_play *play, const ak_node_id *models, uint32_t count);
 
 // Where a joint of an evaluated model is in the world.
 aki_placement aki_joint_in_world(const aki_play *play, uint32_t model, aki_posture posture,

@@ -68,13 +68,14 @@ static bool make_goal(const aki_host *host, const ak_skeleton *skeleton, const a
                       aki_placement target, const aki_frame *to_model, aki_ik_goal *goal) {
     aki_vec shift = aki_rotate(target.rotation, aki_vec_from(control->offset.numbers));
     aki_quat rotation = aki_compose(target.rotation, turn_of(&control->offset));
-    *goal = (aki_ik_goal){
-        .type = control->type,
-        .position = aki_point_out(to_model, aki_add(target.position, shift)),
-        .rotation = aki_compose(to_model->rotation, rotation),
-        .effector_offset = aki_vec_from(control->end_effector_offset.numbers),
-        .effector_turn = turn_of(&control->end_effector_offset),
-    };
+    goal->type = control->type;
+    goal->position = aki_point_out(to_model, aki_add(target.position, shift));
+    goal->rotation = aki_compose(to_model->rotation, rotation);
+    goal->effector_offset = aki_vec_from(control->end_effector_offset.numbers);
+    goal->effector_turn = turn_of(&control->end_effector_offset);
+    goal->weight = 0;
+    goal->has_pole = false;
+    goal->pole = (aki_vec){0, 0, 0};
     if (!find_chain(&host->shelf, skeleton, control, goal)) {
         return false;
     }

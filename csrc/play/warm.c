@@ -8,6 +8,8 @@
 #include "play/layer.h"
 #include "play/model.h"
 
+enum { MOST_HOPS = 12 };
+
 static void warm_tracks(const aki_play *play, const aki_model *model) {
     AKI_EACH_IN_LIST (slot, aki_active_chain(play), model->active_tracks) {
         const aki_track *track = aki_track_at(play, slot);
@@ -25,22 +27,43 @@ static void warm_tracks(const aki_play *play, const aki_model *model) {
     }
 }
 
-static void warm_controls(const aki_play *play, uint32_t model, uint32_t *controls) {
-    uint32_t count = aki_list_influences(play, model, AK_CLASS_IK_CONTROL, controls);
+// Controls hang in the tree under their model. Each walk takes one hop in turn.
+static void warm_controls(const aki_play *play, const ak_node_id *models, uint32_t count) {
+    const aki_host *host = play->host;
+    uint32_t nodes[AKI_WARM_MODELS];
+    const aki_control *controls[AKI_WARM_MODELS * MOST_HOPS];
+    uint32_t control_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const aki_control *control = aki_control_at(play, controls[i]);
-        aki_prefetch(control, sizeof *control);
-        aki_prefetch(aki_node_at(play->host, control->target.node.slot), 1);
+        nodes[i] = (uint32_t)models[i].bits;
+    }
+    for (uint32_t hop = 0, walking = count; hop < MOST_HOPS && walking > 0; hop++) {
+        for (uint32_t i = 0; i < count; i++) {
+            if (nodes[i] == 0) {
+                continue;
+            }
+            const aki_node *node = aki_node_at(host, nodes[i]);
+            if (node->node_class == AK_CLASS_IK_CONTROL) {
+                controls[control_count] = aki_control_at(play, node->payload);
+                aki_prefetch(controls[control_count++], sizeof(aki_control));
+            } else if (hop == 0) {
+                aki_prefetch(node, sizeof *node);
+            }
+            nodes[i] = aki_tree_next(host, (uint32_t)models[i].bits, nodes[i]);
+            aki_prefetch(aki_node_at(host, nodes[i]), 1);
+            walking -= nodes[i] == 0;
+        }
+    }
+    for (uint32_t i = 0; i < control_count; i++) {
+        aki_prefetch(aki_node_at(host, controls[i]->target.node.slot), 1);
     }
 }
 
-void aki_warm(const aki_play *play, aki_workspace *workspace, const ak_node_id *models,
-              uint32_t count) {
+void aki_warm(const aki_play *play, const ak_node_id *models, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         const aki_node *node = aki_node_at(play->host, (uint32_t)models[i].bits);
         warm_tracks(play, aki_model_at(play, node->payload));
     }
-    for (uint32_t i = 0; i < count && play->controls.live > 0; i++) {
-        warm_controls(play, (uint32_t)models[i].bits, workspace->controls);
+    if (play->controls.live > 0) {
+        warm_controls(play, models, count);
     }
 }

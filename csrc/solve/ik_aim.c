@@ -27,7 +27,7 @@ static bool lean_toward(aki_ik_chain *chain, aki_vec target) {
         aki_vec pivot = links[i].frame.position;
         target = aki_add(pivot, aki_rotate(aki_inverse(share), aki_sub(target, pivot)));
     }
-    aki_ik_chain_place(chain);
+    aki_ik_chain_place_part(chain, 0, chain->count - 1);
     return singular;
 }
 

@@ -10,7 +10,7 @@ aki_ik_bend aki_ik_bend_two_bones(aki_ik_limb *limb, double distance, double pol
     double sine = sqrt(sine_squared);
 
     // The elbow as it is. Twice the sine of a half angle stands in for the angle.
-    aki_quat bent = aki_turn_between(line, lower->direction);
+    aki_quat bent = aki_turn_between_units(line, lower->direction);
     double more = 2 * (sine - aki_length(bent.v));
     aki_vec hinge = aki_ik_choose_hinge(limb, line, aki_times(bent.v, 2), more, pole_weight);
 

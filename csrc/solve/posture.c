@@ -8,14 +8,6 @@ void aki_set_joint_vector(aki_posture posture, uint32_t joint, aki_property prop
     }
 }
 
-void aki_set_joint_rotation(aki_posture posture, uint32_t joint, aki_quat rotation) {
-    if (isfinite(aki_dot(rotation.v, rotation.v) + rotation.w)) {
-        aki_quat unit = aki_normalized(rotation);
-        const float q[4] = {(float)unit.v.x, (float)unit.v.y, (float)unit.v.z, (float)unit.w};
-        aki_pose_set(posture.skeleton, posture.pose, joint, AKI_ROTATION, q);
-    }
-}
-
 aki_frame aki_model_frame(aki_posture posture, int32_t joint) {
     if (joint < 0) {
         return AKI_SAME_FRAME;

@@ -25,7 +25,20 @@ static inline aki_quat aki_joint_rotation(aki_posture posture, uint32_t joint) {
 // These ignore what is not finite, so that no solver can spoil a pose. Rotations are normalised.
 void aki_set_joint_vector(aki_posture posture, uint32_t joint, aki_property property,
                           aki_vec value);
-void aki_set_joint_rotation(aki_posture posture, uint32_t joint, aki_quat rotation);
+
+static inline void aki_set_joint_rotation(aki_posture posture, uint32_t joint, aki_quat rotation) {
+    double squared = aki_dot(rotation.v, rotation.v) + rotation.w * rotation.w;
+    aki_quat unit;
+    if (fabs(squared - 1) < 1e-5) { // one step of Newton's method is exact for a float
+        unit = (aki_quat){aki_times(rotation.v, 1.5 - squared / 2), rotation.w * (1.5 - squared / 2)};
+    } else if (isfinite(squared)) {
+        unit = aki_normalized(rotation);
+    } else {
+        return;
+    }
+    const float q[4] = {(float)unit.v.x, (float)unit.v.y, (float)unit.v.z, (float)unit.w};
+    aki_pose_set(posture.skeleton, posture.pose, joint, AKI_ROTATION, q);
+}
 
 // A joint relative to its parent.
 static inline aki_frame aki_local_frame(aki_posture posture, uint32_t joint) {

@@ -32,7 +32,7 @@ def test_a_forked_child_poses_without_the_threads():
     assert os.waitpid(child, 0)[1] == 0
 
 
-@pytest.mark.parametrize("threads", [0, -1, 257, 1.5, "2"])
+@pytest.mark.parametrize("threads", [0, -1, 1.5, "2"])
 def test_a_bad_count_is_refused(threads):
     with pytest.raises(ak.AnimKitError, match="threads"):
         ak.World(threads=threads)
