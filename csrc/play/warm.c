@@ -8,7 +8,9 @@
 #include "play/layer.h"
 #include "play/model.h"
 
-enum { MOST_HOPS = 12 };
+enum {
+    MOST_HOPS = 12
+};
 
 static void warm_tracks(const aki_play *play, const aki_model *model) {
     AKI_EACH_IN_LIST (slot, aki_active_chain(play), model->active_tracks) {
@@ -54,7 +56,7 @@ static void warm_controls(const aki_play *play, const ak_node_id *models, uint32
         }
     }
     for (uint32_t i = 0; i < control_count; i++) {
-        aki_prefetch(aki_node_at(host, controls[i]->target.node.slot), 1);
+        aki_prefetch(aki_node_at(host, controls[i]->target.node.slot), sizeof(aki_node));
     }
 }
 

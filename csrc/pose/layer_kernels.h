@@ -20,8 +20,10 @@ static void finish_alone(const ak_skeleton *skeleton, const float *mask,
                 uint32_t first = aki_first_component(property);
                 float *total = floats_at(&sum[block], first, at);
                 lane_store(&unclaimed[block].of[property][at], claimed);
-                lane value[4] = {lane_load(total), lane_load(total + AKI_BLOCK), lane_load(total + 2 * AKI_BLOCK),
-                   property == AKI_ROTATION ? lane_load(total + 3 * AKI_BLOCK) : lane_splat(0)};
+                lane value[4] = {lane_load(total), lane_load(total + AKI_BLOCK),
+                                 lane_load(total + 2 * AKI_BLOCK),
+                                 property == AKI_ROTATION ? lane_load(total + 3 * AKI_BLOCK)
+                                                          : lane_splat(0)};
                 lane factor =
                     1.0F / (property == AKI_ROTATION ? length(value)
                                                      : lane_max(claimed, lane_splat(TINY)));

@@ -62,24 +62,3 @@ void aki_ik_chain_place_part(aki_ik_chain *chain, uint32_t first, uint32_t end) 
         links[i].frame = i > 0 ? aki_frame_out(&links[i - 1].frame, &local) : local;
     }
 }
-
-aki_vec aki_axis_in(const aki_frame *frame, aki_vec axis) {
-    const aki_vec *axes = frame->axes;
-    aki_vec inside = {aki_dot(axes[0], axis), aki_dot(axes[1], axis), aki_dot(axes[2], axis)};
-    bool mirrored = aki_dot(axes[0], aki_cross(axes[1], axes[2])) < 0;
-    return mirrored ? aki_times(inside, -1) : inside;
-}
-
-void aki_ik_chain_turn(const aki_ik_chain *chain, uint32_t link, aki_quat turn) {
-    if (link > 0) {
-        aki_vec axis = aki_axis_in(&chain->links[link - 1].frame, turn.v);
-        double squared = aki_dot(axis, axis);
-        if (squared == 0) {
-            return;
-        }
-        turn.v = aki_times(axis, sqrt(aki_dot(turn.v, turn.v) / squared));
-    }
-    uint32_t joint = chain->links[link].joint;
-    aki_set_joint_rotation(chain->posture, joint,
-                           aki_compose(turn, aki_joint_rotation(chain->posture, joint)));
-}

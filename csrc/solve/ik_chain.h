@@ -39,11 +39,28 @@ static inline void aki_ik_chain_place(aki_ik_chain *chain) {
     aki_ik_chain_place_part(chain, 0, chain->count);
 }
 
-// Turns a joint about itself. `turn` is in the chain's space, as the frames stand.
-void aki_ik_chain_turn(const aki_ik_chain *chain, uint32_t link, aki_quat turn);
-
 // The direction, inside a frame, of an axis of rotation. A mirror reverses it.
-aki_vec aki_axis_in(const aki_frame *frame, aki_vec axis);
+static inline aki_vec aki_axis_in(const aki_frame *frame, aki_vec axis) {
+    const aki_vec *axes = frame->axes;
+    aki_vec inside = {aki_dot(axes[0], axis), aki_dot(axes[1], axis), aki_dot(axes[2], axis)};
+    bool mirrored = aki_dot(axes[0], aki_cross(axes[1], axes[2])) < 0;
+    return mirrored ? aki_times(inside, -1) : inside;
+}
+
+// Turns a joint about itself. `turn` is in the chain's space, as the frames stand.
+static inline void aki_ik_chain_turn(const aki_ik_chain *chain, uint32_t link, aki_quat turn) {
+    if (link > 0) {
+        aki_vec axis = aki_axis_in(&chain->links[link - 1].frame, turn.v);
+        double squared = aki_dot(axis, axis);
+        if (squared == 0) {
+            return;
+        }
+        turn.v = aki_times(axis, sqrt(aki_dot(turn.v, turn.v) / squared));
+    }
+    uint32_t joint = chain->links[link].joint;
+    aki_set_joint_rotation(chain->posture, joint,
+                           aki_compose(turn, aki_joint_rotation(chain->posture, joint)));
+}
 
 static inline aki_vec aki_ik_forward(const aki_frame *effector, const aki_ik_goal *goal) {
     return aki_vector_out(effector, aki_rotate(goal->effector_turn, (aki_vec){0, 0, -1}));

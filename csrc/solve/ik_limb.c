@@ -37,16 +37,7 @@ void aki_ik_limb_measure(aki_ik_limb *limb, const aki_vec *points, uint32_t coun
     }
 }
 
-aki_quat aki_ik_swing(aki_vec from, aki_vec to, aki_vec axis, bool *singular) {
-    double lengths = sqrt(aki_dot(from, from) * aki_dot(to, to));
-    double w = lengths + aki_dot(from, to);
-    if (w > 1e-12 * lengths) {
-        return aki_normalized((aki_quat){aki_cross(from, to), w});
-    }
-    *singular = true;
-    if (!(lengths > 0)) {
-        return AKI_NO_ROTATION;
-    }
+aki_quat aki_ik_swing_round(aki_vec from, aki_vec to, aki_vec axis) {
     from = aki_direction(from, from);
     aki_quat half = {aki_direction(aki_across(axis, from), aki_perpendicular(from)), 0};
     return aki_compose(aki_turn_between(aki_rotate(half, from), to), half);

@@ -41,9 +41,20 @@ bool aki_ik_limb_solve(aki_ik_limb *limb, aki_vec target, aki_vec pole, double p
 // The axis that points in model space bend about, or a guess if they are straight. Not unit.
 aki_vec aki_ik_natural_hinge(const aki_vec *points, uint32_t count);
 
+// For directions that are opposite, or very nearly.
+aki_quat aki_ik_swing_round(aki_vec from, aki_vec to, aki_vec axis);
+
 // The shortest turn between two directions. Opposite ones have many, so it turns about `axis` and
 // sets `*singular`, as it also does when either has no length.
-aki_quat aki_ik_swing(aki_vec from, aki_vec to, aki_vec axis, bool *singular);
+static inline aki_quat aki_ik_swing(aki_vec from, aki_vec to, aki_vec axis, bool *singular) {
+    double lengths = sqrt(aki_dot(from, from) * aki_dot(to, to));
+    double w = lengths + aki_dot(from, to);
+    if (w > 1e-12 * lengths) {
+        return aki_normalized((aki_quat){aki_cross(from, to), w});
+    }
+    *singular = true;
+    return lengths > 0 ? aki_ik_swing_round(from, to, axis) : AKI_NO_ROTATION;
+}
 
 // The unit axis, across the unit `line`, for a limb to bend `more` radians further about. `bend` is
 // the axis that it has, times the angle. See ik_hinge.c.

@@ -30,7 +30,8 @@ static inline void aki_set_joint_rotation(aki_posture posture, uint32_t joint, a
     double squared = aki_dot(rotation.v, rotation.v) + rotation.w * rotation.w;
     aki_quat unit;
     if (fabs(squared - 1) < 1e-5) { // one step of Newton's method is exact for a float
-        unit = (aki_quat){aki_times(rotation.v, 1.5 - squared / 2), rotation.w * (1.5 - squared / 2)};
+        unit =
+            (aki_quat){aki_times(rotation.v, 1.5 - squared / 2), rotation.w * (1.5 - squared / 2)};
     } else if (isfinite(squared)) {
         unit = aki_normalized(rotation);
     } else {

@@ -72,7 +72,7 @@ static bool is_throttled(const aki_host *host, ak_node_id model, ak_pose_stamp s
 
 enum {
     MODELS_PER_SHARE = AKI_WARM_MODELS, // that a task takes at a time
-    MODELS_PER_TASK = 64,  // fewer are not worth waking a thread for
+    MODELS_PER_TASK = 64,               // fewer are not worth waking a thread for
 };
 
 typedef struct pose_job {
