@@ -144,8 +144,8 @@ static bool reserve_workspaces(ak_world *world, uint32_t tasks) {
 
 static const aki_matrix *prepare_skinning(ak_world *world, const ak_pose_query *query) {
     size_t count = query->skeleton->joint_count;
-    if (!aki_array_reserve(&world->skinning,
-                           count * (2 + sizeof(aki_frame) / sizeof(aki_matrix)))) {
+    size_t bytes = count * (sizeof(aki_matrix) + sizeof(aki_frame)); // factors, then scratch
+    if (!aki_array_reserve(&world->skinning, bytes / sizeof(aki_matrix) + 1)) {
         return NULL;
     }
     aki_matrix *factors = world->skinning.items;
