@@ -1,5 +1,6 @@
 // Plays a crowd with fades, easings, a graph, a layer, IK and a tail, and prints a hash of every
-// pose and state. It must be the same on any machine and with any number of threads.
+// pose and state. It must be the same on any machine and with any number of threads. So that
+// threads meet, models aim at each other's joints, some have a pose rate, and some are posed twice.
 //
 //     crowd THREADS [host]     "host" lends the world a task system of our own
 #include <animkit/animkit.h>
@@ -14,6 +15,7 @@
 
 enum {
     RIGS = 301, // no multiple of a batch
+    ROWS = RIGS + 20,
     JOINTS = 11,
     KEYS = 5,
     FRAMES = 90,
@@ -152,13 +154,17 @@ static ak_kit_id make_kit(void) {
     return kit;
 }
 
-static void add_control(ak_rig_id rig, ak_ik_type type, const char *root, const char *effector) {
+static void add_control(ak_rig_id rig, ak_ik_type type, const char *root, const char *effector,
+                        ak_node_id pole) {
     ak_ik_def def;
     ak_ik_def_init(&def, sizeof def);
     def.name = def.end_effector = effector;
     def.type = type;
     def.chain_root = root;
     def.target = &(ak_value){.type = AK_VALUE_VECTOR, .count = 3, .vector = (double[]){1, 1, -2}};
+    def.properties =
+        &(ak_property){"pole", {.type = AK_VALUE_JOINT, .text = "Tail3", .node = pole}};
+    def.property_count = 1;
     MUST(ak_rig_ik(world, rig, &def, NULL));
 }
 
@@ -184,9 +190,14 @@ static void populate(const ak_skeleton *skeleton, ak_node_id *models, ak_rig_id 
         MUST(ak_rig_play(world, rigs[i], "Gait", NULL, NULL));
         MUST(ak_rig_play(world, rigs[i], "Wave", NULL, NULL));
         MUST(ak_rig_modify(world, rigs[i], &modify, NULL));
-        add_control(rigs[i], AK_IK_LOOK_AT, "Spine", "Head");
-        add_control(rigs[i], AK_IK_POSITION, i % 2 == 0 ? "Thigh" : "Hips", "Foot");
+        add_control(rigs[i], AK_IK_LOOK_AT, "Spine", "Head", models[0]);
+        add_control(rigs[i], AK_IK_POSITION, i % 2 == 0 ? "Thigh" : "Hips", "Foot", models[i / 2]);
+        if (i % 7 == 0) {
+            ak_value rate = {.type = AK_VALUE_NUMBER, .number = 20};
+            MUST(ak_node_set(world, models[i], "pose_rate", &rate));
+        }
     }
+    memcpy(models + RIGS, models, (ROWS - RIGS) * sizeof *models);
     ak_modifier_release(modify.modifier);
 }
 
@@ -266,9 +277,10 @@ int main(int argc, char **argv) {
     if (ak_world_create(&def, &world, &error) != AK_OK) {
         fail(error.message);
     }
-    static ak_node_id models[RIGS];
+    static ak_node_id models[ROWS];
+    static ak_pose_stamp stamps[ROWS];
     static ak_rig_id rigs[RIGS];
-    static float matrices[RIGS * JOINTS * 16];
+    static float matrices[ROWS * JOINTS * 16];
     ak_skeleton *skeleton = make_skeleton();
     add_graph();
     populate(skeleton, models, rigs);
@@ -276,7 +288,8 @@ int main(int argc, char **argv) {
     ak_pose_query_init(&query, sizeof query);
     query.skeleton = skeleton;
     query.models = models;
-    query.model_count = RIGS;
+    query.model_count = ROWS;
+    query.stamps = stamps;
     query.matrices = matrices;
 
     uint64_t hash = 0;
@@ -285,8 +298,9 @@ int main(int argc, char **argv) {
         if (frame % 10 == 0) {
             stir(rigs, AK_CROWD_NUMBER, "Gait");
             stir(rigs, AK_CROWD_IK_TARGET, "Foot");
+            query.skinning = !query.skinning;
+            memset(stamps, 0, sizeof stamps);
         }
-        query.skinning = frame % 3 == 0;
         MUST(ak_world_step(world, AK_SECOND / 60));
         MUST(ak_world_poses(world, &query));
         hash = fold(hash ^ ak_world_hash(world), matrices, sizeof matrices);
