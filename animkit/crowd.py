@@ -20,8 +20,8 @@ class Crowd:
     """Rigs of one world. Each method takes a value for each rig, or one for all.
 
     The result is that of a loop over the rigs, except that every row is checked before any rig
-    changes. A method returns how many rigs it reached: one that
-    has not loaded the track, or has no such handle, is passed over.
+    changes. A method returns how many rigs it reached: one that has not loaded the track, or has
+    no such handle, is passed over.
     """
 
     def __init__(self, rigs: Iterable[Rig]) -> None:
