@@ -95,7 +95,7 @@ class PropertyCurves:
         if (joint, name) == (None, "translation"):  # a node's other name for it
             source, name = (bits, None, "position"), "position"
         self._followed[source] = None
-        model, child = self._place(Node._of(world, bits))
+        model, child = self.place(Node._of(world, bits))
         return self._known.setdefault(source, PropertyKey(model, name, child, joint))
 
     def follow_as_at(self, sample: int | None) -> None:
@@ -139,13 +139,13 @@ class PropertyCurves:
             row[: len(value) if isinstance(value, tuple) else 1] = value
         return curve
 
-    def _place(self, node: Node) -> Place:
+    def place(self, node: Node) -> Place:
         """A name passes on when its node is destroyed. Until then a namesake gets a number."""
         if node._bits not in self._places:
             above: Node | None = node
             while above is not None and not isinstance(above, Model):
                 above = above.parent
-            model = None if above is None or above is node else self._place(above)[0]
+            model = None if above is None or above is node else self.place(above)[0]
             name, count = node.name, 1
             while True:
                 place = (name, None) if model is None else (model, name)

@@ -226,13 +226,16 @@ class Trace:
         self._graphs.add({(t.model._bits, t.name): t for t in tracks if isinstance(t, GraphTrack)})
         layers = read_layers(world)
         for model, _ in layers:
-            self._model_names.setdefault(model._bits, model.name)
+            self._model_names.setdefault(model._bits, self._name_of(model))
         self._layers.append({(model._bits, name): w for (model, name), w in layers.items()})
 
     def _key_of(self, kind: type[Track] | type[Handle], world: "World", bits: int) -> Key:
         view = kind._of(world, bits)
-        self._model_names.setdefault(view.model._bits, view.model.name)
+        self._model_names.setdefault(view.model._bits, self._name_of(view.model))
         return view.model._bits, view.name
+
+    def _name_of(self, model: Model) -> str:
+        return model.name
 
     def _clock(self, world_time: int) -> int:
         return max([world_time, *self._hand_clocks.values()])

@@ -6,6 +6,7 @@ from typing import Any
 
 from animkit.errors import AnimKitError
 from animkit.invariants import InvariantError
+from animkit.nodes import Model
 from animkit.scenario.fields import spell
 from animkit.scenario.invariants import InvariantResult
 from animkit.scenario.lines import KeyPath
@@ -98,6 +99,10 @@ class ScenarioTrace(Trace):
         """Forgets nothing, since the scenario's clock goes on."""
         self._rolled_back = self._now - time
         self._properties.follow_as_at(None)
+
+    def _name_of(self, model: Model) -> str:
+        """Namesakes are numbered, since a report has no Model to tell them apart by."""
+        return self._properties.place(model)[0]
 
     def _clock(self, world_time: int) -> int:
         return world_time + self._rolled_back

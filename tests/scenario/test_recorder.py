@@ -8,6 +8,7 @@ import pytest
 import random_play
 
 import animkit as ak
+from animkit.cli import report
 from animkit.scenario import Recorder, read_scenario
 from animkit.scenario.runner import _Runner, check_scenario
 from animkit.scenario.stage import Stage
@@ -256,3 +257,26 @@ def test_scenarios_and_their_traces_pickle(world, recorder, rig, tmp_path):
     assert (copy.scenario, copy.events) == (trace.scenario, trace.events)
     assert list(map(str, copy.calls)) == list(map(str, trace.calls))
     assert np.array_equal(copy.weight("Hero", "Swing"), trace.weight("Hero", "Swing"))
+
+
+def test_a_crowd_of_namesakes_replays_and_is_reported(world, recorder, kit, tmp_path):
+    kit.register_layer("Upper", mask="UpperTorso")
+    witness = Witness(world)
+    rigs = [kit.attach_rig(world.spawn("Walker", ak.builtin().skeleton)) for _ in range(3)]
+    for rig in rigs:
+        rig.play("Walk")
+        rig.ik("Look", target=(0, 4, -9), end_effector="Head")
+    crowd, values = ak.Crowd(rigs), [0.25, 0.5, 0.75]
+    crowd.adjust_weight("Walk", values, 0)
+    crowd.set_parameter("Walk", "pace", values)
+    crowd.set_layer_weight("Upper", values)
+    crowd.set_ik_weight("Look", values)
+    crowd.set_ik_target("Look", np.eye(3))
+    world.step(0.5)
+    recorder.save(tmp_path / "crowd.toml")
+
+    trace = assert_replays(witness, tmp_path / "crowd.toml")
+    weights = report.as_json(trace)["weights"]
+    last = {model: tracks["Walk"][-1] for model, tracks in weights.items()}
+    assert last == {"Walker": 0.25, "Walker#2": 0.5, "Walker#3": 0.75}
+    assert any("Walker#3" in line.plain for line in report.as_text(trace))
