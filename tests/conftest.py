@@ -3,10 +3,15 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 # The same examples on every run, and no deadline: speed belongs to the benchmarks.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# Hypothesis also draws the constants of whichever modules have been imported, so a seed's examples
+# would change with the order of the tests and with any edit. It has no setting for that.
+providers._get_local_constants = lambda: providers._local_constants
 
 ROOT = Path(__file__).resolve().parent.parent
 

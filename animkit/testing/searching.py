@@ -1,10 +1,12 @@
 """Runs a state machine and shrinks what fails, with or without pytest."""
 
 from collections.abc import Callable
+from unittest import mock
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis.errors import HypothesisException
+from hypothesis.internal.conjecture.engine import ConjectureRunner
 from hypothesis.stateful import run_state_machine_as_test
 
 from animkit.errors import ArgumentError
@@ -41,14 +43,15 @@ def search(
 
     @hypothesis.seed(seed)
     def start() -> KitMachine:
-        nonlocal latest, done, shrinking
+        nonlocal latest, done, shrinking, halt
         shrinking = shrinking or (latest is not None and latest._failed)
         try:
             if on_example is not None:
                 on_example(done, shrinking)
             latest = machine()
         except Exception as error:
-            raise _Halt(error) from None
+            halt = _Halt(error)
+            raise halt from None
         latest._exports = False
         done += 1
         return latest
@@ -66,10 +69,16 @@ def search(
         verbosity=Verbosity.quiet,
     )
     try:
-        run_state_machine_as_test(start, settings=settings)  # type: ignore[arg-type]
-    except _Halt as halted:
-        halt = halted
-    except (HypothesisException, KeyboardInterrupt, SystemExit):
+        # Hypothesis follows each example with about six near copies, which seldom change the order
+        # of the rules. It has no setting for that; if it renames this, the search only slows down.
+        with mock.patch.object(
+            ConjectureRunner, "generate_mutations_from", lambda *_: None, create=True
+        ):
+            run_state_machine_as_test(start, settings=settings)  # type: ignore[arg-type]
+    except (_Halt, HypothesisException):  # it takes a halt while shrinking for flaky drawing
+        if halt is None:
+            raise
+    except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # pytest.fail raises no Exception
         if latest is None or not latest._failed:

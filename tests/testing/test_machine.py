@@ -319,6 +319,15 @@ def test_progress_counts_examples_and_tells_when_shrinking_starts():
     assert (failing[0], failing[-1]) == (False, True)
 
 
+def test_an_error_in_the_progress_callback_ends_the_search_even_while_shrinking():
+    def give_up(done, shrinking):
+        if shrinking:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        search(Leaky, on_example=give_up)
+
+
 @pytest.mark.parametrize(
     ("attributes", "message"),
     [
