@@ -1,10 +1,10 @@
 """Drains a world's event queue into handlers, the bus, traces and the log."""
 
-import logging
 import weakref
 from typing import TYPE_CHECKING, Any, Protocol
 
 from animkit._gate import Faults
+from animkit._log import logger
 from animkit._native import decode, lib
 from animkit._view import View
 from animkit.bus import Connection, Handler, notify
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 CAUSED_PER_EVENT = 100
 CAUSED_BESIDES = 100_000
 
-logger = logging.getLogger("animkit")
 
 _ALWAYS_READ: int = 1 << lib.AK_EVENT_WARNING
 _ALL = 2**64 - 1

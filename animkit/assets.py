@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, MutableMapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from animkit._dispatch import logger
+from animkit._log import logger
 from animkit._native import encode, ffi, lib
 from animkit.bundle import Bundle
 from animkit.clip import Clip

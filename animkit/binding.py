@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from animkit._arrays import frozen
-from animkit._dispatch import logger
+from animkit._log import logger
 from animkit._native import decode, ffi, lib
 from animkit.clip import Clip
 from animkit.errors import ArgumentError

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from animkit._dispatch import logger
+from animkit._log import logger
 from animkit.bundle import Bundle
 from animkit.check.animators import check_animator
 from animkit.check.clips import Bodies, check_channels, check_seam

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 import animkit as ak
-from animkit._dispatch import logger
+from animkit._log import logger
 from animkit.formats.files import stem_of
 from animkit.formats.ids import BUILTIN
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from animkit._dispatch import logger
 from animkit._from_c import clip_from_c, skeleton_from_c
+from animkit._log import logger
 from animkit._native import check, decode, encode, ffi, lib, new_def
 from animkit.bundle import Bundle
 from animkit.clip import Clip

@@ -1,6 +1,5 @@
 """Changes the units, the up axis and the names of a loaded file, whatever its format."""
 
-import logging
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from animkit._log import logger
 from animkit._native import encode, flag, number
 from animkit.bundle import Bundle
 from animkit.clip import Clip, Keys
@@ -25,8 +25,6 @@ _AXES = {
     "-z": (0, 0, -1),
 }
 _LENGTHS = [p + part for p in ("translation", "position") for part in ("", ".x", ".y", ".z")]
-
-_log = logging.getLogger("animkit")
 
 
 class Measured(NamedTuple):
@@ -94,7 +92,7 @@ class Conversion:
         if unused := [old for old in self.names if old not in known]:
             more = f" or {len(unused) - 1} more of names" * (len(unused) > 1)
             hint = did_you_mean(unused[0], known - {""})
-            _log.warning('no joint is "%s"%s%s', unused[0], more, hint)
+            logger.warning('no joint is "%s"%s%s', unused[0], more, hint)
         owners: dict[str, str] = {}
         for old in joints:
             if (other := owners.setdefault(new[old], old)) != old:

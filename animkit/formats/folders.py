@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from animkit._dispatch import logger
+from animkit._log import logger
 from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import ArgumentError, FormatError

@@ -7,7 +7,6 @@ nothing of the load before it.
 import atexit
 import importlib.util
 import json
-import logging
 import os
 import pickle
 import signal
@@ -16,6 +15,7 @@ import sys
 import threading
 from typing import NamedTuple
 
+from animkit._log import logger
 from animkit.formats.conversion import Measured
 from animkit.formats.files import InputFile
 from animkit.formats.options import LoadOptions
@@ -26,8 +26,6 @@ _START = (
 )
 # Threads do not survive a fork.
 _NO_THREADS = {"OPENBLAS_NUM_THREADS": "1", "PXR_WORK_THREAD_LIMIT": "1"}
-
-_log = logging.getLogger("animkit")
 
 
 class Reply(NamedTuple):
@@ -95,5 +93,5 @@ def read_isolated(extra: str, library: str, file: InputFile, options: LoadOption
     if isinstance(outcome, str):
         raise file.error(outcome)
     for warning in warnings:
-        _log.warning("%s: %s", file.path, warning)
+        logger.warning("%s: %s", file.path, warning)
     return outcome

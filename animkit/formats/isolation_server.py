@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
+from animkit._log import logger
 from animkit.errors import FormatError
 from animkit.formats.conversion import Measured
 from animkit.formats.files import InputFile
@@ -84,7 +85,7 @@ def _answer(read: _Read, path: Path, options: LoadOptions, reply: Path) -> NoRet
     try:
         _set_budget()
         log = logging.handlers.BufferingHandler(sys.maxsize)
-        logging.getLogger("animkit").addHandler(log)
+        logger.addHandler(log)
         outcome = _outcome(read, path, options)
         warnings = (record.getMessage().removeprefix(f"{path}: ") for record in log.buffer)
         reply.write_bytes(pickle.dumps(Reply(outcome, tuple(warnings))))

@@ -1,19 +1,17 @@
 """JSON whose values are checked as they are read, with errors that name the file and the place."""
 
 import json
-import logging
 import re
 import reprlib
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from animkit._log import logger
 from animkit.errors import FormatError, did_you_mean
 
 _FLOAT32_MAX = 3.4028235e38
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
-
-_log = logging.getLogger("animkit")
 
 
 def parse_json(text: str, path: Path) -> "JsonObject":
@@ -52,7 +50,7 @@ class JsonObject:
         return FormatError(f"{self.path}: {self._place_of(key) or 'top level'}: {problem}")
 
     def warn(self, problem: str, key: str = "") -> None:
-        _log.warning("%s", self.error(problem, key))
+        logger.warning("%s", self.error(problem, key))
 
     def child(self, key: str, *, optional: bool = False) -> "JsonObject":
         return JsonObject(self._get(key, {} if optional else None), self.path, self._place_of(key))

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from animkit._dispatch import logger
+from animkit._log import logger
 from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import FormatError

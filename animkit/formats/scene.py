@@ -1,12 +1,12 @@
 """Cuts a skeleton and clips from the nodes and sampled curves of an FBX or USD scene."""
 
 import contextlib
-import logging
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from animkit._log import logger
 from animkit.clip import Clip, Keys
 from animkit.errors import ArgumentError, FormatError
 from animkit.formats.transforms import Floats, Transform
@@ -15,8 +15,6 @@ from animkit.skeleton import Skeleton
 MAX_DEPTH = 1024
 MAX_SECONDS = 86_400
 _MOST_NAMED = 5
-
-_log = logging.getLogger("animkit")
 
 
 class Joint(NamedTuple):
@@ -116,4 +114,4 @@ def warn_left_out(kind: str, names: Iterable[str]) -> None:
     """One warning for all of them, since a face can have hundreds of blend shapes."""
     if listed := [f'"{name:.100}"' for name in dict.fromkeys(names)]:
         more = f" and {len(listed) - _MOST_NAMED} more" if len(listed) > _MOST_NAMED else ""
-        _log.warning("%s are left out: %s%s", kind, ", ".join(listed[:_MOST_NAMED]), more)
+        logger.warning("%s are left out: %s%s", kind, ", ".join(listed[:_MOST_NAMED]), more)

@@ -1,9 +1,9 @@
 """Reads a user's text file, however it was saved."""
 
 import codecs
-import logging
 from pathlib import Path
 
+from animkit._log import logger
 from animkit.errors import FormatError
 from animkit.formats.files import InputFile, StrPath
 
@@ -25,8 +25,6 @@ _ZERO_PATTERNS = {
     "0x0x": "UTF-16-BE",
 }
 _END_OF_FILE = "\x1a\0"  # what old Windows tools and C programs leave after the last line
-
-_log = logging.getLogger("animkit")
 
 
 def read_text(path: StrPath) -> str:
@@ -70,7 +68,7 @@ def _decode(data: bytes, path: Path) -> str:
     text = None if declared else _as_windows_1252(data)
     if text is None:
         raise FormatError(f"{problem}; if this is a text file, save it as UTF-8")
-    _log.warning("%s, so the file is read as Windows-1252", problem)
+    logger.warning("%s, so the file is read as Windows-1252", problem)
     return text
 
 

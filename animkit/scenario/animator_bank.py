@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from animkit._dispatch import logger
+from animkit._log import logger
 from animkit.graph import Graph
 from animkit.renzora.component import MACHINE
 from animkit.scenario.assets import Assets

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animkit._dispatch import logger
+from animkit._log import logger
 from animkit._native import encode
 from animkit.clip import Clip, Keys, Marker
 from animkit.errors import ArgumentError

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from animkit._dispatch import logger
+from animkit._log import logger
 from animkit.bundle import Bundle
 from animkit.clip import Clip, Keys, Priority
 from animkit.errors import ArgumentError

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from animkit._dispatch import logger
+from animkit._log import logger
 from animkit._native import SECOND, lib
 from animkit.clip import Clip
 from animkit.errors import AnimKitError, ArgumentError, UnknownNameError, did_you_mean

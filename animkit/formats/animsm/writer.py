@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from animkit._dispatch import logger
+from animkit._log import logger
 from animkit._native import SECOND, lib
 from animkit.bundle import Bundle
 from animkit.clip import Clip

@@ -1,17 +1,15 @@
 """Reads the MOTION section: a row of numbers for each frame."""
 
 import contextlib
-import logging
 from typing import NamedTuple
 
 import numpy as np
 
+from animkit._log import logger
 from animkit._native import lib, seconds
 from animkit.errors import FormatError
 from animkit.formats.bvh.words import Words, to_number
 from animkit.formats.transforms import Floats
-
-_log = logging.getLogger("animkit")
 
 
 class Motion(NamedTuple):
@@ -22,7 +20,7 @@ class Motion(NamedTuple):
 def read_motion(words: Words, width: int) -> Motion | None:
     """None for a file that holds only a skeleton."""
     if not words.last:
-        _log.warning("%s: has no MOTION section, so it gives only a skeleton", words.file.path)
+        logger.warning("%s: has no MOTION section, so it gives only a skeleton", words.file.path)
         return None
     words.expect("Frames")
     declared = words.count("frames", lib.AK_MAX_CLIP_VALUES // max(width, 1))
@@ -40,7 +38,7 @@ def read_motion(words: Words, width: int) -> Motion | None:
             f"{mismatch}; the file is cut short, or the count is wrong", declared_line
         )
     if count > declared:
-        _log.warning("%s: line %d: %s; all are read", words.file.path, declared_line, mismatch)
+        logger.warning("%s: line %d: %s; all are read", words.file.path, declared_line, mismatch)
     if count > 1 and frame_time <= 0:
         raise words.unexpected("a frame time above 0")
     if (count - 1) * frame_time > seconds(lib.AK_MAX_DURATION):

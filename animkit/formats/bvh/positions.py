@@ -1,18 +1,16 @@
 """Tells whether a file's position channels add to OFFSET or replace it. Exporters do both."""
 
-import logging
 from pathlib import Path
 
 import numpy as np
 
+from animkit._log import logger
 from animkit.formats.bvh.hierarchy import Joint
 from animkit.formats.options import BvhPositions
 from animkit.formats.transforms import Floats
 
 # A reading is taken without a warning if it misses by less than this share of the other's miss.
 _CLEAR_LEAD = 0.5
-
-_log = logging.getLogger("animkit")
 
 
 def guess_positions(joints: list[Joint], columns: Floats, path: Path) -> BvhPositions:
@@ -28,7 +26,7 @@ def guess_positions(joints: list[Joint], columns: Floats, path: Path) -> BvhPosi
     if_added, if_replaced = (misses * np.abs(offsets)).sum(axis=1)
     guess: BvhPositions = "add" if if_added < if_replaced else "replace"
     if min(if_added, if_replaced) >= _CLEAR_LEAD * max(if_added, if_replaced):
-        _log.warning(
+        logger.warning(
             "%s: the numbers do not tell whether position channels add to OFFSET or replace it; "
             'read as bvh_positions="%s"',
             path,

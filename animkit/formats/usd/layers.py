@@ -1,7 +1,6 @@
 """Opens a file's layers as anonymous ones, so that OpenUSD never follows a path by itself."""
 
 import io
-import logging
 import os
 import posixpath
 import re
@@ -12,6 +11,7 @@ from typing import Any
 
 from pxr import Sdf, Tf
 
+from animkit._log import logger
 from animkit.errors import FormatError
 from animkit.formats.files import InputFile, MissingFileError, path_in
 from animkit.formats.isolation_server import allow_for
@@ -24,8 +24,6 @@ MAX_UNPACKED_BYTES = 256 << 20
 _NOT_RELATIVE = re.compile(r"/|[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 _GRAMMAR_RULE = re.compile(r" matching pxr.*?(?= at ')")  # a C++ type, hundreds of letters long
 _TEXT_PLACE = re.compile(r"(?::|\bline )(\d+)\b(?::\d+)?:?")
-
-_log = logging.getLogger("animkit")
 
 
 class Layers:
@@ -83,7 +81,7 @@ class Layers:
             if name not in self._opened:
                 self.open(name, self._read(name))
         except (MissingFileError, KeyError):
-            _log.warning("@%s@ is missing, so what it holds is left out", asset)
+            logger.warning("@%s@ is missing, so what it holds is left out", asset)
             return ""
         except FormatError as error:
             raise FormatError(f"assets[@{asset}@]: {error}") from None
@@ -153,5 +151,5 @@ def _drop_value_clips(layer: Any) -> None:
         if path.IsPrimPath() or path.IsPrimVariantSelectionPath():
             prim = layer.GetPrimAtPath(path)
             if prim and prim.HasInfo("clips"):
-                _log.warning("%s: value clips are left out; flatten the file to keep them", path)
+                logger.warning("%s: value clips are left out; flatten the file to keep them", path)
                 prim.ClearInfo("clips")

@@ -1,7 +1,6 @@
 """Turns a USD stage into a bundle. Runs only in a process of its own: see ``isolation``."""
 
 import itertools
-import logging
 import math
 import re
 from collections.abc import Mapping
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 from pxr import Pcp, Usd, UsdGeom
 
+from animkit._log import logger
 from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import ArgumentError, FormatError
@@ -35,7 +35,6 @@ _LONGEST_SPAN = 0.11  # seconds
 _CYCLES = (Pcp.ErrorArcCycle, Pcp.ErrorSublayerCycle)
 _ANONYMOUS_LAYER = re.compile(r"@anon:[^@]*@")
 
-_log = logging.getLogger("animkit")
 
 # OpenUSD loads its plugins on first use. Here, that happens once and not in every fork.
 Usd.Stage.CreateInMemory().DefinePrim("/Skeleton", "Skeleton")
@@ -48,7 +47,7 @@ def read(file: InputFile, options: LoadOptions) -> Measured:
         problem = " ".join(_ANONYMOUS_LAYER.sub("", str(error)).split())
         if isinstance(error, _CYCLES):
             raise FormatError(f"prims[{error.rootSite.path}]: a cycle: {problem:.300}")
-        _log.warning("%.300s", problem)
+        logger.warning("%.300s", problem)
     rate = stage.GetTimeCodesPerSecond()
     if not 0 < rate < math.inf:
         raise FormatError(f"timeCodesPerSecond: must be above 0, got {rate}")

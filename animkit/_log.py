@@ -1,0 +1,5 @@
+"""Where warnings go."""
+
+import logging
+
+logger = logging.getLogger("animkit")
