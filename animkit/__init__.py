@@ -17,11 +17,11 @@ from animkit.errors import (
     DestroyedError,
     FormatError,
     LimitError,
+    MissingFileError,
     OutOfMemoryError,
     StateError,
     UnknownNameError,
 )
-from animkit.formats.files import MissingFileError
 from animkit.formats.graphs import load_graph
 from animkit.formats.loader import load
 from animkit.formats.roblox import read_keyframe_sequences

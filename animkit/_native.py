@@ -2,6 +2,7 @@
 
 import math
 import numbers
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ __all__ = [
     "ffi",
     "flag",
     "flicks",
+    "known",
     "lib",
     "new_def",
     "number",
@@ -63,6 +65,15 @@ def encode(text: object, what: str) -> bytes:
         return text.encode()
     except UnicodeEncodeError:
         raise errors.ArgumentError(f"{what} is not valid Unicode: {text!r}") from None
+
+
+def known(kind: str, name: object, names: Collection[str]) -> str:
+    """The name, once it is found among ``names``."""
+    text = encode(name, kind).decode()
+    if text not in names:
+        hint = errors.did_you_mean(text, names)
+        raise errors.UnknownNameError(f'unknown {kind} "{text:.100}"{hint}')
+    return text
 
 
 def decode(text: Any) -> str:

@@ -8,10 +8,16 @@ from animkit._log import logger
 from animkit._native import encode, ffi, lib
 from animkit.bundle import Bundle
 from animkit.clip import Clip
-from animkit.errors import ArgumentError, FormatError, UnknownNameError, did_you_mean
+from animkit.errors import (
+    ArgumentError,
+    FormatError,
+    MissingFileError,
+    UnknownNameError,
+    did_you_mean,
+)
 from animkit.formats.files import StrPath
 from animkit.formats.folders import load_folder
-from animkit.formats.ids import MissingFileError, load_asset_id
+from animkit.formats.ids import load_asset_id
 from animkit.graph import Graph
 from animkit.journal import journaled
 

@@ -11,12 +11,24 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from animkit._arrays import frozen, input_array, pointer, snapped_times
-from animkit._native import SECOND, check, decode, encode, ffi, flag, lib, new_def, number, seconds
+from animkit._native import (
+    SECOND,
+    check,
+    decode,
+    encode,
+    ffi,
+    flag,
+    known,
+    lib,
+    new_def,
+    number,
+    seconds,
+)
 from animkit.easing import parse_easing
 from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
 
 _ROBLOX_CORE = 1000  # the largest number, for the lowest priority
-_CLIP_OPTIONS = ("length", "looped", "priority", "markers", "nlerp", "from_rest", "pingpong")
+CLIP_OPTIONS = ("length", "looped", "priority", "markers", "nlerp", "from_rest", "pingpong")
 KINDS: dict[str, int] = {
     "numbers": lib.AK_KIND_NUMBERS,
     "rotation": lib.AK_KIND_ROTATION,
@@ -94,9 +106,7 @@ class Keys:
         self._values = frozen(input_array(values, "values", np.float32))
         if kind is None:
             kind = "bool" if np.asarray(values).dtype == bool else "numbers"
-        if encode(kind, "kind").decode() not in KINDS:
-            raise UnknownNameError(f'unknown kind "{kind:.100}"{did_you_mean(kind, KINDS)}')
-        self._kind = kind
+        self._kind = known("kind", kind, KINDS)
         if self._flicks.ndim != 1:
             raise ArgumentError(f"times must be a flat list, got shape {self._flicks.shape}")
         count = len(self._flicks)
@@ -309,10 +319,10 @@ class Clip:
 
     def replace(self, **changes: Any) -> "Clip":
         """A copy with other values for any of the constructor's arguments."""
-        known = ("name", "channels", "muted", *_CLIP_OPTIONS)
-        arguments = {name: getattr(self, name) for name in known}
-        for name in changes.keys() - arguments.keys():
-            raise UnknownNameError(f'unknown option "{name}"{did_you_mean(name, arguments)}')
+        names = ("name", "channels", "muted", *CLIP_OPTIONS)
+        arguments = {name: getattr(self, name) for name in names}
+        for name in changes:
+            known("option", name, names)
         return Clip(**arguments | changes)
 
     def renamed(self, names: Mapping[str, str]) -> "Clip":
@@ -335,7 +345,7 @@ class Clip:
         return f"<Clip {self.name!r}, {self.length:g} s{', looped' * self.looped}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        options = {option: getattr(self, option) for option in _CLIP_OPTIONS}
+        options = {option: getattr(self, option) for option in CLIP_OPTIONS}
         channels = {target: dict(keys) for target, keys in self._channels.items()}
         muted = {target: dict(keys) for target, keys in self._muted.items()}
         return functools.partial(Clip, muted=muted, **options), (self.name, channels)

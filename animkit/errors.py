@@ -1,7 +1,8 @@
 """The exceptions that animkit raises."""
 
+import contextlib
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 
 class AnimKitError(Exception):
@@ -38,8 +39,21 @@ class FormatError(AnimKitError):
     """A file that cannot be read. The message names the file and the place in it."""
 
 
+class MissingFileError(FormatError, FileNotFoundError):
+    """A path at which there is no file."""
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """``; did you mean "Walk"?`` to end a message with, or "" when nothing is known."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
     nearest = difflib.get_close_matches(name[:100].casefold(), by_folded, n=1, cutoff=0)
     return f'; did you mean "{by_folded[nearest[0]]}"?' if nearest else ""
+
+
+@contextlib.contextmanager
+def place(where: str) -> Iterator[None]:
+    """Starts the message of an error with where it arose."""
+    try:
+        yield
+    except AnimKitError as error:
+        raise type(error)(f"{where}: {error}") from None

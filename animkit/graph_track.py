@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from animkit._native import decode, encode, flag, lib, seconds
-from animkit.errors import UnknownNameError, did_you_mean
+from animkit._native import decode, encode, flag, known, lib, seconds
 from animkit.graph import Graph
 from animkit.graph.native import optional_time
 from animkit.graph.reading import optional_amount
@@ -55,9 +54,7 @@ class GraphTrack(Track):
 
     def is_in(self, state: str) -> bool:
         """Whether that is the current state. A name that is no state's is an error."""
-        if encode(state, "state").decode() not in (names := self.state_weights):
-            raise UnknownNameError(f'unknown state "{state:.100}"{did_you_mean(state, names)}')
-        return state == self.state
+        return known("state", state, self.state_weights) == self.state
 
     @property
     def previous_state(self) -> str | None:

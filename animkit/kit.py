@@ -10,7 +10,7 @@ from animkit.check.bank import check_kit
 from animkit.check.finding import Finding
 from animkit.clip import Clip
 from animkit.config import AnimConfig, make_config, read_def, write_def
-from animkit.errors import AnimKitError, ArgumentError
+from animkit.errors import ArgumentError, place
 from animkit.ik import Job
 from animkit.journal import journaled
 from animkit.layer import LayerConfig, LayerMode, read_layer, write_layer
@@ -78,11 +78,9 @@ class Kit(View):
         memory: list[Any] = []
         ids = []
         for index, (name, given, fields) in enumerate(entries):
-            try:
+            with place(f'animation "{name!s:.100}"'):
                 config = make_config(given, fields)
                 write_def(definitions + index, name, config, memory)
-            except AnimKitError as error:
-                raise type(error)(f'animation "{name!s:.100}": {error}') from None
             ids.append(config.id)
         assets = self._world.assets
         found = assets._find_in_files(ids)

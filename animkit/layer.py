@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple, get_args
 
-from animkit._native import decode, encode, ffi, lib, new_def, number
+from animkit._native import decode, encode, ffi, known, lib, new_def, number
 from animkit.clip import Clip
-from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
+from animkit.errors import ArgumentError
 
 LayerMode = Literal["override", "replace", "add", "multiply"]
 _MODES: tuple[LayerMode, ...] = get_args(LayerMode)  # in the order of ak_layer_mode
@@ -23,8 +23,7 @@ def write_layer(
     name: str, mode: object, mask: object, weight: object, reference: object, memory: list[Any]
 ) -> Any:
     """An ``ak_layer_def *``. What it points to is appended to ``memory``."""
-    if encode(mode, "mode").decode() not in _MODES:
-        raise UnknownNameError(f'unknown mode "{mode:.100}"{did_you_mean(str(mode), _MODES)}')
+    mode = known("mode", mode, _MODES)
     if not isinstance(mask, Iterable | None):
         raise ArgumentError(f"mask must be a joint's name or a list of them, got {mask!r:.100}")
     if not isinstance(reference, Clip | None):
@@ -34,7 +33,7 @@ def write_layer(
     memory += [texts, pointers := ffi.new("char *[]", [*texts[1:], ffi.NULL])]
     definition = new_def("ak_layer_def")
     definition.name = texts[0]
-    definition.mode = getattr(lib, f"AK_LAYER_{str(mode).upper()}")
+    definition.mode = getattr(lib, f"AK_LAYER_{mode.upper()}")
     definition.mask = ffi.NULL if mask is None else pointers
     definition.mask_count = len(joints)
     definition.mask_descendants = isinstance(mask, str)

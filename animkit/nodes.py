@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from animkit._native import decode, encode, ffi, flag, lib
+from animkit._native import decode, encode, ffi, flag, known, lib
 from animkit._values import CValue, read_value
 from animkit._view import View
 from animkit.bus import Connection, Handler
-from animkit.errors import StateError, UnknownNameError, did_you_mean
+from animkit.errors import StateError
 from animkit.joint import Joint
 from animkit.journal import journaled
 from animkit.skeleton import Skeleton
@@ -29,11 +29,7 @@ _NODE_TYPES: dict[int, type["Node"]] = {}
 
 
 def class_code(class_name: str) -> int:
-    encode(class_name, "class_name")
-    if class_name not in _CLASSES:
-        hint = did_you_mean(class_name, _CLASSES)
-        raise UnknownNameError(f'unknown class "{class_name:.100}"{hint}')
-    return _CLASSES[class_name]
+    return _CLASSES[known("class", class_name, _CLASSES)]
 
 
 class Property(Generic[T]):

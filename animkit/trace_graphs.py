@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from animkit._curves import Key
+from animkit._native import known
 from animkit.errors import ArgumentError, UnknownNameError
 from animkit.graph import Graph
-from animkit.graph.reading import known
 from animkit.graph_track import GraphTrack
 from animkit.nodes import Model
 

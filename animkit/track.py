@@ -2,12 +2,11 @@
 
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, cast
 
-from animkit._native import decode, encode, ffi, flag, flicks, lib, number, seconds
+from animkit._native import decode, encode, ffi, flag, flicks, known, lib, number, seconds
 from animkit._values import CValue, read_value
 from animkit._view import View
 from animkit.bus import Connection, Handler
 from animkit.clip import Priority
-from animkit.errors import UnknownNameError, did_you_mean
 from animkit.journal import journaled
 from animkit.nodes import Model, Node
 
@@ -22,14 +21,11 @@ LOOP_NAMES: dict[int, Loop] = {
     lib.AK_LOOP_REPEAT: "loop",
     lib.AK_LOOP_PING_PONG: "pingpong",
 }
+_LOOP_CODES: dict[str, int] = {name: code for code, name in LOOP_NAMES.items()}
 
 
 def loop_code(loop: str) -> int:
-    encode(loop, "loop")
-    for code, name in LOOP_NAMES.items():
-        if name == loop:
-            return code
-    raise UnknownNameError(f'unknown loop "{loop:.100}"{did_you_mean(loop, LOOP_NAMES.values())}')
+    return _LOOP_CODES[known("loop", loop, _LOOP_CODES)]
 
 
 class PlayedClip(NamedTuple):

@@ -11,14 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from animkit._dispatch import Departed, Dispatcher
 from animkit._gate import Gate
-from animkit._native import check, decode, encode, ffi, flag, flicks, lib, new_def, number
+from animkit._native import check, decode, encode, ffi, flag, flicks, known, lib, new_def, number
 from animkit._native import seconds as to_seconds
 from animkit._poser import Poser
 from animkit._view import View
 from animkit.assets import Assets
 from animkit.bus import Bus
 from animkit.clip import Clip
-from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
+from animkit.errors import ArgumentError
 from animkit.graph import Graph
 from animkit.journal import Listener, journaled
 from animkit.nodes import Model, Node, class_code
@@ -71,8 +71,7 @@ class World:
     _assets: Assets
 
     def __init__(self, role: Literal["server", "client"] = "server", threads: int = 1) -> None:
-        if encode(role, "role").decode() not in _ROLES:
-            raise UnknownNameError(f'unknown role "{role:.100}"{did_you_mean(role, _ROLES)}')
+        known("role", role, _ROLES)
         if isinstance(threads, bool) or not isinstance(threads, numbers.Integral) or threads < 1:
             raise ArgumentError(f"threads must be a whole number from 1 up, got {threads!r:.100}")
         definition = new_def("ak_world_def")

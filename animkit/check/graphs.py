@@ -3,11 +3,13 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
+from animkit._native import known
 from animkit.check.clips import Bodies, check_channels, check_seam
 from animkit.check.finding import Finding, Keys, Kind, quoted, respell
 from animkit.check.flow import check_flow
 from animkit.clip import Clip
 from animkit.config import AnimConfig
+from animkit.errors import place
 from animkit.graph import Graph, reading
 
 
@@ -100,7 +102,7 @@ def repair(
     def at(*keys: str | int) -> Any:
         for names in every:
             names.where = keys
-        return reading.place(".".join(f"{key!s:.100}" for key in keys))
+        return place(".".join(f"{key!s:.100}" for key in keys))
 
     for name in trees:
         with at("trees", name):
@@ -113,7 +115,7 @@ def repair(
             reader.transition(transition, any_state)
     if "initial" in given:
         with at("initial"):
-            reading.known("state", given["initial"], any_state)
+            known("state", given["initial"], any_state)
 
     findings = [
         *any_clip.findings("missing-clip", "clip", "Add the clip"),

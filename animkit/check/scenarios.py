@@ -10,8 +10,7 @@ from animkit.check.clips import Bodies
 from animkit.check.finding import Finding, Keys, under
 from animkit.check.graphs import check_graph, repair
 from animkit.clip import Clip
-from animkit.errors import AnimKitError, UnknownNameError
-from animkit.formats.files import MissingFileError
+from animkit.errors import AnimKitError, MissingFileError, UnknownNameError
 from animkit.scenario.assets import Assets, load_assets
 from animkit.scenario.model import Scenario
 from animkit.scenario.modifiers import check_modifiers

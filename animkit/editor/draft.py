@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from animkit._native import encode
-from animkit.clip import Clip, Keys
+from animkit.clip import CLIP_OPTIONS, Clip, Keys
 from animkit.editor.keys import Key, TrackName, pack, unpack
 
 _SYNONYMS = {"position": "translation", "translation": "position"}
-_OPTIONS = ("name", "length", "markers", "looped", "priority", "nlerp", "from_rest", "pingpong")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -67,7 +66,7 @@ class Draft:
 
 def same_clip(a: Clip, b: Clip) -> bool:
     """Whether they hold the same animation, whatever the order of their tracks."""
-    if any(getattr(a, option) != getattr(b, option) for option in _OPTIONS):
+    if any(getattr(a, option) != getattr(b, option) for option in ("name", *CLIP_OPTIONS)):
         return False
     pairs = (_flat(a.channels), _flat(b.channels)), (_flat(a.muted), _flat(b.muted))
     return all(

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from animkit._native import encode, flag, number
+from animkit._native import flag, known, number
 from animkit.bundle import Bundle
 from animkit.clip import KINDS, Clip, Keys, Marker
 from animkit.editor import values
@@ -196,8 +196,8 @@ class ClipEditor:
             raise ArgumentError("a track's property must not be empty")
         if track in self._draft.kinds:
             raise ArgumentError(f"there is already a track for {track}")
-        if kind is not None and encode(kind, "kind").decode() not in KINDS:
-            raise UnknownNameError(f'unknown kind "{kind:.100}"{did_you_mean(kind, KINDS)}')
+        if kind is not None:
+            known("kind", kind, KINDS)
         self._commit(Draft(self._draft.clip, {**self._draft.kinds, track: kind}))
 
     def remove_track(self, property: str, *, target: str = "") -> None:

@@ -7,13 +7,9 @@ import stat
 from pathlib import Path
 from typing import Self
 
-from animkit.errors import ArgumentError, FormatError, did_you_mean
+from animkit.errors import ArgumentError, FormatError, MissingFileError, did_you_mean
 
 StrPath = str | os.PathLike[str]
-
-
-class MissingFileError(FormatError, FileNotFoundError):
-    """A path at which there is no file."""
 
 
 class InputFile:

@@ -6,8 +6,8 @@ from pathlib import Path
 from animkit._log import logger
 from animkit.bundle import Bundle
 from animkit.clip import Clip
-from animkit.errors import ArgumentError, FormatError
-from animkit.formats.files import MissingFileError, StrPath, stem_of
+from animkit.errors import ArgumentError, FormatError, MissingFileError
+from animkit.formats.files import StrPath, stem_of
 from animkit.formats.ids import load_cached
 from animkit.formats.loader import SUFFIXES, load
 

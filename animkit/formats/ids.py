@@ -7,12 +7,10 @@ from pathlib import Path
 from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import UnknownNameError, did_you_mean
-from animkit.formats.files import MissingFileError, path_in
+from animkit.formats.files import path_in
 from animkit.formats.loader import load
 from animkit.graph import Graph
 from animkit.mannequin import builtin
-
-__all__ = ["BUILTIN", "MissingFileError", "load_asset_id", "load_cached"]
 
 BUILTIN = "builtin"
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from animkit._native import encode, flag
+from animkit._native import encode, flag, known
 from animkit.bundle import Bundle
 from animkit.clip import Clip
-from animkit.errors import ArgumentError
+from animkit.errors import ArgumentError, place
 from animkit.graph import reading
 from animkit.graph.describing import describe
 from animkit.graph.native import create_graph
@@ -68,13 +68,13 @@ class Graph:
 
         read_trees, read_states, read_transitions = {}, {}, []
         for name in given_trees:
-            with reading.place(f'trees["{name:.100}"]'):
+            with place(f'trees["{name:.100}"]'):
                 read_trees[name] = reader.tree(name)
         for name, state in given_states.items():
-            with reading.place(f'state "{name:.100}"'):
+            with place(f'state "{name:.100}"'):
                 read_states[name] = reader.state(name, state)
         for index, transition in enumerate(reading.listed(transitions, "transitions")):
-            with reading.place(f"transition {index}"):
+            with place(f"transition {index}"):
                 read_transitions.append(reader.transition(transition, given_states))
         self.__setstate__(
             {
@@ -87,7 +87,7 @@ class Graph:
                 "trees": read_trees,
                 "states": read_states,
                 "transitions": tuple(read_transitions),
-                "initial": reading.known(
+                "initial": known(
                     "state", next(iter(given_states)) if initial is None else initial, given_states
                 ),
                 "fade": reading.optional_amount(fade, "fade"),

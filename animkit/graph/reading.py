@@ -1,6 +1,5 @@
 """Reads the dicts and lists that describe a graph, and says where they are wrong."""
 
-import contextlib
 import numbers
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -8,30 +7,15 @@ from typing import Any, get_args
 
 import numpy as np
 
-from animkit._native import encode, lib, number
+from animkit._native import encode, known, lib, number
 from animkit.clip import Clip
-from animkit.errors import AnimKitError, ArgumentError, LimitError, UnknownNameError, did_you_mean
+from animkit.errors import ArgumentError, LimitError
 from animkit.graph.parts import Blend, Comparison, Condition, State, StateEvent, Transition
 from animkit.track import LOOP_NAMES, loop_code
 
 _MOTIONS = ("clip", "tree", "lerp", "space", "additive")
 _STATE_FIELDS = ("loop", "speed", "blend_in", "blend_out", "events")
 _TRANSITION_FIELDS = ("from", "to", "when", "trigger", "exit_time", "elapsed", "fade")
-
-
-@contextlib.contextmanager
-def place(where: str) -> Iterator[None]:
-    try:
-        yield
-    except AnimKitError as error:
-        raise type(error)(f"{where}: {error}") from None
-
-
-def known(kind: str, name: object, names: Collection[str]) -> str:
-    text = encode(name, f"a {kind}'s name").decode()
-    if text not in names:
-        raise UnknownNameError(f'unknown {kind} "{text:.100}"{did_you_mean(text, names)}')
-    return text
 
 
 def table(given: object, what: str, fields: Collection[str] | None = None) -> Mapping[str, Any]:

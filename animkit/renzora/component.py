@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from animkit._native import encode, flag, number
+from animkit._native import encode, flag, known, number
 from animkit.clip import Clip
 from animkit.errors import ArgumentError, StateError
 from animkit.graph import Graph
-from animkit.graph.reading import known, listed, optional_amount, table
+from animkit.graph.reading import listed, optional_amount, table
 from animkit.kit import Kit
 from animkit.layer import LayerMode
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from animkit._native import flag, number
+from animkit._native import flag, known, number
 from animkit.errors import ArgumentError, StateError
-from animkit.graph.reading import known, optional_amount
+from animkit.graph.reading import optional_amount
 from animkit.graph_track import GraphTrack
 from animkit.kit import Kit
 from animkit.nodes import Model

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from animkit._from_c import clip_from_c
-from animkit._native import check, encode, ffi, flicks, lib, new_def, number
+from animkit._native import check, encode, ffi, flicks, known, lib, new_def, number
 from animkit.clip import Clip
-from animkit.errors import ArgumentError, UnknownNameError
-from animkit.sprites.fields import choice, listed, table, whole
+from animkit.errors import ArgumentError, place
+from animkit.sprites.fields import listed, table, whole
 
 _FIELDS = ("range", "frames", "fps", "durations", "loop", "events")
 
@@ -17,10 +17,8 @@ def sprite_clip(name: str, given: object, frame_count: int) -> Clip:
     encode(name, "a clip's name")
     if isinstance(given, Clip):
         return given
-    try:
+    with place(f'clip "{name:.100}"'):
         definition, _memory = _define(name, table(given, "a clip", (), _FIELDS), frame_count)
-    except (ArgumentError, UnknownNameError) as refusal:
-        raise type(refusal)(f'clip "{name:.100}": {refusal}') from None
     error = ffi.new("ak_error *")
     with ffi.gc(lib.ak_sprite_clip_create(definition, error), lib.ak_clip_release) as made:
         check(error.status, error)
@@ -42,7 +40,7 @@ def _define(name: str, fields: Mapping[str, Any], frame_count: int) -> tuple[Any
     if "durations" in fields:
         definition.durations = array("ak_time", _durations(fields, len(frames)))
     definition.fps = number(fields.get("fps", definition.fps), "fps")
-    loop = choice(fields.get("loop", "loop"), "loop", ("loop", "once", "pingpong"))
+    loop = known("loop", fields.get("loop", "loop"), ("loop", "once", "pingpong"))
     definition.looped, definition.ping_pong = loop != "once", loop == "pingpong"
     events = []
     for given in listed(fields.get("events", ()), "events"):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from animkit._native import encode, number
+from animkit._native import number
 from animkit.errors import ArgumentError, LimitError, UnknownNameError, did_you_mean
 
 Color = str | Sequence[float]
@@ -48,13 +48,6 @@ def pair(given: object, what: str) -> list[float]:
     if len(values) != 2:
         raise ArgumentError(f"{what} must be two numbers, got {given!r:.100}")
     return values
-
-
-def choice(given: Any, what: str, options: Sequence[str]) -> str:
-    encode(given, what)
-    if given not in options:
-        raise UnknownNameError(f'unknown {what} "{given:.100}"{did_you_mean(given, options)}')
-    return str(given)
 
 
 def rgba(given: object, what: str) -> list[float]:

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
-from animkit._native import check, decode, encode, ffi, flag, lib, new_def, number
+from animkit._native import check, decode, encode, ffi, flag, known, lib, new_def, number
 from animkit.clip import Clip, ClipsByName
 from animkit.errors import ArgumentError
 from animkit.sprites.clips import sprite_clip
-from animkit.sprites.fields import Color, choice, listed, pair, rgba, table, whole
+from animkit.sprites.fields import Color, listed, pair, rgba, table, whole
 
 Point = tuple[float, float]
 
@@ -81,7 +81,7 @@ class SpriteSheet:
             definition.frame_count = len(frames)
         definition.frame_size = pair(size, "size")
         definition.pivot = pair(pivot, "pivot")
-        definition.filter = _FILTERS[choice(filter, "filter", list(_FILTERS))]
+        definition.filter = _FILTERS[known("filter", filter, _FILTERS)]
         definition.tint = rgba(color, "color")
         error = ffi.new("ak_error *")
         created = lib.ak_sheet_create(definition, error)

@@ -6,14 +6,13 @@ from animkit._log import logger
 from animkit._native import SECOND, lib
 from animkit.bundle import Bundle
 from animkit.clip import Clip
-from animkit.errors import ArgumentError
+from animkit.errors import ArgumentError, place
 from animkit.formats import ron
 from animkit.formats.animsm.reader import FADE, PAIRS
 from animkit.formats.names import claim_name
 from animkit.formats.ron import Map, Variant
 from animkit.graph import Graph
 from animkit.graph.parts import Blend, Condition, State, Transition
-from animkit.graph.reading import place
 
 
 def to_bytes(bundle: Bundle) -> bytes:

@@ -12,8 +12,8 @@ from typing import Any
 from pxr import Sdf, Tf
 
 from animkit._log import logger
-from animkit.errors import FormatError
-from animkit.formats.files import InputFile, MissingFileError, path_in
+from animkit.errors import FormatError, MissingFileError
+from animkit.formats.files import InputFile, path_in
 from animkit.formats.isolation_server import allow_for
 from animkit.formats.text import read_text
 from animkit.formats.usd import CRATE_MAGIC, ZIP_MAGIC
