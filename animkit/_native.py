@@ -13,6 +13,7 @@ from animkit._cffi import ffi, lib
 __all__ = [
     "SECOND",
     "check",
+    "create",
     "decode",
     "encode",
     "error_for",
@@ -54,6 +55,14 @@ def new_def(type_name: str) -> Any:
     definition = ffi.new(f"{type_name} *")
     getattr(lib, f"{type_name}_init")(definition, ffi.sizeof(type_name))
     return definition
+
+
+def create(function: Any, definition: Any, release: Any) -> Any:
+    """What a C create function makes of a definition. The garbage collector releases it."""
+    error = ffi.new("ak_error *")
+    created = function(definition, error)
+    check(error.status, error)
+    return ffi.gc(created, release)
 
 
 def encode(text: object, what: str) -> bytes:

@@ -14,6 +14,7 @@ from animkit._arrays import frozen, input_array, pointer, snapped_times
 from animkit._native import (
     SECOND,
     check,
+    create,
     decode,
     encode,
     ffi,
@@ -265,10 +266,7 @@ class Clip:
         if length is not None:
             definition.has_length = True
             definition.length = _snapped(length, "length")
-        error = ffi.new("ak_error *")
-        created = lib.ak_clip_create(definition, error)
-        check(error.status, error)
-        self._c = ffi.gc(created, lib.ak_clip_release)
+        self._c = create(lib.ak_clip_create, definition, lib.ak_clip_release)
 
     @property
     def name(self) -> str:

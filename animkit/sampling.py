@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from animkit._arrays import output_array, pointer, snapped_times
-from animkit._native import check, decode, ffi, lib, new_def
+from animkit._native import check, create, decode, ffi, lib, new_def
 from animkit.clip import Clip
 from animkit.errors import ArgumentError, did_you_mean
 from animkit.skeleton import Skeleton
@@ -27,12 +27,10 @@ def binding_of(clip: Clip, skeleton: Skeleton) -> Any:
         _bindings[clip] = WeakKeyDictionary()
     by_skeleton = _bindings[clip]
     if skeleton not in by_skeleton:
-        definition, error = new_def("ak_binding_def"), ffi.new("ak_error *")
+        definition = new_def("ak_binding_def")
         definition.clip = clip._c
         definition.skeleton = skeleton._c
-        created = lib.ak_binding_create(definition, error)
-        check(error.status, error)
-        by_skeleton[skeleton] = ffi.gc(created, lib.ak_binding_release)
+        by_skeleton[skeleton] = create(lib.ak_binding_create, definition, lib.ak_binding_release)
     return by_skeleton[skeleton]
 
 

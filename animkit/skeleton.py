@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from animkit._arrays import frozen, input_array, pointer
-from animkit._native import check, encode, ffi, lib, new_def
+from animkit._native import check, create, encode, ffi, lib, new_def
 from animkit.errors import ArgumentError
 
 
@@ -56,10 +56,7 @@ class Skeleton:
         }
         for what, array in arrays.items():
             setattr(definition, what, pointer("float", array))
-        error = ffi.new("ak_error *")
-        created = lib.ak_skeleton_create(definition, error)
-        check(error.status, error)
-        self._c = ffi.gc(created, lib.ak_skeleton_release)
+        self._c = create(lib.ak_skeleton_create, definition, lib.ak_skeleton_release)
 
         rest = ffi.buffer(lib.ak_skeleton_rest_pose(self._c), count * ffi.sizeof("ak_transform"))
         self._rest = frozen(np.frombuffer(rest, np.float32).reshape(count, -1))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from animkit._arrays import frozen, input_array, pointer
-from animkit._native import check, ffi, flag, lib, new_def
+from animkit._native import check, create, ffi, flag, lib, new_def
 from animkit.errors import ArgumentError, LimitError
 
 
@@ -42,10 +42,7 @@ class Spline:
             if given.ndim != 1:
                 raise ArgumentError(f"times must be a flat list, got shape {given.shape}")
             definition.times, definition.time_count = pointer("double", given), len(given)
-        error = ffi.new("ak_error *")
-        created = lib.ak_spline_create(definition, error)
-        check(error.status, error)
-        self._c = ffi.gc(created, lib.ak_spline_release)
+        self._c = create(lib.ak_spline_create, definition, lib.ak_spline_release)
 
     @property
     def points(self) -> NDArray[np.float64]:

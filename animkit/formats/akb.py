@@ -4,7 +4,7 @@ from typing import Any
 
 from animkit._from_c import clip_from_c, skeleton_from_c
 from animkit._log import logger
-from animkit._native import check, decode, encode, ffi, lib, new_def
+from animkit._native import check, create, decode, encode, ffi, lib, new_def
 from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import ArgumentError, UnknownNameError
@@ -32,8 +32,7 @@ def to_bytes(bundle: Bundle) -> bytes:
     definition.graph_names = _graph_names = ffi.new("char *[]", graph_names)
     definition.graph_count = len(graph_names)
     error = ffi.new("ak_error *")
-    with ffi.gc(lib.ak_bundle_create(definition, error), lib.ak_bundle_release) as created:
-        check(error.status, error)
+    with create(lib.ak_bundle_create, definition, lib.ak_bundle_release) as created:
         size = lib.ak_bundle_save(created, ffi.NULL, 0, error)
         check(error.status, error)
         contents = ffi.new("char[]", size)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any, get_args
 
 from animkit._arrays import snapped_times
-from animkit._native import check, encode, ffi, flicks, lib, new_def
+from animkit._native import create, encode, ffi, flicks, lib, new_def
 from animkit.graph.parts import Blend, Comparison, State, StateEvent, Transition
 from animkit.track import loop_code
 
@@ -15,10 +15,7 @@ COMPARISONS: tuple[Comparison, ...] = get_args(Comparison)  # in the order of ak
 
 def create_graph(graph: "Graph") -> Any:
     writer = _Writer(graph)
-    definition, error = writer.definition(), ffi.new("ak_error *")
-    created = lib.ak_graph_create(definition, error)
-    check(error.status, error)
-    return ffi.gc(created, lib.ak_graph_release)
+    return create(lib.ak_graph_create, writer.definition(), lib.ak_graph_release)
 
 
 def optional_time(seconds: float | None, what: str) -> int:

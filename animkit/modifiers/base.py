@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from animkit._arrays import input_array
-from animkit._native import check, encode, ffi, lib
+from animkit._native import create, encode, ffi, lib
 from animkit.errors import ArgumentError
 from animkit.skeleton import Skeleton
 
@@ -39,9 +39,5 @@ def vector(values: object, what: str, axes: str) -> tuple[float, ...]:
     return tuple(array.tolist())
 
 
-def create_modifier(create: Callable[[Any, Any], Any], definition: Any) -> Any:
-    """Calls a C create function, and gives its result to the garbage collector."""
-    error = ffi.new("ak_error *")
-    created = create(definition, error)
-    check(error.status, error)
-    return ffi.gc(created, lib.ak_modifier_release)
+def create_modifier(function: Any, definition: Any) -> Any:
+    return create(function, definition, lib.ak_modifier_release)

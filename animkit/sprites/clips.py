@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from animkit._from_c import clip_from_c
-from animkit._native import check, encode, ffi, flicks, known, lib, new_def, number
+from animkit._native import create, encode, ffi, flicks, known, lib, new_def, number
 from animkit.clip import Clip
 from animkit.errors import ArgumentError, place
 from animkit.sprites.fields import listed, table, whole
@@ -19,9 +19,7 @@ def sprite_clip(name: str, given: object, frame_count: int) -> Clip:
         return given
     with place(f'clip "{name:.100}"'):
         definition, _memory = _define(name, table(given, "a clip", (), _FIELDS), frame_count)
-    error = ffi.new("ak_error *")
-    with ffi.gc(lib.ak_sprite_clip_create(definition, error), lib.ak_clip_release) as made:
-        check(error.status, error)
+    with create(lib.ak_sprite_clip_create, definition, lib.ak_clip_release) as made:
         return clip_from_c(made)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
-from animkit._native import check, decode, encode, ffi, flag, known, lib, new_def, number
+from animkit._native import check, create, decode, encode, ffi, flag, known, lib, new_def, number
 from animkit.clip import Clip, ClipsByName
 from animkit.errors import ArgumentError
 from animkit.sprites.clips import sprite_clip
@@ -83,10 +83,7 @@ class SpriteSheet:
         definition.pivot = pair(pivot, "pivot")
         definition.filter = _FILTERS[known("filter", filter, _FILTERS)]
         definition.tint = rgba(color, "color")
-        error = ffi.new("ak_error *")
-        created = lib.ak_sheet_create(definition, error)
-        check(error.status, error)
-        self._c = ffi.gc(created, lib.ak_sheet_release)
+        self._c = create(lib.ak_sheet_create, definition, lib.ak_sheet_release)
 
         if not isinstance(clips, Mapping | None):
             raise ArgumentError(f"clips must be a dict of name to clip, got {clips!r:.100}")
