@@ -11,8 +11,8 @@ from animkit._values import from_c
 from animkit.clip import Priority
 from animkit.config import AnimConfig, read_def
 from animkit.errors import ArgumentError
+from animkit.loop import LOOP_NAMES
 from animkit.rig import Rig
-from animkit.track import LOOP_NAMES
 
 if TYPE_CHECKING:
     from animkit.world import World

@@ -1,15 +1,12 @@
 """What one file holds."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
 
 from animkit.clip import Clip, ClipsByName
 from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
+from animkit.graph import Graph
 from animkit.skeleton import Skeleton
 from animkit.sprites.sheet import SpriteSheet
-
-if TYPE_CHECKING:
-    from animkit.graph import Graph
 
 
 class Bundle:
@@ -24,7 +21,7 @@ class Bundle:
         skeleton: Skeleton | None = None,
         clips: Mapping[str, Clip] | Iterable[Clip] | None = None,
         sheet: SpriteSheet | None = None,
-        graphs: Mapping[str, "Graph"] | None = None,
+        graphs: Mapping[str, Graph] | None = None,
     ) -> None:
         if not isinstance(sheet, SpriteSheet | None):
             raise ArgumentError(f"sheet must be a SpriteSheet or None, got {sheet!r:.100}")
@@ -32,26 +29,14 @@ class Bundle:
             clips = () if sheet is None else sheet.clips
         if not isinstance(skeleton, Skeleton | None):
             raise ArgumentError(f"skeleton must be a Skeleton or None, got {skeleton!r:.100}")
-        if not isinstance(clips, Iterable):
-            raise ArgumentError(f"clips must be a dict or a list of Clip, got {clips!r:.100}")
         self.skeleton = skeleton
         self.sheet = sheet
-        self.clips: dict[str, Clip] = ClipsByName()
-        named = clips.items() if isinstance(clips, Mapping) else ((None, clip) for clip in clips)
-        for key, clip in named:
-            if not isinstance(clip, Clip):
-                raise ArgumentError(f"each of clips must be a Clip, got {clip!r:.100}")
-            name = clip.name if key is None else key
-            if name in self.clips:
-                raise ArgumentError(f'two clips are named "{name:.100}"')
-            self.clips[name] = clip
+        self.clips: dict[str, Clip] = ClipsByName.of(clips)
         self.graphs: dict[str, Graph] = _GraphsByName()
         if graphs is not None:
             self._add_graphs(graphs)
 
-    def _add_graphs(self, graphs: Mapping[str, "Graph"]) -> None:
-        from animkit.graph import Graph  # which reads its clips through a Bundle
-
+    def _add_graphs(self, graphs: Mapping[str, Graph]) -> None:
         if not isinstance(graphs, Mapping) or not all(
             isinstance(name, str) and isinstance(graph, Graph) for name, graph in graphs.items()
         ):
@@ -67,11 +52,11 @@ class Bundle:
                         free = f"{name}/{free}"
                     self.clips[free] = clip
 
-    def graphs_with(self, clips: Mapping[str, Clip]) -> dict[str, "Graph"]:
+    def graphs_with(self, clips: Mapping[str, Clip]) -> dict[str, Graph]:
         """Its graphs, playing ``clips`` in place of the bundle's own of those names."""
         new = {id(old): clips[name] for name, old in self.clips.items() if name in clips}
         return {
-            name: type(graph)(
+            name: Graph(
                 {slot: new.get(id(clip), clip) for slot, clip in graph.clips.items()},
                 **graph.description(),
             )
@@ -84,6 +69,6 @@ class Bundle:
         return f"<Bundle of {self.skeleton!r}{sheet}{graphs} and clips {list(self.clips)!r}>"
 
 
-class _GraphsByName(dict[str, "Graph"]):
-    def __missing__(self, name: str) -> "Graph":
+class _GraphsByName(dict[str, Graph]):
+    def __missing__(self, name: str) -> Graph:
         raise UnknownNameError(f'unknown graph "{name!s:.100}"{did_you_mean(str(name), self)}')

@@ -5,7 +5,7 @@ import functools
 import numbers
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -350,6 +350,22 @@ class Clip:
 
 
 class ClipsByName(dict[str, Clip]):
+    @classmethod
+    def of(cls, clips: object) -> Self:
+        """From a dict, or from a list of clips, which go by their own names."""
+        if not isinstance(clips, Iterable):
+            raise ArgumentError(f"clips must be a dict or a list of Clip, got {clips!r:.100}")
+        found = cls()
+        named = clips.items() if isinstance(clips, Mapping) else ((None, clip) for clip in clips)
+        for key, clip in named:
+            if not isinstance(clip, Clip):
+                raise ArgumentError(f"each of clips must be a Clip, got {clip!r:.100}")
+            name = clip.name if key is None else key
+            if name in found:
+                raise ArgumentError(f'two clips are named "{name:.100}"')
+            found[name] = clip
+        return found
+
     def __missing__(self, name: str) -> Clip:
         raise UnknownNameError(f'unknown clip "{name!s:.100}"{did_you_mean(str(name), self)}')
 

@@ -8,7 +8,8 @@ from animkit._arrays import snapped_times
 from animkit._native import decode, encode, ffi, flag, flicks, lib, number, seconds
 from animkit.clip import Marker, Priority
 from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
-from animkit.track import DEFAULT_FADE, LOOP_NAMES, Loop, loop_code
+from animkit.loop import LOOP_NAMES, Loop, loop_code
+from animkit.track import DEFAULT_FADE
 
 
 @dataclasses.dataclass(frozen=True)

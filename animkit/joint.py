@@ -29,13 +29,7 @@ class Joint:
 
     def get(self, property: str) -> Any:
         """A property that clips animate on it, such as its morph "weights"."""
-        from animkit._values import from_c
-
-        model, value = self.model, ffi.new("ak_value *")
-        names = encode(self.name, "name"), encode(property, "property")
-        with model._gate:
-            model._gate.call(lib.ak_joint_get, model._id, *names, value)
-            return from_c(model._world, value)
+        return self.model._joint_value(self.name, property)
 
     def _read(self) -> list[float]:
         numbers = ffi.new("double[7]")

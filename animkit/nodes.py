@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from animkit._native import decode, encode, ffi, flag, known, lib
-from animkit._values import CValue, read_value
+from animkit._values import CValue, from_c, read_value
 from animkit._view import View
 from animkit.bus import Connection, Handler
 from animkit.errors import StateError
@@ -205,6 +205,12 @@ class Model(Node, code=lib.AK_CLASS_MODEL):
             raise StateError(f"{self.name} has no skeleton, so it has no joints")
         skeleton.index(name)  # raises for an unknown one
         return Joint(self, name)
+
+    def _joint_value(self, joint: str, property: str) -> Any:
+        names, value = (encode(joint, "name"), encode(property, "property")), ffi.new("ak_value *")
+        with self._gate:
+            self._gate.call(lib.ak_joint_get, self._id, *names, value)
+            return from_c(self._world, value)
 
     def pose(self) -> NDArray[np.float32]:
         """Its joints' matrices in model space, as ``(joints, 4, 4)``."""

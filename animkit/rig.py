@@ -224,7 +224,7 @@ class Rig(View):
         if not bits or self._gate.closed:
             return None
         loader = self._world._loaders.get(self._kit_bits)
-        return Track._of(self._world, bits) if loader is None else loader._tracks.get(bits)
+        return self._world._track(bits) if loader is None else loader._tracks.get(bits)
 
     def __repr__(self) -> str:
         return f"<{'' if self.alive else 'destroyed '}Rig of {self._model.name!r}>"

@@ -1,31 +1,21 @@
 """Tracks: one clip or graph playing on one Animator."""
 
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, cast
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from animkit._native import decode, encode, ffi, flag, flicks, known, lib, number, seconds
+from animkit._native import decode, encode, flag, flicks, lib, number, seconds
 from animkit._values import CValue, read_value
 from animkit._view import View
 from animkit.bus import Connection, Handler
 from animkit.clip import Priority
 from animkit.journal import journaled
+from animkit.loop import LOOP_NAMES, Loop, loop_code
 from animkit.nodes import Model, Node
 
 if TYPE_CHECKING:
-    from animkit.world import World
+    pass
 
-Loop = Literal["once", "loop", "pingpong"]
 
 DEFAULT_FADE = seconds(lib.AK_DEFAULT_FADE)
-LOOP_NAMES: dict[int, Loop] = {
-    lib.AK_LOOP_ONCE: "once",
-    lib.AK_LOOP_REPEAT: "loop",
-    lib.AK_LOOP_PING_PONG: "pingpong",
-}
-_LOOP_CODES: dict[str, int] = {name: code for code, name in LOOP_NAMES.items()}
-
-
-def loop_code(loop: str) -> int:
-    return _LOOP_CODES[known("loop", loop, _LOOP_CODES)]
 
 
 class PlayedClip(NamedTuple):
@@ -44,16 +34,6 @@ class Track(View):
     __slots__ = ()
 
     _is_alive = lib.ak_track_is_alive
-
-    @classmethod
-    def _create(cls, world: "World", bits: int) -> Self:
-        from animkit.graph_track import GraphTrack
-
-        with world._gate as c_world:
-            is_graph = lib.ak_track_state_weights(c_world, (bits,), ffi.NULL, 0) > 0
-        track = object.__new__(GraphTrack if is_graph else Track)
-        track._bind(world, bits)
-        return cast(Self, track)
 
     @journaled()
     def play(self, fade: float = DEFAULT_FADE, weight: float = 1, speed: float = 1) -> None:

@@ -20,6 +20,7 @@ from animkit.bus import Bus
 from animkit.clip import Clip
 from animkit.errors import ArgumentError
 from animkit.graph import Graph
+from animkit.graph_track import GraphTrack
 from animkit.journal import Listener, journaled
 from animkit.nodes import Model, Node, class_code
 from animkit.skeleton import Skeleton
@@ -261,7 +262,9 @@ class World:
         return Model._of(self, bits)
 
     def _track(self, bits: int) -> Track:
-        return Track._of(self, bits)
+        with self._gate as world:
+            is_graph = lib.ak_track_state_weights(world, (bits,), ffi.NULL, 0) > 0
+            return (GraphTrack if is_graph else Track)._of(self, bits)
 
     # Looking inside
 

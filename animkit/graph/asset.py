@@ -5,8 +5,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from animkit._native import encode, flag, known
-from animkit.bundle import Bundle
-from animkit.clip import Clip
+from animkit.clip import Clip, ClipsByName
 from animkit.errors import ArgumentError, place
 from animkit.graph import reading
 from animkit.graph.describing import describe
@@ -52,7 +51,7 @@ class Graph:
         latch_triggers: bool = False,
         open_params: bool = False,
     ) -> None:
-        by_name = Bundle(None, clips).clips
+        by_name = ClipsByName.of(clips)
         given_params = reading.table({} if params is None else params, "params")
         given_trees = reading.table({} if trees is None else trees, "trees")
         given_states = reading.table(

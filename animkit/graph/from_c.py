@@ -12,7 +12,7 @@ from animkit.formats.names import unique_names
 from animkit.graph.asset import Graph
 from animkit.graph.describing import Description
 from animkit.graph.native import COMPARISONS
-from animkit.track import LOOP_NAMES
+from animkit.loop import LOOP_NAMES
 
 
 def graph_from_c(graph: Any, clips: Mapping[str, Clip], clip_names: Mapping[Any, str]) -> Graph:

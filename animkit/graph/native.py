@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, get_args
 from animkit._arrays import snapped_times
 from animkit._native import create, encode, ffi, flicks, lib, new_def
 from animkit.graph.parts import Blend, Comparison, State, StateEvent, Transition
-from animkit.track import loop_code
+from animkit.loop import loop_code
 
 if TYPE_CHECKING:
     from animkit.graph.asset import Graph

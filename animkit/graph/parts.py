@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from animkit.track import Loop
+from animkit.loop import Loop
 
 Comparison = Literal["eq", "ne", "lt", "lte", "gt", "gte"]
 

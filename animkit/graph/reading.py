@@ -11,7 +11,7 @@ from animkit._native import encode, known, lib, number
 from animkit.clip import Clip
 from animkit.errors import ArgumentError, LimitError
 from animkit.graph.parts import Blend, Comparison, Condition, State, StateEvent, Transition
-from animkit.track import LOOP_NAMES, loop_code
+from animkit.loop import LOOP_NAMES, loop_code
 
 _MOTIONS = ("clip", "tree", "lerp", "space", "additive")
 _STATE_FIELDS = ("loop", "speed", "blend_in", "blend_out", "events")

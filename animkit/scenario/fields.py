@@ -9,9 +9,9 @@ from typing import Any
 from animkit._native import SECOND, flicks, lib
 from animkit.clip import Priority
 from animkit.errors import AnimKitError, ArgumentError, did_you_mean
+from animkit.loop import LOOP_NAMES
 from animkit.scenario.lines import KeyPath
 from animkit.scenario.source import Mistakes
-from animkit.track import LOOP_NAMES
 
 
 @dataclass(frozen=True)
