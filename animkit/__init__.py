@@ -28,7 +28,7 @@ from animkit.formats.roblox import read_keyframe_sequences
 from animkit.formats.saver import save
 from animkit.graph import Graph
 from animkit.graph_track import GraphTrack
-from animkit.ik import IkControl, IkHandle, Job, ModifierHandle, ModifierNode
+from animkit.ik import IkControl, IkHandle, ModifierHandle, ModifierNode
 from animkit.invariants import InvariantError, Invariants, leftovers
 from animkit.joint import Joint
 from animkit.kit import Kit, Preload
@@ -45,6 +45,7 @@ from animkit.nodes import Animation, Animator, Model, Node, Part
 from animkit.rig import QueuedCall, Rig
 from animkit.sampling import sample, simd
 from animkit.scenario import ExpectationError, ScenarioError, run
+from animkit.scheduler import Job
 from animkit.sequences.asset import AnimationAsset, MarkerAsset
 from animkit.sequences.packing import extract_markers, load_keyframe_sequence
 from animkit.sequences.source import Keyframe, KeyframeMarker, KeyframeSequence, Pose

@@ -31,40 +31,40 @@ class Assets(MutableMapping[str, Clip | Graph]):
     def __init__(self, world: "World") -> None:
         self._world = world
         self._gate = world._gate
-        self._clips: dict[str, Clip | Graph] = {}  # the Python side of what C holds
+        self._motions: dict[str, Clip | Graph] = {}  # the Python side of what C holds
         self._graphs: dict[object, Graph] = {}  # by C pointer, since tracks outlast entries
         self._files: dict[Path, Bundle] = {}
 
     def __getitem__(self, id: str) -> Clip | Graph:
-        if id not in self._clips:
-            hint = did_you_mean(str(id), self._clips)
+        if id not in self._motions:
+            hint = did_you_mean(str(id), self._motions)
             raise UnknownNameError(f'no asset has the id "{id!s:.200}"{hint}')
-        return self._clips[id]
+        return self._motions[id]
 
     @journaled("set")
-    def __setitem__(self, id: str, clip: Clip | Graph) -> None:
-        if not isinstance(clip, Clip | Graph):
-            raise ArgumentError(f"an asset must be a Clip or a Graph, got {clip!r:.100}")
-        setter = lib.ak_world_set_graph if isinstance(clip, Graph) else lib.ak_world_set_asset
-        self._gate.call(setter, encode(id, "id"), clip._c)
-        self._clips[id] = clip
-        if isinstance(clip, Graph):
-            self._graphs[clip._c] = clip
+    def __setitem__(self, id: str, motion: Clip | Graph) -> None:
+        if not isinstance(motion, Clip | Graph):
+            raise ArgumentError(f"an asset must be a Clip or a Graph, got {motion!r:.100}")
+        setter = lib.ak_world_set_graph if isinstance(motion, Graph) else lib.ak_world_set_asset
+        self._gate.call(setter, encode(id, "id"), motion._c)
+        self._motions[id] = motion
+        if isinstance(motion, Graph):
+            self._graphs[motion._c] = motion
 
     @journaled("remove")
     def __delitem__(self, id: str) -> None:
         self[id]  # raises for an unknown id
         self._gate.call(lib.ak_world_set_asset, id.encode(), ffi.NULL)
-        del self._clips[id]
+        del self._motions[id]
 
     def __contains__(self, id: object) -> bool:
-        return id in self._clips
+        return id in self._motions
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._clips)
+        return iter(self._motions)
 
     def __len__(self) -> int:
-        return len(self._clips)
+        return len(self._motions)
 
     def __repr__(self) -> str:
         return f"<Assets {list(self)}>"
@@ -86,10 +86,10 @@ class Assets(MutableMapping[str, Clip | Graph]):
         found = {}
         for id in dict.fromkeys(ids):
             try:
-                clip = None if id in self else load_asset_id(id, Path(), self._files)
+                motion = None if id in self else load_asset_id(id, Path(), self._files)
             except (unreadable, UnknownNameError) as absence:
                 logger.warning('"%s" resolves to nothing: %s', id, absence)
                 continue
-            if clip is not None:
-                found[id] = clip
+            if motion is not None:
+                found[id] = motion
         return found

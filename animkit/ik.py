@@ -52,17 +52,6 @@ class IkControl(Node, code=lib.AK_CLASS_IK_CONTROL):
     singular = Property[bool]()
 
 
-class Job(View):
-    """Work on the scheduler. A kit's ``loop_handle`` is its fade stepper."""
-
-    __slots__ = ()
-
-    _is_alive = lib.ak_job_is_alive
-
-    interval = seconds(lib.AK_FADE_TICK)
-    priority = "Low"
-
-
 class Handle(View):
     """A fadeable weight on a node. Once that is gone, the handle ignores every call."""
 

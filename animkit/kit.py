@@ -11,11 +11,11 @@ from animkit.check.finding import Finding
 from animkit.clip import Clip
 from animkit.config import AnimConfig, make_config, read_def, write_def
 from animkit.errors import ArgumentError, place
-from animkit.ik import Job
 from animkit.journal import journaled
 from animkit.layer import LayerConfig, LayerMode, read_layer, write_layer
 from animkit.nodes import Animation, Model
 from animkit.rig import Rig
+from animkit.scheduler import Job
 from animkit.skeleton import Skeleton
 
 if TYPE_CHECKING:

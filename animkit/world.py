@@ -23,6 +23,7 @@ from animkit.graph import Graph
 from animkit.graph_track import GraphTrack
 from animkit.journal import Listener, journaled
 from animkit.nodes import Model, Node, class_code
+from animkit.scheduler import Scheduler
 from animkit.skeleton import Skeleton
 from animkit.sprites.sheet import SpriteSheet
 from animkit.trace import Trace
@@ -41,20 +42,9 @@ class Snapshot:
 
     def __init__(self) -> None:
         self._c = ffi.new("ak_snapshot **")
-        self._clips: dict[str, Clip | Graph] = {}
+        self._motions: dict[str, Clip | Graph] = {}
         self._departed = Departed()
         weakref.finalize(self, lambda c: lib.ak_snapshot_destroy(c[0]), self._c)
-
-
-class Scheduler:
-    """The jobs that run on the world's clock."""
-
-    def __init__(self, world: "World") -> None:
-        self._world = world
-
-    @property
-    def job_count(self) -> int:
-        return int(self._world._counts().jobs)
 
 
 class World:
@@ -309,7 +299,7 @@ class World:
         snapshot = Snapshot() if out is None else _checked(out, "out")
         with self._gate:
             self._gate.call(lib.ak_world_snapshot, snapshot._c)
-            snapshot._clips = self._assets._clips.copy()
+            snapshot._motions = self._assets._motions.copy()
             snapshot._departed = self._dispatcher.hold_departed()
         return snapshot
 
@@ -318,7 +308,7 @@ class World:
         """Goes back to a snapshot. What was made since is gone, and subscriptions stay."""
         with self._gate:
             self._gate.call(lib.ak_world_restore, _checked(snapshot, "snapshot")._c[0])
-            self._assets._clips = snapshot._clips.copy()
+            self._assets._motions = snapshot._motions.copy()
             self._dispatcher.revive(snapshot._departed)
             self._poser.forget_results()
             for observer in self._dispatcher.observers:

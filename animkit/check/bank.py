@@ -45,7 +45,7 @@ def check_kit(kit: "Kit", skeleton: Skeleton | None) -> list[Finding]:
     for node in nodes:
         nodes += node.children
     bodies = Bodies(list(dict.fromkeys(skeletons)), {node.name for node in nodes})
-    bank, assets = kit.bank, kit._world.assets
+    bank, assets = kit.bank, kit.world.assets
     findings = [*check_bank(bank, assets, bodies), *check_layers(kit.layers, bodies)]
     for name, config in bank.items():
         if config.id not in assets:

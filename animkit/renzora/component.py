@@ -97,7 +97,7 @@ class AnimatorComponent:
 
     def register(self, kit: Kit) -> None:
         """Adds its layers, assets and animations, unless the kit has them already."""
-        entries, assets, taken = self.entries(), kit._world.assets, kit.bank
+        entries, assets, taken = self.entries(), kit.world.assets, kit.bank
         missing = {}
         for name, (motion, config) in entries.items():
             if assets.get(config["id"], motion) is not motion:

@@ -24,7 +24,7 @@ class Player:
     def __init__(self, component: AnimatorComponent, kit: Kit, model: Model) -> None:
         if not isinstance(component, AnimatorComponent) or not isinstance(kit, Kit):
             raise ArgumentError("a Player takes an AnimatorComponent, a Kit and a Model")
-        self.component, self.model, self._world = component, model, kit._world
+        self.component, self.model, self._world = component, model, kit.world
         self.rig = kit.attach_rig(model)
         if self.rig.animator is None or not model.in_workspace:
             raise StateError(f"{model.name} needs an Animator, and to be in the Workspace")

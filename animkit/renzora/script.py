@@ -55,7 +55,7 @@ class LuaScript:
         given = stand_ins if isinstance(stand_ins, Mapping) else dict.fromkeys(stand_ins)
         self.player, self.name = player, name
         self.calls: list[EngineCall] = []
-        self._world = world = player._world
+        self._world = world = player.model.world
         self._sandbox = Sandbox(name, seed)
         recorders = {
             key: functools.partial(self._record, key, function)
