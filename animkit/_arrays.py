@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from animkit._native import check, ffi, lib
+from animkit._native import check, ffi, lib, number
 from animkit.errors import ArgumentError
 
 _CACHE_LINE = 64
@@ -51,6 +51,10 @@ def snapped_times(times: object, what: str) -> NDArray[np.int64]:
     )
     check(status, error)
     return flicks
+
+
+def snapped_time(time: object, what: str) -> int:
+    return int(snapped_times(number(time, what), what))
 
 
 def output_array(out: object, shape: tuple[int, ...]) -> NDArray[np.float32]:

@@ -12,7 +12,7 @@ from animkit.clip import Clip
 from animkit.errors import ArgumentError
 from animkit.nodes import Model
 from animkit.rig import Rig
-from animkit.sampling import sample
+from animkit.sampling import matched_joints, sample
 from animkit.skeleton import Skeleton
 
 
@@ -26,12 +26,11 @@ class Binding:
 
     def __init__(self, clip: Clip, skeleton: Skeleton, names: Mapping[str, str] | None) -> None:
         renamed = clip if names is None else clip.renamed(names)
-        matches, unmatched, first = [], [], 0
-        for index, (target, properties) in enumerate(clip.channels.items()):
-            joint = lib.ak_clip_match(renamed._c, first, skeleton._c) if properties else -1
-            first += len(properties)
-            if joint >= 0:
-                matches.append((joint, index))
+        joints = matched_joints(renamed, skeleton)
+        matches, unmatched = [], []
+        for index, (target, new) in enumerate(zip(clip.channels, renamed.channels, strict=True)):
+            if new in joints:
+                matches.append((joints[new], index))
             elif target:
                 unmatched.append(target)
         self._matches = frozen(np.array(sorted(matches), np.int32).reshape(-1, 2))

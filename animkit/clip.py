@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from animkit._arrays import frozen, input_array, pointer, snapped_times
+from animkit._arrays import frozen, input_array, pointer, snapped_time, snapped_times
 from animkit._native import (
     SECOND,
     check,
@@ -22,7 +22,6 @@ from animkit._native import (
     known,
     lib,
     new_def,
-    number,
     seconds,
 )
 from animkit.easing import parse_easing
@@ -245,7 +244,7 @@ class Clip:
         ]
         c_markers = [
             {
-                "time": _snapped(marker.time, "a marker's time"),
+                "time": snapped_time(marker.time, "a marker's time"),
                 "name": text(marker.name, "a marker's name"),
                 "value": text(marker.value, "a marker's value"),
             }
@@ -265,7 +264,7 @@ class Clip:
         definition.ping_pong = flag(pingpong, "pingpong")
         if length is not None:
             definition.has_length = True
-            definition.length = _snapped(length, "length")
+            definition.length = snapped_time(length, "length")
         self._c = create(lib.ak_clip_create, definition, lib.ak_clip_release)
 
     @property
@@ -329,7 +328,7 @@ class Clip:
             raise ArgumentError(f"names must be a dict of old name to new, got {names!r:.100}")
         sources: dict[str, str] = {}
         for old in (*self._channels, *self._muted):
-            new = names.get(old, names.get(old.rpartition(":")[2], old))
+            new = names.get(old, names.get(without_namespace(old), old))
             encode(new, f'the new name of "{old:.100}"')
             if sources.setdefault(new, old) != old:
                 raise ArgumentError(f'"{sources[new]}" and "{old}" would both be named "{new}"')
@@ -370,8 +369,9 @@ class ClipsByName(dict[str, Clip]):
         raise UnknownNameError(f'unknown clip "{name!s:.100}"{did_you_mean(str(name), self)}')
 
 
-def _snapped(time: object, what: str) -> int:
-    return int(snapped_times(number(time, what), what))
+def without_namespace(name: str) -> str:
+    """As "Hips" is to "mixamorig:Hips"."""
+    return name.rpartition(":")[2]
 
 
 def _copy_channels(channels: object, what: str) -> Mapping[str, Mapping[str, Keys]]:

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from animkit._arrays import snapped_times
+from animkit._arrays import snapped_time
 from animkit._native import decode, encode, ffi, flag, flicks, lib, number, seconds
 from animkit.clip import Marker, Priority
 from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
@@ -121,7 +121,7 @@ def write_def(definition: Any, name: str, config: AnimConfig, memory: list[Any])
     listed = [text(m, "a marker's name") for m in config.markers if isinstance(m, str)]
     added = [
         {
-            "time": int(snapped_times(number(m.time, "a marker's time"), "a marker's time")),
+            "time": snapped_time(m.time, "a marker's time"),
             "name": text(m.name, "a marker's name"),
             "value": text(m.value, "a marker's value"),
         }

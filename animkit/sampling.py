@@ -34,6 +34,16 @@ def binding_of(clip: Clip, skeleton: Skeleton) -> Any:
     return by_skeleton[skeleton]
 
 
+def matched_joints(clip: Clip, skeleton: Skeleton) -> dict[str, int]:
+    """The joint of each target that has one."""
+    found, first = {}, 0
+    for target, keyed in clip.channels.items():
+        if keyed and (joint := lib.ak_clip_match(clip._c, first, skeleton._c)) >= 0:
+            found[target] = joint
+        first += len(keyed)
+    return found
+
+
 def sample(
     clip: Clip,
     skeleton: Skeleton,

@@ -11,16 +11,15 @@ from animkit.check.clips import (
     best_fit,
     check_channels,
     check_seam,
-    matches,
     transform_targets,
 )
 from animkit.check.finding import Finding, quoted, respell, under
 from animkit.check.graphs import check_graph
-from animkit.clip import Clip, Marker, Priority
+from animkit.clip import Clip, Marker, Priority, without_namespace
 from animkit.config import AnimConfig
 from animkit.graph import Graph
 from animkit.layer import LayerConfig
-from animkit.sampling import sample
+from animkit.sampling import matched_joints, sample
 from animkit.skeleton import Skeleton
 
 if TYPE_CHECKING:
@@ -99,9 +98,11 @@ def _entry(name: str, config: AnimConfig, clip: Clip, bodies: Bodies) -> _Entry:
     priority = clip.priority if config.priority is None else Priority.parse(config.priority)
     targets, skeleton = transform_targets(clip), best_fit(clip, bodies)
     if skeleton is None:
-        keyed = frozenset(target.rpartition(":")[2] for target in targets)
+        keyed = frozenset(without_namespace(target) for target in targets)
         return _Entry(name, config, priority, keyed, keyed, None)
-    joints = [joint for target, joint in matches(clip, skeleton).items() if target in targets]
+    joints = [
+        joint for target, joint in matched_joints(clip, skeleton).items() if target in targets
+    ]
     poses = sample(clip, skeleton, np.linspace(0, clip.length, 32), "local")
     rest = np.hstack([skeleton.translations, skeleton.rotations, skeleton.scales])
     poses[..., 3:7] *= np.where((poses * rest)[..., 3:7].sum(axis=2, keepdims=True) < 0, -1, 1)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from animkit._native import lib
 from animkit.check.finding import Finding, Keys, quoted, respell
-from animkit.clip import Clip
+from animkit.clip import Clip, without_namespace
 from animkit.clip import Keys as Curve
 from animkit.errors import ArgumentError
+from animkit.sampling import matched_joints
 from animkit.skeleton import Skeleton
 
 # The least gap that counts: degrees, a share of the clip's longest translation, and a factor.
@@ -35,24 +35,16 @@ def transform_targets(clip: Clip) -> list[str]:
     return [to for to, keyed in clip.channels.items() if to and keyed.keys() & _VISIBLE.keys()]
 
 
-def matches(clip: Clip, skeleton: Skeleton) -> dict[str, int]:
-    """The joint of each target that has one."""
-    found, first = {}, 0
-    for target, keyed in clip.channels.items():
-        if keyed and (joint := lib.ak_clip_match(clip._c, first, skeleton._c)) >= 0:
-            found[target] = joint
-        first += len(keyed)
-    return found
-
-
 def best_fit(clip: Clip, bodies: Bodies) -> Skeleton | None:
-    return max(bodies.skeletons, key=lambda skeleton: len(matches(clip, skeleton)), default=None)
+    return max(
+        bodies.skeletons, key=lambda skeleton: len(matched_joints(clip, skeleton)), default=None
+    )
 
 
 def check_channels(clip: Clip, bodies: Bodies, keys: Keys) -> Iterator[Finding]:
     if (skeleton := best_fit(clip, bodies)) is None:
         return
-    known = {*matches(clip, skeleton), *bodies.nodes}
+    known = {*matched_joints(clip, skeleton), *bodies.nodes}
     if lost := [target for target in transform_targets(clip) if target not in known]:
         yield Finding(
             "unmatched-channel",
@@ -66,7 +58,7 @@ def check_seam(
     clip: Clip, keys: Keys, root_motion: Collection[str | None] = ()
 ) -> Iterator[Finding]:
     """For a clip that loops. The joints in ``root_motion`` are meant to end elsewhere."""
-    roots = {_bare(name) for name in root_motion if name}
+    roots = {without_namespace(name) for name in root_motion if name}
     curves = [
         (target, prop, curve)
         for target, keyed in clip.channels.items()
@@ -78,7 +70,7 @@ def check_seam(
     gaps = [
         (gap / visible[prop], gap, target, prop)
         for target, prop, curve in curves
-        if _bare(target) not in roots
+        if without_namespace(target) not in roots
         and curve.times[-1] <= clip.length
         and (gap := _jump(curve, prop)) > visible[prop]
     ]
@@ -94,10 +86,6 @@ def check_seam(
         f"jumps by {amount} from its end to its start",
         f"Make the last pose the same as the first, or play it once or as pingpong.{travel}",
     )
-
-
-def _bare(name: str) -> str:
-    return name.rpartition(":")[2]
 
 
 def _jump(curve: Curve, prop: str) -> float:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from animkit._arrays import input_array, snapped_times
-from animkit._native import encode, number, seconds
+from animkit._arrays import input_array, snapped_time
+from animkit._native import encode, seconds
 from animkit.clip import Keys
 from animkit.errors import ArgumentError
 
@@ -46,7 +46,7 @@ class Key(NamedTuple):
 
 def key_time(time: object, what: str = "time") -> float:
     """The time as a clip would store it, so that times can be compared exactly."""
-    stored = seconds(int(snapped_times(number(time, what), what)))
+    stored = seconds(snapped_time(time, what))
     if stored < 0:
         raise ArgumentError(f"{what} must not be negative, got {time}")
     return stored

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from animkit.clip import Clip, Keys
+from animkit.clip import Clip, Keys, without_namespace
 from animkit.editor.keys import TrackName
 from animkit.errors import ArgumentError, StateError, UnknownNameError
 from animkit.formats.transforms import decompose
@@ -65,8 +65,8 @@ def joint_of(root: Node, target: str) -> str | None:
     names = root.skeleton.names if isinstance(root, Model) and root.skeleton else ()
     if target in names:
         return target
-    bare = target.rpartition(":")[2]
-    return next((name for name in names if bare and name.rpartition(":")[2] == bare), None)
+    bare = without_namespace(target)
+    return next((name for name in names if bare and without_namespace(name) == bare), None)
 
 
 def current_values(

@@ -12,6 +12,7 @@ from animkit.formats.files import InputFile
 from animkit.formats.options import LoadOptions
 from animkit.graph import Graph
 from animkit.graph.from_c import graph_from_c
+from animkit.sprites.clips import is_sprite_clip
 from animkit.sprites.sheet import SpriteSheet, sheet_arguments
 
 
@@ -81,7 +82,7 @@ def _graphs(file: InputFile, loaded: Any, clips: dict[str, Clip]) -> dict[str, G
 
 
 def _sheet(sheet: Any, clips: dict[str, Clip]) -> SpriteSheet:
-    own = {name: clip for name, clip in clips.items() if "frame" in clip.channels.get("", ())}
+    own = {name: clip for name, clip in clips.items() if is_sprite_clip(clip)}
     return SpriteSheet(**sheet_arguments(sheet), clips=own)
 
 

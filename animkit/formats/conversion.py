@@ -10,7 +10,7 @@ import numpy as np
 from animkit._log import logger
 from animkit._native import encode, flag, number
 from animkit.bundle import Bundle
-from animkit.clip import Clip, Keys
+from animkit.clip import Clip, Keys, without_namespace
 from animkit.errors import ArgumentError, did_you_mean
 from animkit.formats.transforms import Floats, decompose
 from animkit.skeleton import Skeleton
@@ -111,7 +111,7 @@ def _check_choice(value: object, what: str, choices: Mapping[str, object]) -> No
 
 
 def _bare(name: str) -> str:
-    return name.rpartition(":")[2] or name
+    return without_namespace(name) or name
 
 
 def _scaled(bundle: Bundle, factor: float) -> Bundle:

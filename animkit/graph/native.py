@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, get_args
 
-from animkit._arrays import snapped_times
+from animkit._arrays import snapped_time
 from animkit._native import create, encode, ffi, flicks, lib, new_def
 from animkit.graph.parts import Blend, Comparison, State, StateEvent, Transition
 from animkit.loop import loop_code
@@ -83,7 +83,7 @@ class _Writer:
 
     def _event(self, event: StateEvent) -> tuple[Any, int, int]:
         frame = lib.AK_UNSET if event.frame is None else event.frame
-        return self._text(event.name), int(snapped_times(event.at or 0, "at")), frame
+        return self._text(event.name), snapped_time(event.at or 0, "at"), frame
 
     def _state(self, name: str, state: State) -> dict[str, Any]:
         return {

@@ -12,6 +12,10 @@ from animkit.sprites.fields import listed, table, whole
 _FIELDS = ("range", "frames", "fps", "durations", "loop", "events")
 
 
+def is_sprite_clip(clip: Clip) -> bool:
+    return "frame" in clip.channels.get("", ())
+
+
 def sprite_clip(name: str, given: object, frame_count: int) -> Clip:
     """A clip for a sheet of ``frame_count`` frames."""
     encode(name, "a clip's name")

@@ -13,6 +13,7 @@ from animkit.formats.names import claim_name
 from animkit.formats.ron import Map, Variant
 from animkit.graph import Graph
 from animkit.graph.parts import Blend, Condition, State, Transition
+from animkit.sprites.clips import is_sprite_clip
 
 
 def to_bytes(bundle: Bundle) -> bytes:
@@ -26,10 +27,6 @@ def _refusal(what: str) -> ArgumentError:
     return ArgumentError(f"a .animsm file cannot hold {what}; a .akb file can")
 
 
-def _is_sprite(clip: Clip) -> bool:
-    return "frame" in clip.channels.get("", ())
-
-
 class _Writer:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
@@ -37,7 +34,7 @@ class _Writer:
         self._tree_names = set(graph.trees)
         clips = (clip for state in graph.states.values() for clip in self._clips(state))
         fade = lib.AK_DEFAULT_GRAPH_FADE / SECOND if graph.fade is None else graph.fade
-        self._fade = 0.0 if all(map(_is_sprite, clips)) else fade
+        self._fade = 0.0 if all(map(is_sprite_clip, clips)) else fade
 
     def document(self) -> dict[str, object]:
         graph, states, transitions = self._graph, [], list[object]()
@@ -149,6 +146,6 @@ class _Writer:
 
 
 def _own_loop(clip: Clip) -> str:
-    if not _is_sprite(clip):
+    if not is_sprite_clip(clip):
         return "loop"
     return "pingpong" if clip.pingpong else "loop" if clip.looped else "once"
