@@ -11,6 +11,8 @@ from animkit import errors
 from animkit._cffi import ffi, lib
 
 __all__ = [
+    "MAX_MAGNITUDE",
+    "MAX_SECONDS",
     "SECOND",
     "check",
     "create",
@@ -28,6 +30,8 @@ __all__ = [
 ]
 
 SECOND: int = lib.AK_SECOND
+MAX_SECONDS: int = lib.AK_MAX_DURATION // SECOND
+MAX_MAGNITUDE = float(lib.AK_MAX_MAGNITUDE)
 
 _ERROR_TYPES: dict[int, type[errors.AnimKitError]] = {
     lib.AK_ERROR_ARGUMENT: errors.ArgumentError,

@@ -11,6 +11,8 @@ from animkit.errors import ArgumentError, FormatError, MissingFileError, did_you
 
 StrPath = str | os.PathLike[str]
 
+_HEAD_BYTES = 4096
+
 
 class InputFile:
     """An open file that is read by ranges, so that parts nobody needs cost nothing."""
@@ -42,6 +44,10 @@ class InputFile:
 
     def error(self, problem: str) -> FormatError:
         return FormatError(f"{self.path}: {problem}")
+
+    def head(self) -> bytes:
+        """Enough of its start to tell its format by."""
+        return self.read(0, min(self.size, _HEAD_BYTES))
 
     def read(self, offset: int, length: int) -> bytes:
         """Exactly these bytes."""
@@ -81,6 +87,22 @@ def write_file(path: StrPath, contents: bytes) -> None:
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
+
+
+def list_folder(folder: StrPath) -> list[Path]:
+    try:
+        return sorted(Path(folder).iterdir())
+    except (TypeError, ValueError):
+        raise ArgumentError(f"expected the path of a folder, got {folder!r:.100}") from None
+    except FileNotFoundError:
+        raise MissingFileError(f"{folder}: no such folder") from None
+    except OSError as error:
+        raise FormatError(f"{folder}: cannot be listed: {error.strerror}") from None
+
+
+def is_users_file(path: Path) -> bool:
+    """Not a folder, nor the "._" file that macOS leaves beside each one on a foreign disk."""
+    return not path.name.startswith("._") and not path.is_dir()
 
 
 def path_in(folder: Path, name: str) -> Path:

@@ -6,8 +6,8 @@ from pathlib import Path
 from animkit._log import logger
 from animkit.bundle import Bundle
 from animkit.clip import Clip
-from animkit.errors import ArgumentError, FormatError, MissingFileError
-from animkit.formats.files import StrPath, stem_of
+from animkit.errors import FormatError
+from animkit.formats.files import StrPath, is_users_file, list_folder, stem_of
 from animkit.formats.ids import load_cached
 from animkit.formats.loader import SUFFIXES, load
 
@@ -19,7 +19,7 @@ def clips_in_folder(folder: Path, cache: dict[Path, Bundle]) -> dict[str, Clip]:
     clips: dict[str, Clip] = {}
     sources: dict[str, Path] = {}
     # A .anim file is extracted from a model and then edited, so it wins over the model's clip.
-    for path in sorted(filter(_may_hold_clips, _list(folder)), key=_is_anim):
+    for path in sorted(filter(_may_hold_clips, list_folder(folder)), key=_is_anim):
         try:
             found = load_cached(path.name, folder, cache).clips
         except FormatError as error:
@@ -43,8 +43,7 @@ def _is_anim(path: Path) -> bool:
 
 def _may_hold_clips(path: Path) -> bool:
     suffix = path.suffix.lower()
-    is_metadata = path.name.startswith("._")  # macOS leaves these on a foreign disk
-    return suffix in SUFFIXES and suffix != ".animsm" and not is_metadata and not path.is_dir()
+    return suffix in SUFFIXES and suffix != ".animsm" and is_users_file(path)
 
 
 def load_folder(folder: StrPath) -> dict[str, Clip]:
@@ -65,20 +64,9 @@ def load_folder(folder: StrPath) -> dict[str, Clip]:
     return clips
 
 
-def _list(folder: StrPath) -> list[Path]:
-    try:
-        return sorted(Path(folder).iterdir())
-    except (TypeError, ValueError):
-        raise ArgumentError(f"expected the path of a folder, got {folder!r:.100}") from None
-    except FileNotFoundError:
-        raise MissingFileError(f"{folder}: no such folder") from None
-    except OSError as error:
-        raise FormatError(f"{folder}: cannot be listed: {error.strerror}") from None
-
-
 def _files_by_id(folder: StrPath) -> dict[str, Path]:
     files: dict[str, Path] = {}
-    for path in _list(folder):
+    for path in list_folder(folder):
         if (match := _ASSET_FILE.fullmatch(path.name)) and not path.is_dir():
             asset_id = f"rbxassetid://{match[1]}"
             if (first := files.setdefault(asset_id, path)) != path:

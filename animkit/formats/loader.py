@@ -19,8 +19,6 @@ SUFFIXES = (
     *(".rbxm", ".rbxmx", ".rbxl", ".rbxlx"),
 )
 
-_HEAD_BYTES = 4096
-
 
 @dataclass(frozen=True)
 class _Format:
@@ -88,7 +86,7 @@ def load(
 
 
 def _read(file: InputFile, options: LoadOptions) -> Measured:
-    head = file.read(0, min(file.size, _HEAD_BYTES))
+    head = file.head()
     for candidate in _FORMATS:
         if candidate.recognises(head):
             found = candidate.read(file, options)

@@ -5,12 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from animkit.formats.scene import Curve, slerp
-from animkit.formats.transforms import Floats
+from animkit.formats.transforms import COLUMNS, Floats
 
 # Of a quaternion's parts, and of a translation or scale relative to its largest value.
 _TOLERANCE = 5e-5
 _SHORTEST_SECONDS = 2e-4
-_PARTS = {"translation": slice(0, 3), "rotation": slice(3, 7), "scale": slice(7, 10)}
 
 Evaluate = Callable[[Floats], Floats]
 
@@ -23,7 +22,7 @@ def resample(evaluate: Evaluate, times: Floats) -> dict[str, Curve]:
     """
     values = evaluate(times)
     all_times, all_values = [times], [values]
-    needed = {prop: [np.ones(len(times), bool)] for prop in _PARTS}
+    needed = {prop: [np.ones(len(times), bool)] for prop in COLUMNS}
     spans, ends = _neighbours(times[None]), _neighbours(values[None])
     while len(spans):
         inner_times = spans @ np.array([[2, 1], [1, 2]]) / 3
@@ -31,7 +30,7 @@ def resample(evaluate: Evaluate, times: Floats) -> dict[str, Curve]:
         all_times.append(inner_times.ravel())
         all_values.append(inner.reshape(-1, 10))
         divide = np.zeros(len(spans), bool)
-        for prop, part in _PARTS.items():
+        for prop, part in COLUMNS.items():
             size = 1 if prop == "rotation" else np.abs(values[:, part]).max() + 1e-6
             strays = _error(ends[..., part], inner[..., part]) > _TOLERANCE * size
             needed[prop].append(strays.repeat(2))
@@ -42,7 +41,7 @@ def resample(evaluate: Evaluate, times: Floats) -> dict[str, Curve]:
     times, values = np.concatenate(all_times), np.vstack(all_values)
     order = times.argsort(kind="stable")
     curves = {}
-    for prop, part in _PARTS.items():
+    for prop, part in COLUMNS.items():
         keys = order[np.concatenate(needed[prop])[order]]
         if (values[keys, part] == values[0, part]).all():
             keys = keys[:1]

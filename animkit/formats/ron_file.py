@@ -8,7 +8,7 @@ from animkit.bundle import Bundle
 from animkit.clip import Clip
 from animkit.errors import FormatError
 from animkit.formats import anim, animsm, ron
-from animkit.formats.files import InputFile, stem_of
+from animkit.formats.files import InputFile, is_users_file, list_folder, stem_of
 from animkit.formats.options import LoadOptions
 from animkit.formats.text import read_text_range
 
@@ -33,15 +33,8 @@ def _read_clip(path: Path) -> Clip:
 
 
 def _clip_files(folder: Path) -> dict[str, Path]:
-    try:
-        paths = sorted(folder.iterdir())
-    except OSError as error:
-        raise FormatError(f"{folder}: cannot be listed: {error.strerror}") from None
-    return {
-        stem_of(path): path
-        for path in paths  # macOS leaves a "._" file beside each one on a foreign disk
-        if path.suffix.lower() == ".anim" and not path.name.startswith("._") and not path.is_dir()
-    }
+    paths = (path for path in list_folder(folder) if path.suffix.lower() == ".anim")
+    return {stem_of(path): path for path in paths if is_users_file(path)}
 
 
 def _parse(file: InputFile) -> ron.Value:

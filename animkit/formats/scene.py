@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from animkit._log import logger
+from animkit._native import MAX_SECONDS
 from animkit.clip import Clip, Keys
 from animkit.errors import ArgumentError, FormatError
 from animkit.formats.transforms import Floats, Transform
 from animkit.skeleton import Skeleton
 
 MAX_DEPTH = 1024
-MAX_SECONDS = 86_400
 _MOST_NAMED = 5
 
 

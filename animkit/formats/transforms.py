@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
+# Of a local transform as a row of ten numbers.
+COLUMNS = {"translation": slice(0, 3), "rotation": slice(3, 7), "scale": slice(7, 10)}
+
 # The cosine between two axes that still counts as a right angle written with few digits.
 _SHEAR_TOLERANCE = 1e-4
 

@@ -1,13 +1,12 @@
 """The RON form of an animator component."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path, PureWindowsPath
 from typing import TypeVar
 
 from animkit.clip import Clip
-from animkit.errors import AnimKitError, FormatError
+from animkit.errors import FormatError
 from animkit.formats import ron
 from animkit.formats.files import StrPath, path_in
 from animkit.formats.graphs import load_graph
@@ -37,7 +36,7 @@ def load_animator(path: StrPath) -> AnimatorComponent:
     default_clip = _optional(root, "default_clip", Value.string, None)
     blend_duration = _optional(root, "blend_duration", Value.number, 0.2)
     layers = [_layer(entry) for entry in root.listed("layers")]
-    with _at(root):
+    with root.blamed():
         return AnimatorComponent(
             slots,
             default_clip=default_clip,
@@ -46,14 +45,6 @@ def load_animator(path: StrPath) -> AnimatorComponent:
             layers=layers,
             name=Path(path).stem,
         )
-
-
-@contextmanager
-def _at(value: Value) -> Iterator[None]:
-    try:
-        yield
-    except AnimKitError as error:
-        raise value.error(str(error)) from None
 
 
 def _optional(struct: Value, name: str, read: Callable[[Value], T], default: T) -> T:
@@ -73,7 +64,7 @@ def _file(value: Value, folder: Path) -> Path:
 
 def _clip(value: Value, folder: Path) -> Clip:
     path = _file(value, folder)
-    with _at(value):
+    with value.blamed():
         clips = list(load(path).clips.values())
         if len(clips) != 1:
             raise FormatError(f"{path}: a slot needs a file of one clip, and this has {len(clips)}")
@@ -86,13 +77,13 @@ def _slot(entry: Value, folder: Path) -> ClipSlot:
     speed = _optional(entry, "speed", Value.number, 1.0)
     blend_in = _optional(entry, "blend_in", Value.number, None)
     blend_out = _optional(entry, "blend_out", Value.number, None)
-    with _at(entry):
+    with entry.blamed():
         return ClipSlot(clip, looping=looping, speed=speed, blend_in=blend_in, blend_out=blend_out)
 
 
 def _machine(value: Value, folder: Path, slots: dict[str, ClipSlot]) -> Graph:
     path = _file(value, folder)
-    with _at(value):
+    with value.blamed():
         return load_graph(path, {name: slot.clip for name, slot in slots.items()})
 
 

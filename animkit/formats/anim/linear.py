@@ -10,6 +10,7 @@ from animkit._arrays import snapped_times
 from animkit._native import SECOND
 from animkit.clip import Clip, Keys
 from animkit.errors import ArgumentError
+from animkit.formats.transforms import COLUMNS
 from animkit.sampling import sample
 from animkit.skeleton import Skeleton
 
@@ -23,7 +24,6 @@ Curve = Callable[[NDArray[np.floating]], Floats]
 _JUMP_SECONDS = 1e-6
 # Uneven, so that no spin or staircase can pass through all of them unseen.
 _PROBES = np.array([0.02, 0.13, 0.24, 0.37, 0.5, 0.61, 0.73, 0.86, 0.98]) + math.pi / 1e4
-_COLUMNS = {"translation": slice(0, 3), "rotation": slice(3, 7), "scale": slice(7, 10)}
 _JOINT = "joint"
 
 
@@ -34,7 +34,7 @@ def joint_curve(
     skeleton = Skeleton([_JOINT], [-1]) if rest is None else rest
     channels = {skeleton.names[0]: {prop: keys}}
     clip = Clip("curve", channels, nlerp=nlerp, from_rest=rest is not None)
-    return lambda times: sample(clip, skeleton, times, "local")[:, 0, _COLUMNS[prop]]
+    return lambda times: sample(clip, skeleton, times, "local")[:, 0, COLUMNS[prop]]
 
 
 def number_curve(keys: Keys) -> Curve:

@@ -6,7 +6,6 @@ import re
 import numpy as np
 
 from animkit.easing import easing_name, parse_easing
-from animkit.errors import AnimKitError
 from animkit.formats.ron import Value, Variant
 
 BONE_FIELDS = {"translation": "translations", "rotation": "rotations", "scale": "scales"}
@@ -52,10 +51,8 @@ def read_interpolation(interp: Value) -> str:
         name = f"Elastic({_decimal(abs(easing.numbers(1)[0]))})"
     else:
         easing.members(0)
-    try:
+    with easing.blamed():
         parse_easing(name)
-    except AnimKitError as error:
-        raise easing.error(str(error)) from None
     return name
 
 

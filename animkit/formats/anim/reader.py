@@ -1,22 +1,17 @@
 """A .anim file to a clip."""
 
 import itertools
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
 
 from animkit._log import logger
-from animkit._native import encode
+from animkit._native import MAX_MAGNITUDE, MAX_SECONDS, encode
 from animkit.clip import Clip, Keys, Marker
-from animkit.errors import ArgumentError
 from animkit.formats.anim.linear import joint_curve, linear_keys
 from animkit.formats.anim.names import BONE_FIELDS, MODEL, WEIGHTS, property_of, read_interpolation
 from animkit.formats.ron import Value
 
-_MAX_SECONDS = 86_400
-_MAX_MAGNITUDE = 1e15
 _MAX_WARNINGS = 10
 
 _WIDTHS = {"Float": 1, "Vec3": 3, "Quat": 4, "Color": 4, "Bool": 1}
@@ -89,7 +84,7 @@ def read(root: Value) -> Clip:
             channels.warn(
                 entry, f'the marker "{marker.name:.100}" is after the end, so is left out'
             )
-    with _blaming(root):
+    with root.blamed():
         return Clip(
             name,
             channels.nested(muted=False),
@@ -99,31 +94,24 @@ def read(root: Value) -> Clip:
         )
 
 
-@contextmanager
-def _blaming(value: Value) -> Iterator[None]:
-    try:
-        yield
-    except ArgumentError as error:
-        raise value.error(str(error)) from None
-
-
 def _text(value: Value) -> str:
-    with _blaming(value):
-        return encode(value.string(), "a name").decode()
+    text = value.string()
+    with value.blamed():
+        return encode(text, "a name").decode()
 
 
 def _time(value: Value) -> float:
     time = value.number()
-    if not 0 <= time <= _MAX_SECONDS:
-        raise value.error(f"a time must be from 0 to {_MAX_SECONDS} seconds, got {time:g}")
+    if not 0 <= time <= MAX_SECONDS:
+        raise value.error(f"a time must be from 0 to {MAX_SECONDS} seconds, got {time:g}")
     return float(np.float32(time))  # only then can Keys tell that 0.33333334 is a third
 
 
 def _numbers(value: Value, type_name: str) -> list[float]:
     numbers = value.numbers(_WIDTHS[type_name])
     for number in numbers:
-        if not abs(number) <= _MAX_MAGNITUDE:
-            raise value.error(f"a number must be within ±{_MAX_MAGNITUDE:g}, got {number:g}")
+        if not abs(number) <= MAX_MAGNITUDE:
+            raise value.error(f"a number must be within ±{MAX_MAGNITUDE:g}, got {number:g}")
     if type_name == "Quat" and not any(numbers):
         raise value.error("this is not a rotation; the identity is (0, 0, 0, 1)")
     return numbers
@@ -153,7 +141,7 @@ def _read_property(track: Value, channels: _Channels) -> None:
     for run in runs[:-1]:  # nothing blends from one type to another
         run[-1] = run[-1]._replace(interpolation="step")
     runs = [run for run in runs if run[0].type in types]
-    with _blaming(track):
+    with track.blamed():
         if len({run[0].type for run in runs}) > 1:
             runs = [_as_quaternions(run) if run[0].type == "Vec3" else run for run in runs]
         if runs:

@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from animkit._log import logger
-from animkit._native import SECOND, lib
+from animkit._native import MAX_MAGNITUDE, MAX_SECONDS
 from animkit.clip import Clip
-from animkit.errors import AnimKitError, ArgumentError, UnknownNameError, did_you_mean
+from animkit.errors import did_you_mean
 from animkit.formats import ron
 from animkit.formats.files import StrPath
 from animkit.formats.ron import Value
@@ -17,8 +17,6 @@ from animkit.graph.describing import Description
 FADE = 0.2
 PAIRS = {"Lerp": ("a", "b"), "Additive": ("base", "overlay")}
 
-_MAX_SECONDS = lib.AK_MAX_DURATION / SECOND
-_MAX_MAGNITUDE = 1e15
 _MOTIONS = ("Clip", "BlendTree")
 _COMPARISONS = {"FloatGreater": "gt", "FloatLess": "lt"}
 _TRUTHS = {"BoolTrue": True, "BoolFalse": False}
@@ -71,19 +69,15 @@ class Machine:
                 raise use.error(
                     f'there is no clip "{slot:.100}"{hint or did_you_mean(slot, clips)}'
                 )
-        try:
+        with self._document.blamed():
             return Graph(clips, **self.description)
-        except (ArgumentError, UnknownNameError) as error:
-            raise self._document.error(str(error)) from None
 
     def _check_nesting(self, trees: Mapping[str, Description]) -> None:
         slots: Mapping[str, Any] = self.slots  # only their names are looked at
         reader = reading.Reader(slots, trees, self._kinds, ())
         for name, tree in self._trees.items():
-            try:
+            with tree.blamed():
                 reader.tree(name)
-            except AnimKitError as error:
-                raise tree.error(str(error)) from None
 
     def _clip(self, slot: Value) -> Description:
         self.slots.setdefault(slot.string(), slot)
@@ -180,11 +174,11 @@ def _known(kind: str, value: Value, names: Collection[str]) -> str:
     return name
 
 
-def _number(value: Value, low: float = -_MAX_MAGNITUDE, high: float = _MAX_MAGNITUDE) -> float:
+def _number(value: Value, low: float = -MAX_MAGNITUDE, high: float = MAX_MAGNITUDE) -> float:
     if not low <= value.number() <= high:
         raise value.error(f"expected a number from {low:g} to {high:g}, got {value.number():g}")
     return value.number()
 
 
 def _seconds(value: Value) -> float:
-    return _number(value, 0, _MAX_SECONDS)
+    return _number(value, 0, MAX_SECONDS)

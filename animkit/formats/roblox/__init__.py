@@ -18,7 +18,6 @@ from animkit.formats.text import peek_text
 from animkit.sequences.packing import load_keyframe_sequence
 from animkit.sequences.source import KeyframeSequence
 
-_HEAD_BYTES = 4096
 _ROOT_ELEMENT = re.compile(r"<(!DOCTYPE\s+)?roblox\b")
 _UNSUPPORTED = {
     "CurveAnimation": "only KeyframeSequences are read",
@@ -68,14 +67,14 @@ def read(file: InputFile, options: LoadOptions) -> Bundle:
 def read_keyframe_sequences(path: StrPath) -> dict[str, KeyframeSequence]:
     """A Roblox file's sequences as they are stored, under the names that ``load`` gives them."""
     with InputFile(path) as file:
-        if not is_roblox(file.read(0, min(file.size, _HEAD_BYTES))):
+        if not is_roblox(file.head()):
             raise file.error("byte 0: not a Roblox model or place")
         found = find_sequences(_read_instances(file), file)
     return {name: read_sequence(name, instance) for name, instance in found.items()}
 
 
 def _read_instances(file: InputFile) -> list[Instance]:
-    is_binary = file.read(0, min(file.size, len(binary.MAGIC))) == binary.MAGIC
+    is_binary = file.head().startswith(binary.MAGIC)
     instances = binary.read_instances(file) if is_binary else xml.read_instances(file)
     for class_name, why in _UNSUPPORTED.items():
         warn_of_skipped(file, [each for each in instances if each.class_name == class_name], why)

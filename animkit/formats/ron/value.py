@@ -1,8 +1,10 @@
 """A value that was read from RON text, and knows where it stood."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from animkit.errors import FormatError, did_you_mean
+from animkit.errors import AnimKitError, FormatError, did_you_mean
 
 
 class Source(NamedTuple):
@@ -40,6 +42,14 @@ class Value:
 
     def error(self, problem: str) -> FormatError:
         return self._source.error(self._offset, problem)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Turns an error in what is made of this value into a FormatError at its place."""
+        try:
+            yield
+        except AnimKitError as error:
+            raise self.error(str(error)) from None
 
     def _expect(self, kind: str) -> Any:
         if self.kind != kind:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from pxr import Sdf, Usd, UsdGeom, UsdSkel
 
+from animkit._native import MAX_MAGNITUDE
 from animkit.errors import ArgumentError
 from animkit.formats.names import claim_name, unique_names
 from animkit.formats.scene import MAX_DEPTH, Joint, place
@@ -79,7 +80,7 @@ def leaf(joint_path: str) -> str:
 
 
 def split(matrix: Floats) -> list[Transform]:
-    if not (np.abs(matrix) <= 1e15).all():
+    if not (np.abs(matrix) <= MAX_MAGNITUDE).all():
         raise ArgumentError("a transform is not finite, or is beyond the limit of 1e15")
     return decompose(matrix)
 
