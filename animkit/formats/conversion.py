@@ -12,6 +12,7 @@ from animkit._native import encode, flag, number
 from animkit.bundle import Bundle
 from animkit.clip import Clip, Keys, without_namespace
 from animkit.errors import ArgumentError, did_you_mean
+from animkit.formats.linear import joint_curve, linear_keys
 from animkit.formats.transforms import Floats, decompose
 from animkit.skeleton import Skeleton
 
@@ -187,6 +188,8 @@ def _mapped_channels(
     for target in filter(chosen, channels):
         for prop in maps.keys() & channels[target].keys():
             keys, matrix = channels[target][prop], maps[prop].T
+            if prop == "rotation" and keys.values.shape[1] == 3:  # no matrix turns Euler angles
+                keys = linear_keys(joint_curve(keys, prop), keys.times, "rotation")
             channels[target][prop] = Keys(
                 keys.times,
                 np.dot(keys.values, matrix),

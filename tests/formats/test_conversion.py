@@ -50,6 +50,16 @@ def test_units_and_up_move_every_pose_as_a_whole(from_rest):
     assert converted.clips["Move"].markers == bundle.clips["Move"].markers
 
 
+def test_up_turns_a_root_that_spins_by_euler_angles(tmp_path):
+    spin = ak.Clip("Move", {"Hips": {"rotation": ak.Keys([0, 1], [(0, 0, 0), (0, 0, 360)])}})
+    ak.save(tmp_path / "spin.akb", ak.Bundle(ak.Skeleton(["Hips"], [-1]), [spin]))
+    turned = poses(ak.load(tmp_path / "spin.akb", up="y", file_up="z"))[:, 0]
+    angles = 2 * np.pi * TIMES
+    x_axes = np.column_stack([np.cos(angles), 0 * angles, -np.sin(angles)])
+    np.testing.assert_allclose(turned[:, :3, 0], x_axes, atol=np.radians(0.1))
+    np.testing.assert_allclose(turned[:, :3, 2], [AXES["y"]] * len(TIMES), atol=1e-5)
+
+
 @pytest.mark.parametrize("up", AXES)
 def test_any_axis_turns_to_any_other_without_mirroring(up):
     for file_up, axis in AXES.items():

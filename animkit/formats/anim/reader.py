@@ -8,8 +8,8 @@ import numpy as np
 from animkit._log import logger
 from animkit._native import MAX_MAGNITUDE, MAX_SECONDS, encode
 from animkit.clip import Clip, Keys, Marker
-from animkit.formats.anim.linear import joint_curve, linear_keys
 from animkit.formats.anim.names import BONE_FIELDS, MODEL, WEIGHTS, property_of, read_interpolation
+from animkit.formats.linear import joint_curve, linear_keys
 from animkit.formats.ron import Value
 
 _MAX_WARNINGS = 10

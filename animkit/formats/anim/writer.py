@@ -10,8 +10,8 @@ from animkit.bundle import Bundle
 from animkit.clip import Clip, Keys, Priority
 from animkit.errors import ArgumentError
 from animkit.formats.anim import names
-from animkit.formats.anim.linear import joint_curve, linear_keys, number_curve
 from animkit.formats.anim.names import BONE_FIELDS, MODEL, WEIGHTS
+from animkit.formats.linear import joint_curve, linear_keys, number_curve
 from animkit.formats.ron import Variant, dumps
 from animkit.skeleton import Skeleton
 
