@@ -24,6 +24,8 @@ def load_graph(
     """
     if clips is not None:
         with InputFile(path) as file:
+            if not ron_file.is_ron(file.head()):
+                raise file.error("clips fill the slots of a .animsm file, and this is not one")
             machine = ron_file.read_machine(file)
         given = load_clips(clips) if isinstance(clips, str | os.PathLike) else Bundle(None, clips)
         return machine.graph(given.clips)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from animkit._native import flag
 from animkit.bundle import Bundle
 from animkit.errors import ArgumentError
-from animkit.formats import akb, anim, bvh, fbx, gltf, json_file, roblox, ron_file, usd
+from animkit.formats import akb, bvh, fbx, gltf, json_file, roblox, ron_file, usd
 from animkit.formats.conversion import METRES, Conversion, Measured
 from animkit.formats.files import InputFile, StrPath
 from animkit.formats.options import BvhPositions, LoadOptions
@@ -36,7 +36,7 @@ _FORMATS = (
     _Format("USD", usd.is_usd, usd.read),
     _Format("BVH", bvh.is_bvh, bvh.read),
     _Format("Roblox", roblox.is_roblox, roblox.read, metres=METRES["studs"]),
-    _Format(".anim, .animsm", anim.is_anim, ron_file.read),
+    _Format(".anim, .animsm", ron_file.is_ron, ron_file.read),
 )
 
 

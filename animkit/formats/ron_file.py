@@ -1,5 +1,6 @@
 """Tells a .anim file from a .animsm file, and finds the clips that the second one names."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -10,7 +11,14 @@ from animkit.errors import FormatError
 from animkit.formats import anim, animsm, ron
 from animkit.formats.files import InputFile, is_users_file, list_folder, stem_of
 from animkit.formats.options import LoadOptions
-from animkit.formats.text import read_text_range
+from animkit.formats.text import peek_text, read_text_range
+
+# A comment may be longer than the head, and no other format begins with one like these.
+_START = re.compile(r"\s*+(?:/[/*]|#!\[|AnimClip\b|\w*+\s*+\(\s*+(?:/[/*]|\w+\s*:)|\()")
+
+
+def is_ron(head: bytes) -> bool:
+    return _START.match(peek_text(head)) is not None
 
 
 def read(file: InputFile, _options: LoadOptions) -> Bundle:

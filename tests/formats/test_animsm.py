@@ -112,6 +112,12 @@ def test_a_missing_clip_is_named_where_it_is_used(path):
         ak.load_graph(path)
 
 
+def test_clips_are_refused_for_a_file_that_has_no_slots(tmp_path):
+    ak.save(tmp_path / "all.akb", ak.Bundle(None, CLIPS))
+    with pytest.raises(ak.FormatError, match=r"all\.akb: clips fill the slots of a \.animsm file"):
+        ak.load_graph(tmp_path / "all.akb", CLIPS)
+
+
 def test_a_file_or_a_folder_of_clips_gives_a_state_for_each(tmp_path, path):
     with pytest.raises(ak.FormatError, match="no clips to make states of"):
         ak.load_graph(tmp_path)
