@@ -359,7 +359,7 @@ class ClipsByName(dict[str, Clip]):
         for key, clip in named:
             if not isinstance(clip, Clip):
                 raise ArgumentError(f"each of clips must be a Clip, got {clip!r:.100}")
-            name = clip.name if key is None else key
+            name = clip.name if key is None else encode(key, "a clip's name").decode()
             if name in found:
                 raise ArgumentError(f'two clips are named "{name:.100}"')
             found[name] = clip

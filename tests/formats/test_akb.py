@@ -150,12 +150,18 @@ def test_a_clip_is_saved_alone_under_any_case_of_the_extension(tmp_path):
     assert (bundle.skeleton, list(bundle.clips)) == (None, ["Wave"])
 
 
+def with_clips(clips):
+    bundle = ak.Bundle()
+    bundle.clips = clips
+    return bundle
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("old.glb", ak.Bundle(None), r"the extension must be \.akb"),
         ("old.akb", "Walk", "takes a Bundle or a Clip"),
-        ("old.akb", ak.Bundle(None, {3: ak.Clip("A", {})}), "name must be a string"),
+        ("old.akb", with_clips({3: ak.Clip("A", {})}), "name must be a string"),
         ("old.akb", ak.Bundle(None, {"n" * 65536: ak.Clip("A", {})}), "the limit is 65535"),
     ],
 )

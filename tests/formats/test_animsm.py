@@ -118,6 +118,11 @@ def test_clips_are_refused_for_a_file_that_has_no_slots(tmp_path):
         ak.load_graph(tmp_path / "all.akb", CLIPS)
 
 
+def test_clips_must_be_named_by_strings(path):
+    with pytest.raises(ak.ArgumentError, match="a clip's name must be a string, got 1"):
+        ak.load_graph(path, {1: CLIPS["idle"]})
+
+
 def test_a_file_or_a_folder_of_clips_gives_a_state_for_each(tmp_path, path):
     with pytest.raises(ak.FormatError, match="no clips to make states of"):
         ak.load_graph(tmp_path)
