@@ -32,6 +32,7 @@ from animkit.ik import IkControl, IkHandle, ModifierHandle, ModifierNode
 from animkit.invariants import InvariantError, Invariants, leftovers
 from animkit.joint import Joint
 from animkit.kit import Kit, Preload
+from animkit.layer import LayerConfig
 from animkit.mannequin import builtin
 from animkit.modifiers.base import Modifier
 from animkit.modifiers.bone_rotation import BoneRotation
@@ -50,12 +51,12 @@ from animkit.sequences.asset import AnimationAsset, MarkerAsset
 from animkit.sequences.packing import extract_markers, load_keyframe_sequence
 from animkit.sequences.source import Keyframe, KeyframeMarker, KeyframeSequence, Pose
 from animkit.skeleton import Skeleton
-from animkit.solvers import ChainSolution, IKSolution, solve_chain, solve_ik, to_model
+from animkit.solvers import ChainSolution, IkSolution, solve_chain, solve_ik, to_model
 from animkit.spline import Spline
 from animkit.sprites.sheet import Quad, SpriteSheet
 from animkit.sprites.sprite import Sprite
 from animkit.trace import Event, Trace
-from animkit.track import Track
+from animkit.track import PlayedClip, Track
 from animkit.tween import Tween
 from animkit.world import Snapshot, World
 
@@ -86,9 +87,9 @@ __all__ = [
     "Graph",
     "GraphTrack",
     "HeightField",
-    "IKSolution",
     "IkControl",
     "IkHandle",
+    "IkSolution",
     "InvariantError",
     "Invariants",
     "Job",
@@ -98,6 +99,7 @@ __all__ = [
     "KeyframeSequence",
     "Keys",
     "Kit",
+    "LayerConfig",
     "Leg",
     "LimitError",
     "Marker",
@@ -110,6 +112,7 @@ __all__ = [
     "Node",
     "OutOfMemoryError",
     "Part",
+    "PlayedClip",
     "Pose",
     "Preload",
     "Priority",

@@ -25,7 +25,7 @@ _NEEDS = {
 _TAKES_A_POLE = (lib.AK_IK_TRANSFORM, lib.AK_IK_POSITION)
 
 
-class IKSolution(NamedTuple):
+class IkSolution(NamedTuple):
     poses: NDArray[np.float32]  # (rows, joints, 10)
     error: NDArray[np.float64]  # a distance, or radians for "LookAt" and "Rotation"
     singular: NDArray[np.bool_]  # the goal left a direction open, and a fixed one stood in
@@ -58,7 +58,7 @@ def solve_ik(
     pole: ArrayLike | None = None,
     weight: ArrayLike = 1.0,
     end_effector_offset: ArrayLike | None = None,
-) -> IKSolution:
+) -> IkSolution:
     """Turns one chain toward a goal in model space, once for each row.
 
     Each array holds one row, which all share, or a list of them. ``local_poses`` is as
@@ -92,28 +92,28 @@ def solve_ik(
     batch.weights = pointer("double", rows.get("weight"))
     batch.effector_offsets = pointer("double", rows.get("offset"))
     batch.effector_turns = pointer("double", rows.get("turn"))
-    return IKSolution(poses, *_solve(lib.ak_solve_ik, batch, pointer("ak_transform", poses)))
+    return IkSolution(poses, *_solve(lib.ak_solve_ik, batch, pointer("ak_transform", poses)))
 
 
 def solve_chain(
-    points: ArrayLike, targets: ArrayLike, poles: ArrayLike | None = None
+    points: ArrayLike, target: ArrayLike, pole: ArrayLike | None = None
 ) -> ChainSolution:
     """As a "Reach" of ``solve_ik``, for chains that are bare points from root to tip."""
     chains = input_array(points, "points", np.float64)
     if chains.ndim not in (2, 3) or chains.shape[-1] != 3:
         raise ArgumentError(f"points must have shape (K, 3) or (N, K, 3), got {chains.shape}")
-    if targets is None:
-        raise ArgumentError("targets must be numbers, got None")
+    if target is None:
+        raise ArgumentError("target must be numbers, got None")
     rows = _broadcast(
         points=_rows(chains, "points", chains.shape[-2:]),
-        targets=_rows(targets, "targets", (3,)),
-        poles=_rows(poles, "poles", (3,)),
+        target=_rows(target, "target", (3,)),
+        pole=_rows(pole, "pole", (3,)),
     )
     moved = rows["points"]
     batch = new_def("ak_chain_batch")
     batch.count, batch.point_count, _ = moved.shape
-    batch.targets = pointer("double", rows["targets"])
-    batch.poles = pointer("double", rows.get("poles"))
+    batch.targets = pointer("double", rows["target"])
+    batch.poles = pointer("double", rows.get("pole"))
     return ChainSolution(moved, *_solve(lib.ak_solve_chain, batch, pointer("double", moved)))
 
 

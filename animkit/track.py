@@ -187,7 +187,7 @@ class Track(View):
 
     def __repr__(self) -> str:
         if not self.alive:
-            return "<destroyed Track>"
+            return f"<destroyed {type(self).__name__}>"
         state = "playing" if self.is_playing else "stopped"
         where = f"at {self.time_position:g} s, weight {self.weight_current:g}"
-        return f"<Track {self.name!r}, {state} {where}>"
+        return f"<{type(self).__name__} {self.name!r}, {state} {where}>"

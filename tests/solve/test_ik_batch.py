@@ -90,7 +90,7 @@ def test_a_bad_goal_is_refused_with_its_cause(goal, message):
         ([Y], Y, "points in a chain must be between 2 and"),
         (Y, Y, "points must have shape (K, 3) or (N, K, 3)"),
         ([Y, (np.nan, 0, 0)], Y, "row 0: a point must be finite"),
-        ([Y, -Y], None, "targets must be numbers"),
+        ([Y, -Y], None, "target must be numbers"),
     ],
 )
 def test_a_bad_chain_is_refused_with_its_cause(points, targets, message):
