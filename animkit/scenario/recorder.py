@@ -311,13 +311,13 @@ class Recorder:
         if isinstance(call.subject, Kit):
             self._register(call.subject.bank)
             return
-        asset_id, clip = call.arguments["id"], call.arguments.get("clip")
+        asset_id, motion = call.arguments["id"], call.arguments.get("motion")
         playable = {name for name, config in script.bank.items() if config.id == asset_id}
-        if script.assets.get(asset_id) is not clip and self._has_named(playable):
+        if script.assets.get(asset_id) is not motion and self._has_named(playable):
             self._unwritable.append(f'the asset "{asset_id}" changed after it was used')
         script.assets.pop(asset_id, None)
-        if clip is not None:
-            script.assets[asset_id] = clip
+        if motion is not None:
+            script.assets[asset_id] = motion
 
     def _register(self, bank: dict[str, AnimConfig]) -> None:
         for name, config in bank.items():
