@@ -9,6 +9,7 @@ C_FILES := $(shell find $(wildcard csrc examples tests benchmarks) -name '*.[ch]
 C_BUILD := $(filter csrc/%,$(C_FILES)) csrc/CMakeLists.txt $(wildcard csrc/cmake/*) setup.py
 
 .PHONY: demo build test sanitize races arm fuzz fuzz-akb coverage compare bench lint lint-python lint-c format clean
+.PHONY: dist check-dist promise
 
 demo: build
 	$(VENV)/bin/animkit run
@@ -96,6 +97,23 @@ bench: $(VENV)/.extra-bench
 	$(VENV)/bin/cmake --build build/bench >/dev/null
 	$(VENV)/bin/python benchmarks/run.py $(ARGS)
 
+# Later builds take cglm from where the first found it, so that it is fetched once at most.
+SAME_CGLM = CGLM_INCLUDE_DIR="$$(sed -n 's/^CGLM_INCLUDE_DIR:PATH=//p' build/editable/CMakeCache.txt | \
+  grep . || echo "$$CGLM_INCLUDE_DIR")"
+
+# The wheel is built from the sdist. setuptools would add whatever an old egg-info lists.
+dist: $(VENV)/.extra-test
+	rm -rf dist animkit.egg-info
+	mkdir -p build
+	$(SAME_CGLM) $(VENV)/bin/python -m build --no-isolation >build/dist.log || { cat build/dist.log; exit 1; }
+	@ls dist/*
+
+check-dist: dist
+	$(SAME_CGLM) $(VENV)/bin/python -m pytest -n 2 --dist loadfile tests/release/check_*.py $(ARGS)
+
+promise: $(VENV)/.extra-test
+	PYTHONPATH=tests $(VENV)/bin/python -m release.promise $(ARGS)
+
 lint: lint-python lint-c
 
 lint-python: $(VENV)/.extra-lint $(VENV)/.extra-test
@@ -116,11 +134,11 @@ format: $(VENV)/.extra-lint
 	@$(VENV)/bin/clang-format -i $(C_FILES)
 
 clean:
-	rm -rf $(VENV) build animkit.egg-info animkit/*.so animkit/*.so.* animkit/*.dylib
+	rm -rf $(VENV) build dist animkit.egg-info animkit/*.so animkit/*.so.* animkit/*.dylib
 
 $(VENV)/.tools:
 	$(PYTHON) -m venv $(VENV)
-	$(PIP) install 'setuptools>=70.1' 'cffi>=1.16' 'cmake>=3.21'
+	$(PIP) install 'setuptools>=77' 'cffi>=1.16' 'cmake>=3.21'
 	touch $@
 
 $(VENV)/.built: $(VENV)/.tools pyproject.toml $(C_BUILD)

@@ -14,6 +14,7 @@ from setuptools.command.build_ext import build_ext
 CSRC = Path(__file__).resolve().parent / "csrc"
 INCLUDE = CSRC / "include"
 MODULE = "animkit._cffi"
+CGLM_NOTICE = "cglm-LICENSE.txt"  # see csrc/cmake/notice.cmake
 LIBRARY, RPATH = (
     ("libanimkit.0.dylib", "@loader_path")
     if sys.platform == "darwin"
@@ -51,6 +52,8 @@ class BuildWithCMake(build_ext):
         self.force = True
         super().build_extension(ext)
         install_library(folder / LIBRARY, Path(self.build_lib, "animkit"))
+        if (folder / CGLM_NOTICE).exists():
+            shutil.copy(folder / CGLM_NOTICE, Path(self.build_lib, "animkit"))
 
     def copy_extensions_to_source(self) -> None:
         super().copy_extensions_to_source()

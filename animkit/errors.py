@@ -2,6 +2,8 @@
 
 import contextlib
 import difflib
+import shlex
+import sys
 from collections.abc import Iterable, Iterator
 
 
@@ -57,3 +59,8 @@ def place(where: str) -> Iterator[None]:
         yield
     except AnimKitError as error:
         raise type(error)(f"{where}: {error}") from None
+
+
+def how_to_install(extra: str) -> str:
+    """Names this very Python, whose pip finds animkit installed and adds only the extra."""
+    return f'run: {shlex.quote(sys.executable)} -m pip install "animkit[{extra}]"'

@@ -7,18 +7,20 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(cmake/cglm.cmake)
+include(cmake/notice.cmake)
 include(cmake/checks.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS
   base/*.c pose/*.c solve/*.c host/*.c play/*.c kit/*.c bake/*.c world/*.c)
 add_library(animkit SHARED ${sources})
+add_library(animkit::animkit ALIAS animkit)
 set_target_properties(animkit PROPERTIES
   C_STANDARD 11
   C_EXTENSIONS OFF
   C_VISIBILITY_PRESET hidden
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR})
-target_include_directories(animkit PUBLIC include PRIVATE .)
+target_include_directories(animkit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
 target_include_directories(animkit SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
 target_compile_definitions(animkit PRIVATE AKI_VERSION="${PROJECT_VERSION}")
 find_package(Threads REQUIRED)
@@ -33,6 +35,11 @@ target_compile_options(animkit PRIVATE
 # The library picks an instruction set at run time, so only this file may assume AVX2.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set_source_files_properties(pose/kernels_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
+
+option(ANIMKIT_INSTALL "Add the rules of cmake --install" ${PROJECT_IS_TOP_LEVEL})
+if(ANIMKIT_INSTALL)
+  include(cmake/install.cmake)
 endif()
 
 option(ANIMKIT_BENCHMARKS "Also build the benchmarks' baseline" OFF)

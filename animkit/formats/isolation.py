@@ -16,6 +16,7 @@ import threading
 from typing import NamedTuple
 
 from animkit._log import logger
+from animkit.errors import how_to_install
 from animkit.formats.conversion import Measured
 from animkit.formats.files import InputFile
 from animkit.formats.options import LoadOptions
@@ -80,10 +81,7 @@ os.register_at_fork(after_in_child=lambda: _Server.__init__(_server))
 def read_isolated(extra: str, library: str, file: InputFile, options: LoadOptions) -> Measured:
     """What ``animkit.formats.<extra>.reader.read`` makes of the file."""
     if importlib.util.find_spec(library) is None:
-        raise file.error(
-            f"reading {extra.upper()} needs an extra; "
-            f'in animkit\'s source folder, run: pip install ".[{extra}]"'
-        )
+        raise file.error(f"reading {extra.upper()} needs an extra; {how_to_install(extra)}")
     request = f"animkit.formats.{extra}.reader", file.path.absolute(), options
     with _server.lock:
         try:

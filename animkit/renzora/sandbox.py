@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from animkit.errors import AnimKitError, ArgumentError, LimitError, StateError
+from animkit.errors import AnimKitError, ArgumentError, LimitError, StateError, how_to_install
 
 MAX_INSTRUCTIONS = 10_000_000  # in one call
 MAX_SECONDS = 10  # of CPU in one call, for instructions that each take long
@@ -25,9 +25,7 @@ def _lupa() -> Any:
     try:
         return importlib.import_module("lupa.lua54")
     except ImportError:
-        raise StateError(
-            'Lua scripts need an extra; in animkit\'s source folder, run: pip install ".[lua]"'
-        ) from None
+        raise StateError(f"Lua scripts need an extra; {how_to_install('lua')}") from None
 
 
 def _refuse_attribute(*_: object) -> None:

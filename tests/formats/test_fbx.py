@@ -184,5 +184,5 @@ def test_threads_get_their_own_files_after_the_server_has_died(load, tmp_path):
 )
 def test_a_missing_extra_gives_the_command(load, monkeypatch, extra, library, content):
     monkeypatch.setitem(sys.modules, library, None)
-    with pytest.raises(ak.FormatError, match=rf'pip install "\.\[{extra}\]"'):
+    with pytest.raises(ak.FormatError, match=rf'pip install "animkit\[{extra}\]"'):
         load(content)

@@ -92,5 +92,5 @@ def test_runs_repeat():
 
 def test_without_lupa_the_error_gives_the_command(attach, monkeypatch):
     monkeypatch.setitem(sys.modules, "lupa.lua54", None)
-    with pytest.raises(ak.StateError, match=r'pip install "\.\[lua\]"'):
+    with pytest.raises(ak.StateError, match=r'pip install "animkit\[lua\]"'):
         attach()
