@@ -1,0 +1,38 @@
+"""Never write the files in stored/ again: they stand for those that users have."""
+
+import math
+from pathlib import Path
+
+import pytest
+
+import animkit as ak
+
+STORED = Path(__file__).with_name("stored")
+
+
+def test_a_version_1_scenario_meets_its_expectations():
+    trace = ak.run(STORED / "scenario-v1.toml")
+    assert len(trace.checks) == 5
+
+
+def test_a_version_1_clip_has_its_pose_and_its_marker():
+    clip, skeleton = ak.load(STORED / "lift-v1.anim").clips["Lift"], ak.builtin().skeleton
+    assert (clip.length, clip.markers) == (2, (ak.Marker(0.5, "Grunt"),))
+    halfway = ak.sample(clip, skeleton, [1], space="local")[0, skeleton.index("LowerTorso")]
+    eighth_turn = [0, math.sin(math.pi / 8), 0, math.cos(math.pi / 8)]
+    assert halfway == pytest.approx([0, 2, 0, *eighth_turn, 1.5, 1.5, 1.5], abs=1e-5)
+
+
+def test_a_version_1_state_machine_takes_its_transitions(world, kit):
+    mannequin = ak.builtin()
+    world.assets["gaits"] = ak.load_graph(STORED / "gaits-v1.animsm", mannequin.clips)
+    kit.register("Body", id="gaits")
+    body = kit.attach_rig(world.spawn("Hero", mannequin.skeleton)).play("Body")
+    assert body.state == "rest"
+    body.trigger("go")
+    world.step(0.125)
+    assert body.state_weights == pytest.approx({"rest": 0.5, "move": 0.5})
+    world.step(1)
+    body.set_parameter("pace", 1)
+    world.step(0.125)
+    assert body.state_weights == pytest.approx({"rest": 0.25, "move": 0.75})
