@@ -22,6 +22,7 @@ from animkit.errors import (
     StateError,
     UnknownNameError,
 )
+from animkit.explain import Share
 from animkit.formats.graphs import load_graph
 from animkit.formats.loader import load
 from animkit.formats.roblox import read_keyframe_sequences
@@ -120,6 +121,7 @@ __all__ = [
     "QueuedCall",
     "Rig",
     "ScenarioError",
+    "Share",
     "Skeleton",
     "Snapshot",
     "SpiderLeg",

@@ -1,6 +1,7 @@
 """Samples of things that come and go, read back as curves by model and name."""
 
 from collections.abc import Callable, Collection
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,15 +14,15 @@ Key = tuple[int, str]  # a model's id, and the name of a track or handle
 class Curves:
     def __init__(self) -> None:
         self.columns: dict[Key, int] = {}
-        self.samples: list[tuple[NDArray[np.intp], NDArray[np.float64]]] = []  # columns, values
+        self.samples: list[tuple[NDArray[np.intp], NDArray[Any]]] = []  # columns, values
         self._column_of_id: dict[int, int] = {}
         self._last_ids = np.empty(0, np.uint64)
         self._last_columns = np.empty(0, np.intp)
 
     def add(
-        self, ids: NDArray[np.uint64], values: NDArray[np.float64], key_of: Callable[[int], Key]
+        self, ids: NDArray[np.uint64], values: NDArray[Any], key_of: Callable[[int], Key]
     ) -> list[Key]:
-        """Appends a sample, with a row of ``values`` for each id. Returns the keys of new ids."""
+        """Appends a sample, with one of ``values`` for each id. Returns the keys of new ids."""
         fresh = []
         if not np.array_equal(ids, self._last_ids):
             for bits in ids.tolist():
@@ -34,18 +35,17 @@ class Curves:
         return fresh
 
     def curve(
-        self, model: object, models: Collection[int], name: str, field: int, absent: float
-    ) -> NDArray[np.float64]:
+        self, model: object, models: Collection[int], name: str, absent: NDArray[Any]
+    ) -> NDArray[Any]:
+        """A value for each sample, of the type of ``absent``, which fills the gaps."""
         columns = [self.columns[bits, name] for bits in models if (bits, name) in self.columns]
-        curve = np.full(len(self.samples), absent, np.float64)
+        curve = np.full(len(self.samples), absent)
         last_present, rows = None, np.empty(0, np.intp)
         for index, (present, values) in enumerate(self.samples):
             if present is not last_present:
                 last_present, rows = present, np.flatnonzero(np.isin(present, columns))
-            if len(rows) > 1 and len(columns) > 1:
-                raise ArgumentError(f'several models are called "{model}"; pass the Model itself')
             if len(rows) > 1:
                 raise ArgumentError(f'{model} has more than one "{name}" at once')
             if len(rows):
-                curve[index] = values[rows[0], field]
+                curve[index] = values[rows[0]]
         return curve

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from animkit._labels import Labels
 from animkit._native import decode, ffi, lib
 from animkit.errors import UnknownNameError, did_you_mean
-from animkit.nodes import Model, Node
+from animkit.nodes import Node
 
 if TYPE_CHECKING:
     from animkit.world import World
 
 Source = tuple[int, str | None, str]  # a node's id, one of its joints or None, and the property
 Value = float | tuple[float, ...]
-Place = tuple[str, str | None]  # the name of a model or a free node, and that of a node below it
 
 _COMPONENTS = {letter: index for word in ("xyzw", "rgba") for index, letter in enumerate(word)}
 
@@ -71,12 +71,11 @@ def components(key: PropertyKey, curve: NDArray[np.float64]) -> dict[str, NDArra
 class PropertyCurves:
     """A property that has moved once is sampled for as long as it exists."""
 
-    def __init__(self) -> None:
+    def __init__(self, labels: Labels) -> None:
         self.samples: list[dict[Source, Value]] = []
         self._followed: dict[Source, None] = {}
         self._known: dict[Source, PropertyKey] = {}
-        self._places: dict[int, Place] = {}
-        self._holders: dict[Place, int] = {}
+        self._labels = labels
 
     def add(self, world: "World") -> None:
         for source in animated(world):
@@ -95,7 +94,7 @@ class PropertyCurves:
         if (joint, name) == (None, "translation"):  # a node's other name for it
             source, name = (bits, None, "position"), "position"
         self._followed[source] = None
-        model, child = self.place(Node._of(world, bits))
+        model, child = self._labels.place(Node._of(world, bits))
         return self._known.setdefault(source, PropertyKey(model, name, child, joint))
 
     def follow_as_at(self, sample: int | None) -> None:
@@ -126,7 +125,7 @@ class PropertyCurves:
         if isinstance(model, Node) and child is None:
             return [source for source in self._known if source == (model._bits, joint, name)]
         if isinstance(model, Node):
-            model = self._places.get(model._bits, (model.name,))[0]
+            model = self._labels.places.get(model._bits, (model.name,))[0]
         return [of for of, key in self._known.items() if key == (model, name, child, joint)]
 
     def _array(self, sources: list[Source]) -> NDArray[np.float64]:
@@ -138,22 +137,3 @@ class PropertyCurves:
         for row, value in zip(curve, values, strict=True):
             row[: len(value) if isinstance(value, tuple) else 1] = value
         return curve
-
-    def place(self, node: Node) -> Place:
-        """A name passes on when its node is destroyed. Until then a namesake gets a number."""
-        if node._bits not in self._places:
-            above: Node | None = node
-            while above is not None and not isinstance(above, Model):
-                above = above.parent
-            model = None if above is None or above is node else self.place(above)[0]
-            name, count = node.name, 1
-            while True:
-                place = (name, None) if model is None else (model, name)
-                if place not in self._holders or not node._gate.is_alive(
-                    lib.ak_node_is_alive, (self._holders[place],)
-                ):
-                    break
-                count += 1
-                name = f"{node.name}#{count}"
-            self._places[node._bits], self._holders[place] = place, node._bits
-        return self._places[node._bits]

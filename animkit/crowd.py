@@ -9,11 +9,21 @@ from numpy.typing import ArrayLike
 from animkit._arrays import input_array, pointer
 from animkit._native import encode, ffi, flicks, lib, new_def
 from animkit.errors import ArgumentError
+from animkit.journal import Onlooker
 from animkit.rig import Rig
 from animkit.track import DEFAULT_FADE
 
 # Makes one rig's call in Python, and says whether the rig had the track or handle.
 Single = Callable[[Rig, Any], bool]
+
+_METHODS = {
+    lib.AK_CROWD_BOOL: "set_parameter",
+    lib.AK_CROWD_NUMBER: "set_parameter",
+    lib.AK_CROWD_TRACK_WEIGHT: "adjust_weight",
+    lib.AK_CROWD_LAYER_WEIGHT: "set_layer_weight",
+    lib.AK_CROWD_HANDLE_WEIGHT: "set_ik_weight",
+    lib.AK_CROWD_IK_TARGET: "set_ik_target",
+}
 
 
 class Crowd:
@@ -107,12 +117,18 @@ class Crowd:
             return 0
         world = self._rigs[0]._world
         with world._gate:
-            if world._listeners:  # a trace or a recording wants to see each rig's call
+            onlookers = [each for each in world._listeners if isinstance(each, Onlooker)]
+            if len(onlookers) < len(world._listeners):  # the others want to see each rig's call
                 world._gate.call(lib.ak_crowd_check, edit)
                 pairs = zip(self._rigs, rows.tolist(), strict=True)
                 return sum(rig.alive and single(rig, row) for rig, row in pairs)
             applied = ffi.new("uint32_t *")
             world._gate.call(lib.ak_crowd_apply, edit, applied)
+            for onlooker in onlookers:
+                names = f'"{name}", "{key}"' if key else f'"{name}"'
+                onlooker.after_crowd_call(
+                    f"crowd.{_METHODS[setting]}({names}) on {applied[0]:,} rigs"
+                )
         return int(applied[0])
 
     def __len__(self) -> int:

@@ -1,5 +1,6 @@
 """Lets a listener follow every call that changes a world, whoever makes it."""
 
+import abc
 import dataclasses
 import functools
 import inspect
@@ -32,6 +33,13 @@ class Listener(Protocol):
     def before_call(self, call: Call) -> None: ...
 
     def after_call(self, call: Call) -> None: ...
+
+
+class Onlooker(abc.ABC):
+    """A listener that need not hear of each rig in a crowd's call, so that call stays fast."""
+
+    @abc.abstractmethod
+    def after_crowd_call(self, text: str) -> None: ...
 
 
 def journaled(name: str | None = None) -> Callable[[Method], Method]:

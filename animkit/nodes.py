@@ -10,6 +10,7 @@ from animkit._values import CValue, from_c, read_value
 from animkit._view import View
 from animkit.bus import Connection, Handler
 from animkit.errors import StateError
+from animkit.explain import Share, explain
 from animkit.joint import Joint
 from animkit.journal import journaled
 from animkit.skeleton import Skeleton
@@ -219,6 +220,13 @@ class Model(Node, code=lib.AK_CLASS_MODEL):
             raise StateError(f"{self.name} has no skeleton, so it has no pose")
         pose: NDArray[np.float32] = self._world._poser.poses(skeleton, [self], None, track=False)[0]
         return pose
+
+    def explain(self, joint: str) -> list[Share]:
+        """What makes up a joint's pose now, in the order that it acts."""
+        skeleton = self.skeleton
+        if skeleton is None:
+            raise StateError(f"{self.name} has no skeleton, so it has no pose")
+        return explain(self, skeleton.index(joint))
 
 
 class Part(Node, code=lib.AK_CLASS_PART):

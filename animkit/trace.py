@@ -2,7 +2,7 @@
 
 import bisect
 import dataclasses
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -11,14 +11,20 @@ from numpy.typing import NDArray
 
 from animkit._arrays import pointer
 from animkit._curves import Curves, Key
+from animkit._labels import Labels
 from animkit._native import decode, ffi, lib, seconds
 from animkit._properties import PropertyCurves, PropertyKey
-from animkit.errors import UnknownNameError, did_you_mean
+from animkit.errors import ArgumentError, StateError, UnknownNameError, did_you_mean
+from animkit.explain import PARTS
 from animkit.formats.files import StrPath
 from animkit.graph_track import GraphTrack
 from animkit.ik import Handle
 from animkit.nodes import Model, Node
+from animkit.skeleton import Skeleton
+from animkit.sprites.sheet import SpriteSheet
+from animkit.trace_calls import Call, CallLog, Failure
 from animkit.trace_graphs import GraphCurves, GraphTrace, picked, read_layers
+from animkit.trace_poses import PoseCurves
 from animkit.track import Track
 
 if TYPE_CHECKING:
@@ -26,7 +32,17 @@ if TYPE_CHECKING:
 
     from animkit.world import World
 
-_HANDLE_FIELDS = [name for name, _ in ffi.typeof("ak_handle_sample").fields[1:]]
+_NO_HANDLE = np.array(  # laid out as an ak_handle_sample
+    (0, np.nan, np.nan, np.nan, np.nan, -1),
+    [
+        ("id", "u8"),
+        ("weight", "f8"),
+        ("enabled", "f8"),
+        ("error", "f8"),
+        ("target", "f8", 3),
+        ("chain", "i4", 2),
+    ],
+)
 _TOPICS_OFF_THE_BUS = {
     lib.AK_EVENT_WARNING: "Warning",
     lib.AK_EVENT_TRACK_STOPPED: "Track.Stopped",
@@ -57,27 +73,36 @@ class Event:
 class Trace:
     """What ``world.record()`` returns. Tracks from ``load_track`` have events but no weights."""
 
-    def __init__(self, world: "World") -> None:
+    def __init__(self, world: "World", *, poses: bool = True) -> None:
         self.events: list[Event] = []
         self._world: World | None = world
         self._times: list[int] = []
-        self._model_names: dict[int, str] = {}
+        self._labels = Labels()
+        self._model_names = self._labels.models
         self._animation_names = world._animation_names
         self._rigged_names = world._rigged_names
         self._handle_names = world._handle_names
         self._tracks = Curves()
         self._handles = Curves()
-        self._properties = PropertyCurves()
+        self._properties = PropertyCurves(self._labels)
+        self._poses = PoseCurves(self._labels, poses)
+        self._log = CallLog(self._labels, self._now_in_seconds)
         self._graphs = GraphCurves()
         self._layers: list[dict[Key, float]] = []
         self._hand_clocks: dict[int, int] = {}  # by kit: the start, plus what `_step` was given
         self._on_step()
         world._dispatcher.observers.append(self)
+        self._listen(world)
+
+    def _listen(self, world: "World") -> None:
+        world._listeners.append(self._log)
 
     def stop(self) -> None:
         """Ends the recording, and lets go of the world."""
         if self._world is not None:
             self._world._dispatcher.observers.remove(self)
+            if self._log in self._world._listeners:
+                self._world._listeners.remove(self._log)
             self._world = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -94,6 +119,26 @@ class Trace:
     def times(self) -> NDArray[np.float64]:
         """The world's time at each sample, or a kit's where ``_step`` has taken that further."""
         return np.array(self._times, np.int64) / float(lib.AK_SECOND)
+
+    @property
+    def models(self) -> list[str]:
+        """Each model's label, in order of appearance: its name, or "K#2" for a second "K"."""
+        return list(dict.fromkeys(self._model_names.values()))
+
+    @property
+    def calls(self) -> Sequence[Call]:
+        """The ``time``, ``model`` and ``text`` of each call but the steps."""
+        return self._log.calls
+
+    @property
+    def failures(self) -> list[Failure]:
+        """The ``time``, ``model`` and ``message`` of what went wrong in a scenario."""
+        return []
+
+    @property
+    def notices(self) -> list[str]:
+        """What was left out to save memory, as sentences."""
+        return self._poses.notices + self._log.notices
 
     @property
     def tracks(self) -> list[tuple[str, str]]:
@@ -121,15 +166,55 @@ class Trace:
         keys = dict.fromkeys(key for sample in self._layers for key in sample)
         return list(dict.fromkeys((self._model_names[model], name) for model, name in keys))
 
+    def skeleton(self, model: str | Model) -> Skeleton | None:
+        """The latest, if a character was respawned with another."""
+        skeletons = [self._labels.skeletons.get(bits) for bits in self._models(model)]
+        return next(filter(None, reversed(skeletons)), None)
+
+    def sprite_sheet(self, model: str | Model) -> SpriteSheet | None:
+        """Likewise. What it shows of that is its property "frame", once a clip has moved it."""
+        sheets = [self._labels.sheets.get(bits) for bits in self._models(model)]
+        return next((sheet for sheet in reversed(sheets) if sheet is not None), None)
+
+    def poses(self, model: str | Model) -> NDArray[np.float32]:
+        """``(times, joints, 4, 4)`` in world space; NaN while it is not in the Workspace."""
+        return self._poses.in_world(self._models(model), self._jointed(model), slice(None))
+
+    def joint_path(self, model: str | Model, joint: str) -> NDArray[np.float64]:
+        """Likewise, one joint's position, as ``(times, 3)``."""
+        skeleton = self._jointed(model)
+        index = skeleton.index(joint)
+        poses = self._poses.in_world(self._models(model), skeleton, slice(index, index + 1))
+        return poses[:, 0, :3, 3].astype(np.float64)
+
+    def shares(
+        self, model: str | Model, joint: str, part: str = "rotation"
+    ) -> dict[tuple[str, str], NDArray[np.float64]]:
+        """``model.explain(joint)`` at each of ``times``, by (kind, name); NaN without a pose.
+
+        ``part`` is "translation", "rotation" or "scale". What never had weight on it is left out.
+        """
+        if part not in PARTS:
+            raise ArgumentError(f"part must be one of {', '.join(PARTS)}; got {part!r:.100}")
+        skeleton = self._jointed(model)
+        index = skeleton.index(joint)
+        return self._poses.shares(self._models(model), skeleton, index, PARTS.index(part))
+
+    def _jointed(self, model: str | Model) -> Skeleton:
+        skeleton = self.skeleton(model)
+        if skeleton is None:
+            raise StateError(f"{model!s:.100} was not recorded with a skeleton, so it has no poses")
+        return skeleton
+
     def graph(self, model: str | Model, track: str) -> GraphTrace:
         """A graph track's Graph, and what it was doing at each of ``times``."""
         keys = self._keys(model, "graph track", track, self._graphs.graphs)
-        return GraphTrace(self._graphs.graphs[keys[-1]], picked(self._graphs.samples, model, keys))
+        return GraphTrace(self._graphs.graphs[keys[-1]], picked(self._graphs.samples, keys))
 
     def layer_weight(self, model: str | Model, name: str) -> NDArray[np.float64]:
         """A layer's weight at each of ``times``; NaN while the model has no such layer."""
         keys = self._keys(model, "layer", name, set().union(*self._layers))
-        return np.array(picked(self._layers, model, keys), np.float64)
+        return np.array(picked(self._layers, keys), np.float64)
 
     def _keys(self, model: str | Model, what: str, name: str, among: Collection[Key]) -> list[Key]:
         models = self._models(model)
@@ -145,7 +230,7 @@ class Trace:
         A name stands for all models that had it in turn, as a respawned character does.
         """
         _require("track", track, self._animation_names, self._tracks)
-        return self._tracks.curve(model, self._models(model), track, field=0, absent=0)
+        return self._tracks.curve(model, self._models(model), track, np.array(0.0))
 
     def ik_weight(self, model: str | Model, name: str) -> NDArray[np.float64]:
         """A control's or modifier's weight at each of ``times``; NaN while it does not exist."""
@@ -159,6 +244,19 @@ class Trace:
         """Likewise, the distance or angle between the effector and its target."""
         return self._handle_curve(model, name, "error")
 
+    def ik_target(self, model: str | Model, name: str) -> NDArray[np.float64]:
+        """Likewise, where a control aims in the world, before smoothing, as ``(times, 3)``."""
+        return self._handle_curve(model, name, "target")
+
+    def ik_chain(self, model: str | Model, name: str) -> tuple[str, str] | None:
+        """A control's latest root and effector. None for a modifier, or without a valid chain."""
+        chains, skeleton = self._handle_curve(model, name, "chain"), self.skeleton(model)
+        chains = chains[chains[:, 0] >= 0]
+        if skeleton is None or not len(chains) or chains[-1].max() >= len(skeleton):
+            return None
+        root, effector = chains[-1].tolist()
+        return skeleton.names[root], skeleton.names[effector]
+
     def property(
         self, model: str | Node, name: str, child: str | None = None, joint: str | None = None
     ) -> NDArray[np.float64]:
@@ -168,10 +266,9 @@ class Trace:
         """
         return self._properties.curve(model, name, child, joint)
 
-    def _handle_curve(self, model: str | Model, name: str, field: str) -> NDArray[np.float64]:
+    def _handle_curve(self, model: str | Model, name: str, field: str) -> NDArray[Any]:
         _require("IK handle", name, self._handle_names, self._handles)
-        index = _HANDLE_FIELDS.index(field)
-        return self._handles.curve(model, self._models(model), name, index, absent=np.nan)
+        return self._handles.curve(model, self._models(model), name, _NO_HANDLE)[field].copy()
 
     def plot(self, path: StrPath | None = None) -> "Figure":
         """Draws the weights, states, markers and properties, and with a path saves the picture."""
@@ -198,8 +295,9 @@ class Trace:
         if self._world is None:
             return
         with self._world._gate as world:
+            self._labels.call_roll(self._world)
             count = lib.ak_world_weights(world, ffi.NULL, ffi.NULL, 0)
-            tracks, weights = np.empty(count, np.uint64), np.empty((count, 1))
+            tracks, weights = np.empty(count, np.uint64), np.empty(count)
             lib.ak_world_weights(
                 world, pointer("ak_track_id", tracks), pointer("double", weights), count
             )
@@ -207,11 +305,11 @@ class Trace:
             self._follow_root_motion(self._world, fresh)
             self._sample_graphs_and_layers(self._world, tracks)
 
-            rows = np.empty((lib.ak_world_handles(world, ffi.NULL, 0), 1 + len(_HANDLE_FIELDS)))
+            rows = np.empty(lib.ak_world_handles(world, ffi.NULL, 0), _NO_HANDLE.dtype)
             lib.ak_world_handles(world, pointer("ak_handle_sample", rows), len(rows))
-            handles = rows[:, 0].view(np.uint64)
-            self._handles.add(handles, rows[:, 1:], partial(self._key_of, Handle, self._world))
+            self._handles.add(rows["id"], rows, partial(self._key_of, Handle, self._world))
             self._properties.add(self._world)
+            self._poses.add(self._world)
             self._times.append(self._clock(lib.ak_world_time(world)))
 
     def _follow_root_motion(self, world: "World", fresh: list[Key]) -> None:
@@ -226,16 +324,18 @@ class Trace:
         self._graphs.add({(t.model._bits, t.name): t for t in tracks if isinstance(t, GraphTrack)})
         layers = read_layers(world)
         for model, _ in layers:
-            self._model_names.setdefault(model._bits, self._name_of(model))
+            self._labels.place(model)
         self._layers.append({(model._bits, name): w for (model, name), w in layers.items()})
 
     def _key_of(self, kind: type[Track] | type[Handle], world: "World", bits: int) -> Key:
         view = kind._of(world, bits)
-        self._model_names.setdefault(view.model._bits, self._name_of(view.model))
+        self._labels.place(view.model)
         return view.model._bits, view.name
 
-    def _name_of(self, model: Model) -> str:
-        return model.name
+    def _now_in_seconds(self) -> float:
+        assert self._world is not None
+        with self._world._gate as world:
+            return seconds(self._clock(lib.ak_world_time(world)))
 
     def _clock(self, world_time: int) -> int:
         return max([world_time, *self._hand_clocks.values()])
@@ -246,6 +346,7 @@ class Trace:
     def _forget(self, index: int) -> None:
         del self._times[index], self._layers[index]
         self._graphs.forget(index)
+        self._poses.forget(index)
         for curves in (self._tracks, self._handles, self._properties):
             del curves.samples[index]
 
@@ -254,16 +355,22 @@ class Trace:
         self._properties.follow_as_at(max(bisect.bisect_right(self._times, time) - 1, 0))
         while self._times and self._times[-1] >= time:
             self._forget(-1)
+        self._labels.release()
+        self._log.forget_after(seconds(time))
         self._hand_clocks = dict.fromkeys(self._hand_clocks, time)
         self.events[:] = [event for event in self.events if event.time <= seconds(time)]
         self._on_step()
 
     def _on_event(self, event: Any) -> None:
+        if event.type == lib.AK_EVENT_DESTROYING:
+            self._labels.release()
         topic = decode(event.topic) if event.topic else _TOPICS_OFF_THE_BUS.get(event.type)
         if topic is None or self._world is None:
             return
-        model = self._world._node(event.node)
-        name = None if model is None else model.name
+        node = self._world._node(event.node)
+        if isinstance(node, Model):
+            self._labels.place(node)
+        name = None if node is None else self._model_names.get(node._bits, node.name)
         texts = (decode(t) if t else None for t in (event.animation, event.name, event.value))
         noted = Event(seconds(self._clock(event.time)), topic, name, *texts)
         if event.type == lib.AK_EVENT_TWEEN_FINISHED:  # it may have lived between two samples

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from animkit._curves import Key
 from animkit._native import known
-from animkit.errors import ArgumentError, UnknownNameError
+from animkit.errors import UnknownNameError
 from animkit.graph import Graph
 from animkit.graph_track import GraphTrack
 from animkit.nodes import Model
@@ -117,11 +117,6 @@ class GraphCurves:
                 last[key] = last[key]._replace(entered=True, transition=sample.transition)
 
 
-def picked(
-    samples: Sequence[Mapping[Key, _Sample]], model: object, keys: Collection[Key]
-) -> list[_Sample | None]:
-    """Of whichever of the models that had one name was there."""
-    found = [[sample[key] for key in keys if key in sample] for sample in samples]
-    if any(len(present) > 1 for present in found):
-        raise ArgumentError(f'several models are called "{model}"; pass the Model itself')
-    return [present[0] if present else None for present in found]
+def picked(samples: Sequence[Mapping[Key, _Sample]], keys: Collection[Key]) -> list[_Sample | None]:
+    """Of whichever of the models that had one label was there."""
+    return [next((sample[key] for key in keys if key in sample), None) for sample in samples]

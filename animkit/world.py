@@ -287,9 +287,9 @@ class World:
     def _counts(self) -> Any:
         return self._gate.read(lib.ak_world_counts, "ak_counts")
 
-    def record(self) -> Trace:
-        """Samples weights now and after every step, and notes events, until ``trace.stop()``."""
-        return Trace(self)
+    def record(self, *, poses: bool = True) -> Trace:
+        """Samples now and after every step, and notes calls and events, until ``trace.stop()``."""
+        return Trace(self, poses=flag(poses, "poses"))
 
     # Rollback
 

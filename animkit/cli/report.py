@@ -104,7 +104,7 @@ def as_json(trace: ScenarioTrace) -> dict[str, Any]:
     return {
         "scenario": trace.scenario.source.name,
         "passed": not trace.failures,
-        "failures": trace.failures,
+        "failures": list(map(str, trace.failures)),
         "calls": calls,
         "events": [asdict(event) for event in trace.events],
         "expectations": expectations,
@@ -311,4 +311,7 @@ def _verdict(trace: ScenarioTrace) -> list[Text]:
         return [Text(f"Passed: {summary}", "bold green") if judged else Text("No expectations")]
     if raised := sum(not result.passed for result in trace.calls):
         summary += f", {counted(raised, 'call')} raised an unexpected error"
-    return [*map(plain, failures[:MAX_ROWS]), Text(f"Failed: {summary}", "bold red")]
+    return [
+        *(plain(str(failure)) for failure in failures[:MAX_ROWS]),
+        Text(f"Failed: {summary}", "bold red"),
+    ]

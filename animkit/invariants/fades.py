@@ -4,7 +4,8 @@ import math
 from typing import NamedTuple
 
 from animkit._native import flicks, lib
-from animkit.invariants.failure import Cause, is_step
+from animkit.call_text import is_step
+from animkit.invariants.failure import Cause
 from animkit.invariants.frame import Change, TrackState
 from animkit.journal import Call
 from animkit.rig import Rig

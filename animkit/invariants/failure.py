@@ -1,15 +1,11 @@
 """A broken invariant, and the call to blame."""
 
 import dataclasses
-import json
 from typing import Any, NamedTuple
 
 from animkit._native import seconds
-from animkit.ik import Handle
+from animkit.call_text import spell_call
 from animkit.journal import Call
-from animkit.nodes import Model, Node
-
-_UNNAMED_ARGUMENTS = {"name", "key", "property", "value", "id", "model", "dt", "snapshot", "target"}
 
 
 class Cause(NamedTuple):
@@ -54,37 +50,4 @@ def broken(
 
 
 def cause_of(call: Call) -> Cause:
-    return Cause(_spell(call), call.time)
-
-
-def is_step(call: Call) -> bool:
-    return call.method == "step"
-
-
-def _spell(call: Call) -> str:
-    if is_step(call):
-        return f"world.step({seconds(call.arguments['flicks']):g})"
-    target = f"{_variable(call.subject)}.{call.method}"
-    if isinstance(getattr(type(call.subject), call.method, None), property):
-        return f"{target} = {_literal(*call.arguments.values())}"
-    arguments = (
-        _literal(value) if name in _UNNAMED_ARGUMENTS else f"{name}={_literal(value)}"
-        for name, value in call.arguments.items()
-    )
-    return f"{target}({', '.join(arguments)})"
-
-
-def _variable(subject: object) -> str:
-    if isinstance(subject, Handle):
-        return "handle"
-    if isinstance(subject, Node):
-        if subject.name.isidentifier():
-            return subject.name
-        return "model" if isinstance(subject, Model) else "node"
-    return type(subject).__name__.lower()
-
-
-def _literal(value: object) -> str:
-    if isinstance(value, str):
-        return json.dumps(value[:100], ensure_ascii=False)
-    return _variable(value) if isinstance(value, Node) else f"{value!r:.100}"
+    return Cause(spell_call(call), call.time)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from animkit._native import decode, lib
+from animkit.call_text import is_step
 from animkit.clip import Marker
-from animkit.invariants.failure import Cause, InvariantError, broken, is_step
+from animkit.invariants.failure import Cause, InvariantError, broken
 from animkit.invariants.frame import Change, Loaded, TrackState
 from animkit.invariants.motions import markers_per_lap
 from animkit.track import Track

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from animkit._native import lib, seconds
+from animkit.call_text import is_step
 from animkit.clip import Clip, Keys
 from animkit.graph import Graph
 from animkit.ik import Handle, IkControl, ModifierNode
 from animkit.invariants.fades import Fades
-from animkit.invariants.failure import Cause, InvariantError, broken, cause_of, is_step
+from animkit.invariants.failure import Cause, InvariantError, broken, cause_of
 from animkit.invariants.frame import Change, TrackState, descendants, top_joint
 from animkit.invariants.motions import PROPERTIES, uses
 from animkit.journal import Call

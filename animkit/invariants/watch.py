@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from animkit._native import lib
+from animkit.call_text import is_step
 from animkit.errors import StateError
 from animkit.invariants.fades import Fades
-from animkit.invariants.failure import Cause, InvariantError, broken, cause_of, is_step
+from animkit.invariants.failure import Cause, InvariantError, broken, cause_of
 from animkit.invariants.frame import Change, Frame, read_frame
 from animkit.invariants.leak import Leaks
 from animkit.invariants.markers import Markers

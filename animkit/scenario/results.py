@@ -6,12 +6,12 @@ from typing import Any
 
 from animkit.errors import AnimKitError
 from animkit.invariants import InvariantError
-from animkit.nodes import Model
 from animkit.scenario.fields import spell
 from animkit.scenario.invariants import InvariantResult
 from animkit.scenario.lines import KeyPath
 from animkit.scenario.model import Call, Expectation, Scenario
 from animkit.trace import Event, Trace
+from animkit.trace_calls import Failure
 from animkit.world import World
 
 
@@ -32,6 +32,10 @@ class CallResult:
         if self.call.raises is not None:
             return self.raised(self.call.raises)
         return self.error is None or self.error_expected
+
+    @property
+    def text(self) -> str:
+        return str(self)
 
     def raised(self, text: str) -> bool:
         """Whether it raised an error with that text in its class name or message."""
@@ -92,6 +96,9 @@ class ScenarioTrace(Trace):
         super().stop()
         self._handler = None
 
+    def _listen(self, world: World) -> None:
+        """The runner notes its calls, in the scenario's own words."""
+
     def _on_fades_stepped(self, kit: int, dt: int) -> None:
         """Keeps to the scenario's clock, on which a call to `_step` takes no time."""
 
@@ -99,10 +106,7 @@ class ScenarioTrace(Trace):
         """Forgets nothing, since the scenario's clock goes on."""
         self._rolled_back = self._now - time
         self._properties.follow_as_at(None)
-
-    def _name_of(self, model: Model) -> str:
-        """Namesakes are numbered, since a report has no Model to tell them apart by."""
-        return self._properties.place(model)[0]
+        self._labels.release()
 
     def _clock(self, world_time: int) -> int:
         return world_time + self._rolled_back
@@ -131,14 +135,13 @@ class ScenarioTrace(Trace):
         return [entry.error for entry in self.timeline if isinstance(entry, InvariantResult)]
 
     @property
-    def failures(self) -> list[str]:
+    def failures(self) -> list[Failure]:
         """Each unmet expectation, broken invariant and call that raised unexpectedly."""
         failures = []
         for entry in self.timeline:
             if not isinstance(entry, Event) and not entry.passed:
                 place = self.scenario.source.place(_where(entry), with_key=False)
-                on_model = f" on {entry.model}" if entry.model else ""
-                failures.append(f"{place}: at {entry.time:g} s{on_model}: {entry}")
+                failures.append(Failure(entry.time, entry.model, str(entry), place))
         return failures
 
 
@@ -156,4 +159,4 @@ class ExpectationError(AnimKitError, AssertionError):
         self.trace = trace
 
     def __str__(self) -> str:
-        return "\n".join(self.trace.failures)
+        return "\n".join(map(str, self.trace.failures))

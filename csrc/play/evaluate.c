@@ -65,13 +65,7 @@ aki_placement aki_joint_in_world(const aki_play *play, uint32_t model, aki_postu
 
 static void add_entry(void *context, const aki_source *source) {
     aki_entry **next = context;
-    *(*next)++ = (aki_entry){
-        .binding = source->binding,
-        .time = source->time,
-        .weight = (float)source->weight,
-        .priority = source->track->priority,
-        .additive = source->additive,
-    };
+    *(*next)++ = aki_entry_of(source);
 }
 
 static uint32_t list_entries(const aki_play *play, const aki_model *model, uint32_t layer,
@@ -89,10 +83,7 @@ static void mix_layers(const aki_play *play, aki_workspace *workspace, const aki
                        aki_posture posture) {
     aki_begin_layers(posture.skeleton, workspace->scratch);
     AKI_EACH_IN_LIST (layer, aki_layer_chain(play), model->layers) {
-        const aki_layer_binding *binding =
-            aki_shelf_object(&play->host->shelf, aki_layer_at(play, layer)->binding);
-        aki_layering layering = {binding->config->def.mode, (float)aki_layer_weight(play, layer),
-                                 binding->mask, binding->reference};
+        aki_layering layering = aki_layering_of(play, layer);
         if (layering.weight > 0) {
             uint32_t count = list_entries(play, model, layer, workspace->entries);
             aki_mix_layer(play->kernels, posture.skeleton, layering, workspace->entries, count,

@@ -2,8 +2,12 @@
 // Everything here needs a workspace that was reserved since the world last changed.
 #pragma once
 
+#include "play/control.h"
+#include "play/layer.h"
 #include "play/play.h"
+#include "play/sources.h"
 #include "play/spring.h"
+#include "solve/ik.h"
 #include "solve/posture.h"
 
 bool aki_workspace_reserve(const aki_play *play, aki_workspace *workspace);
@@ -21,7 +25,10 @@ aki_placement aki_joint_in_world(const aki_play *play, uint32_t model, aki_postu
                                  uint32_t joint);
 
 typedef struct aki_control_outcome {
-    double error; // in the finished pose, from the target before smoothing; NaN if it cannot act
+    double error;   // in the finished pose, from the target before smoothing; NaN if it cannot act
+    aki_vec target; // that one, in the world
+    int32_t root;   // these two are -1 without a valid chain
+    int32_t effector;
     bool singular;
 } aki_control_outcome;
 
@@ -37,11 +44,40 @@ void aki_step_springs(aki_play *play, ak_time step_start);
 
 aki_frame aki_node_frame(const aki_play *play, uint32_t node);
 
+static inline aki_entry aki_entry_of(const aki_source *source) {
+    return (aki_entry){
+        .binding = source->binding,
+        .time = source->time,
+        .weight = (float)source->weight,
+        .priority = source->track->priority,
+        .additive = source->additive,
+    };
+}
+
+static inline aki_layering aki_layering_of(const aki_play *play, uint32_t layer) {
+    const aki_layer_binding *binding =
+        aki_shelf_object(&play->host->shelf, aki_layer_at(play, layer)->binding);
+    return (aki_layering){
+        .mode = binding->config->def.mode,
+        .weight = (float)aki_layer_weight(play, layer),
+        .mask = binding->mask,
+        .reference = binding->reference,
+    };
+}
+
 aki_posture aki_mix_tracks(const aki_play *play, aki_workspace *workspace, uint32_t model,
                            aki_local_pose *pose);
 
 void aki_apply_modifiers(const aki_play *play, aki_workspace *workspace, uint32_t model,
                          aki_posture posture);
+
+// Lists the controls that may act on a model, in order. If there are any, it writes `to_model`.
+uint32_t aki_order_controls(const aki_play *play, uint32_t model, uint32_t *controls,
+                            aki_frame *to_model);
+
+// What a control asks of the solver now. False if it does not act.
+bool aki_control_goal(const aki_play *play, aki_workspace *workspace, const aki_control *control,
+                      const ak_skeleton *skeleton, const aki_frame *to_model, aki_ik_goal *goal);
 
 // Applies the model's controls, and returns whether the solver found `watched` singular.
 bool aki_run_controls(const aki_play *play, aki_workspace *workspace, uint32_t model,

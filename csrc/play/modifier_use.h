@@ -38,6 +38,18 @@ static inline const aki_mask *aki_use_mask(const aki_play *play, uint32_t use) {
     return aki_shelf_object(&play->host->shelf, aki_use_at(play, use)->mask);
 }
 
+// A Modifier node can be moved to a model that it was not made for.
+static inline bool aki_use_is_active(const aki_play *play, uint32_t use,
+                                     const ak_skeleton *skeleton) {
+    return aki_use_at(play, use)->influence.enabled &&
+           aki_same_skeleton(aki_use_modifier(play, use)->skeleton, skeleton);
+}
+
+static inline double aki_use_weight_on(const aki_play *play, uint32_t use, uint32_t joint) {
+    return aki_mask_has(aki_use_mask(play, use), joint) ? aki_use_at(play, use)->influence.weight
+                                                        : 0;
+}
+
 static inline size_t aki_cells_for(const ak_modifier *modifier) {
     return ((size_t)modifier->state_count + AKI_CELL_NUMBERS - 1) / AKI_CELL_NUMBERS;
 }

@@ -100,24 +100,22 @@ static double parent_share(const aki_play *play, const aki_control *control,
                : 0;
 }
 
-// Returns whether it was singular.
-static bool run_control(const aki_play *play, aki_workspace *workspace, const aki_control *control,
-                        aki_posture posture, const aki_frame *to_model) {
+bool aki_control_goal(const aki_play *play, aki_workspace *workspace, const aki_control *control,
+                      const ak_skeleton *skeleton, const aki_frame *to_model, aki_ik_goal *goal) {
     aki_placement target;
     aki_placement pole;
-    aki_ik_goal goal;
     if (!control->influence.enabled || control->influence.weight == 0 ||
         !locate_smoothed(play, workspace, control, &target) ||
-        !make_goal(play->host, posture.skeleton, control, target, to_model, &goal)) {
+        !make_goal(play->host, skeleton, control, target, to_model, goal)) {
         return false;
     }
-    goal.weight =
-        control->influence.weight * parent_share(play, control, posture.skeleton, goal.effector);
+    goal->weight =
+        control->influence.weight * parent_share(play, control, skeleton, goal->effector);
     if (locate(play, workspace, &control->pole, &pole)) {
-        goal.has_pole = true;
-        goal.pole = aki_point_out(to_model, pole.position);
+        goal->has_pole = true;
+        goal->pole = aki_point_out(to_model, pole.position);
     }
-    return goal.weight > 0 && aki_ik_solve(posture, &goal, workspace->scratch);
+    return goal->weight > 0;
 }
 
 // Keeps the order of equals. Models have few controls, and mostly of one priority.
@@ -139,19 +137,27 @@ static bool world_to_model(const aki_play *play, uint32_t model, aki_frame *to_m
     return aki_frame_invert(&to_world, to_model);
 }
 
+uint32_t aki_order_controls(const aki_play *play, uint32_t model, uint32_t *controls,
+                            aki_frame *to_model) {
+    uint32_t count = aki_list_influences(play, model, AK_CLASS_IK_CONTROL, controls);
+    if (count == 0 || !world_to_model(play, model, to_model)) {
+        return 0;
+    }
+    sort_by_priority(play, controls, count);
+    return count;
+}
+
 bool aki_run_controls(const aki_play *play, aki_workspace *workspace, uint32_t model,
                       aki_posture posture, uint32_t watched) {
     uint32_t *controls = workspace->controls;
-    uint32_t count = aki_list_influences(play, model, AK_CLASS_IK_CONTROL, controls);
     aki_frame to_model;
-    if (count == 0 || !world_to_model(play, model, &to_model)) {
-        return false;
-    }
-    sort_by_priority(play, controls, count);
+    uint32_t count = aki_order_controls(play, model, controls, &to_model);
     bool watched_is_singular = false;
     for (uint32_t i = 0; i < count; i++) {
-        bool singular =
-            run_control(play, workspace, aki_control_at(play, controls[i]), posture, &to_model);
+        aki_ik_goal goal;
+        bool singular = aki_control_goal(play, workspace, aki_control_at(play, controls[i]),
+                                         posture.skeleton, &to_model, &goal) &&
+                        aki_ik_solve(posture, &goal, workspace->scratch);
         watched_is_singular = controls[i] == watched ? singular : watched_is_singular;
     }
     return watched_is_singular;
@@ -166,16 +172,24 @@ aki_control_outcome aki_measure_control(const aki_play *play, aki_workspace *wor
     aki_placement target;
     aki_frame to_model;
     aki_ik_goal goal;
-    if (skeleton == NULL || !world_to_model(play, model, &to_model) ||
+    aki_control_outcome outcome = {NAN, {NAN, NAN, NAN}, -1, -1, false};
+    if (skeleton == NULL || !find_chain(&host->shelf, skeleton, record, &goal)) {
+        return outcome;
+    }
+    outcome.root = (int32_t)goal.root;
+    outcome.effector = (int32_t)goal.effector;
+    if (!world_to_model(play, model, &to_model) ||
         !locate(play, workspace, &record->target, &target) ||
         !make_goal(host, skeleton, record, target, &to_model, &goal)) {
-        return (aki_control_outcome){.error = NAN};
+        return outcome;
     }
     aki_posture posture = aki_mix_tracks(play, workspace, model, workspace->poses[0]);
     aki_apply_modifiers(play, workspace, model, posture);
-    bool singular = aki_run_controls(play, workspace, model, posture, control);
+    outcome.singular = aki_run_controls(play, workspace, model, posture, control);
     aki_frame to_world = aki_node_frame(play, model);
-    return (aki_control_outcome){aki_ik_error(posture, &goal, &to_world), singular};
+    outcome.error = aki_ik_error(posture, &goal, &to_world);
+    outcome.target = aki_point_out(&to_world, goal.position);
+    return outcome;
 }
 
 void aki_control_refresh(aki_play *play, aki_control *control) {

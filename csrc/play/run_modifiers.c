@@ -5,12 +5,6 @@
 
 #include <string.h>
 
-// A Modifier node can be moved to a model that it was not made for.
-static bool is_active(const aki_play *play, uint32_t use, const ak_skeleton *skeleton) {
-    return aki_use_at(play, use)->influence.enabled &&
-           aki_same_skeleton(aki_use_modifier(play, use)->skeleton, skeleton);
-}
-
 static aki_modifier_input input_for(const aki_play *play, aki_workspace *workspace, uint32_t model,
                                     uint32_t use, aki_posture posture) {
     aki_use_load_state(play, use, workspace->state);
@@ -44,8 +38,7 @@ static void blend_joint(aki_posture before, aki_posture after, uint32_t joint, d
 
 static void apply(const aki_play *play, aki_workspace *workspace, uint32_t model, uint32_t use,
                   aki_posture posture) {
-    double weight = aki_use_at(play, use)->influence.weight;
-    if (weight == 0) {
+    if (aki_use_at(play, use)->influence.weight == 0) {
         return;
     }
     const ak_modifier *modifier = aki_use_modifier(play, use);
@@ -55,7 +48,7 @@ static void apply(const aki_play *play, aki_workspace *workspace, uint32_t model
     modifier->apply(modifier, &input);
     for (uint32_t i = 0; i < modifier->joint_count; i++) {
         uint32_t joint = modifier->joints[i];
-        double share = aki_mask_has(aki_use_mask(play, use), joint) ? weight : 0;
+        double share = aki_use_weight_on(play, use, joint);
         if (share < 1) {
             blend_joint(before, posture, joint, share);
         }
@@ -66,7 +59,7 @@ void aki_apply_modifiers(const aki_play *play, aki_workspace *workspace, uint32_
                          aki_posture posture) {
     uint32_t count = aki_list_influences(play, model, AK_CLASS_MODIFIER, workspace->uses);
     for (uint32_t i = 0; i < count; i++) {
-        if (is_active(play, workspace->uses[i], posture.skeleton)) {
+        if (aki_use_is_active(play, workspace->uses[i], posture.skeleton)) {
             apply(play, workspace, model, workspace->uses[i], posture);
         }
     }
@@ -80,7 +73,7 @@ static void step_model(aki_play *play, uint32_t model, uint32_t count, ak_time d
     for (uint32_t i = 0; i < count; i++) {
         uint32_t use = workspace->uses[i];
         const ak_modifier *modifier = aki_use_modifier(play, use);
-        if (!is_active(play, use, posture.skeleton)) {
+        if (!aki_use_is_active(play, use, posture.skeleton)) {
             continue;
         }
         if (modifier->step != NULL) {

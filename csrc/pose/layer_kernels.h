@@ -168,6 +168,9 @@ static void lay(const ak_skeleton *skeleton, const aki_overlay *overlay, aki_blo
                 }
                 weight = take_weight(overlay->mode, lane_min(weight, lane_splat(1)),
                                      &below[block].of[property][at]);
+                if (overlay->tally != NULL) {
+                    lane_store(&overlay->tally[block].of[property][at], weight);
+                }
                 uint32_t first = aki_first_component(property);
                 const float *layer = floats_at(&overlay->pose[block], first, at);
                 const float *reference = floats_at(&overlay->reference[block], first, at);

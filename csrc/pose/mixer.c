@@ -127,6 +127,14 @@ static void add_loose(const aki_entry *entry, const aki_loose_channel *channel,
     aki_write_slot(sum, slot, channel->property, total);
 }
 
+static void tally_entry(const aki_entry *entry, const aki_block_weights *share) {
+    const float *keyed = (const float *)entry->binding->keyed;
+    uint32_t count = entry->binding->skeleton->block_count * AKI_JOINT_PROPERTIES * AKI_BLOCK;
+    for (uint32_t i = 0; i < count; i++) {
+        ((float *)entry->tally)[i] = keyed[i] * ((const float *)share)[i] * entry->weight;
+    }
+}
+
 static void add_entry(const aki_kernels *kernels, const aki_entry *entry,
                       const aki_block_weights *share, aki_local_pose *sum) {
     const ak_binding *binding = entry->binding;
@@ -137,6 +145,9 @@ static void add_entry(const aki_kernels *kernels, const aki_entry *entry,
     }
     for (uint32_t i = 0; i < binding->loose_count; i++) {
         add_loose(entry, &binding->loose[i], share, sum);
+    }
+    if (entry->tally != NULL) {
+        tally_entry(entry, share);
     }
 }
 
@@ -212,6 +223,7 @@ static void add_on_top(mixer self, const aki_entry *entries, uint32_t first, uin
             .coverage = scratch_weights(self, ADDED_WEIGHTS),
             .pose = scratch_pose(self, ADDED_POSE),
             .reference = scratch_pose(self, REFERENCE_POSE),
+            .tally = entry->tally,
         };
         self.kernels->lay(self.skeleton, &overlay, scratch_weights(self, SPARE_WEIGHTS), pose);
     }
@@ -225,6 +237,11 @@ void aki_mix(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_entry 
     uint32_t summed = sum_entries(self, entries, count, true, unclaimed, pose);
     kernels->finish(skeleton, unclaimed, pose);
     add_on_top(self, entries, summed, count, pose);
+}
+
+void aki_tally_rest(const ak_skeleton *skeleton, void *scratch, aki_block_weights *tally) {
+    memcpy(tally, scratch_weights((mixer){NULL, skeleton, scratch}, BASE_WEIGHTS),
+           skeleton->block_count * sizeof *tally);
 }
 
 void aki_begin_layers(const ak_skeleton *skeleton, void *scratch) {
@@ -261,7 +278,7 @@ void aki_mix_layer(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_
     kernels->finish_alone(skeleton, layer.mask, coverage, own);
     add_on_top(self, entries, summed, count, own);
 
-    aki_overlay overlay = {layer.mode, layer.weight, layer.mask, coverage, own, own};
+    aki_overlay overlay = {layer.mode, layer.weight, layer.mask, coverage, own, own, layer.tally};
     if (layer.mode == AK_LAYER_ADD) {
         mix_reference(self, layer, entries, summed);
         overlay.reference = scratch_pose(self, REFERENCE_POSE);

@@ -11,7 +11,8 @@ typedef struct aki_entry {
     ak_time time;
     float weight; // finite and not negative
     int16_t priority;
-    bool additive; // its difference from its first frame goes on top of the others' mix
+    bool additive;            // its difference from its first frame goes on top of the others' mix
+    aki_block_weights *tally; // if not NULL, gets the weight that it was mixed with, if any
 } aki_entry;
 
 // A layer, as it acts now.
@@ -20,6 +21,7 @@ typedef struct aki_layering {
     float weight;
     const float *mask;           // by slot, or NULL for all
     const ak_binding *reference; // or NULL
+    aki_block_weights *tally;    // as an overlay's
 } aki_layering;
 
 // A pose to lay over another.
@@ -30,6 +32,7 @@ typedef struct aki_overlay {
     const aki_block_weights *coverage;
     const aki_local_pose *pose;
     const aki_local_pose *reference; // any pose, unless it adds
+    aki_block_weights *tally;        // if not NULL, gets how strongly it acted, where it did
 } aki_overlay;
 
 // The code for one instruction set.
@@ -78,6 +81,9 @@ size_t aki_pose_scratch_size(const ak_skeleton *skeleton);
 // overwrite `entries`; among equal priorities, their order decides only the last bits.
 void aki_mix(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_entry *entries,
              uint32_t count, aki_local_pose *pose, void *scratch);
+
+// Straight after aki_mix, with its scratch: the weight that it left to the rest pose.
+void aki_tally_rest(const ak_skeleton *skeleton, void *scratch, aki_block_weights *tally);
 
 // Layers go on a pose one by one, straight after aki_mix and aki_begin_layers, with their scratch.
 void aki_begin_layers(const ak_skeleton *skeleton, void *scratch);

@@ -172,13 +172,22 @@ uint32_t ak_rig_handles(const ak_world *world, ak_rig_id rig, ak_handle_id *hand
 static ak_handle_sample sample_handle(ak_world *world, uint32_t handle) {
     uint32_t node = aki_handle_at(&world->kits, handle)->node;
     const aki_influence *influence = aki_influence_of(&world->play, node);
-    ak_value error = {.number = 0};
-    if (aki_node_at(&world->host, node)->node_class == AK_CLASS_IK_CONTROL &&
-        aki_property_get(&world->play, node, "error", &error) != AK_OK) {
-        error.number = NAN;
+    const aki_node *record = aki_node_at(&world->host, node);
+    bool is_control = record->node_class == AK_CLASS_IK_CONTROL;
+    aki_control_outcome outcome = {is_control ? NAN : 0, {NAN, NAN, NAN}, -1, -1, false};
+    if (is_control && aki_workspace_reserve(&world->play, &world->play.for_poses)) {
+        outcome = aki_measure_control(&world->play, &world->play.for_poses, record->payload);
     }
-    return (ak_handle_sample){handle_id(world, handle), influence->weight, influence->enabled,
-                              error.number};
+    ak_handle_sample sample = {
+        .handle = handle_id(world, handle),
+        .weight = influence->weight,
+        .enabled = influence->enabled,
+        .error = outcome.error,
+        .chain_root = outcome.root,
+        .end_effector = outcome.effector,
+    };
+    aki_vec_to(outcome.target, sample.target);
+    return sample;
 }
 
 uint32_t ak_world_handles(ak_world *world, ak_handle_sample *samples, uint32_t capacity) {

@@ -4,6 +4,7 @@
 #include "base/sized.h"
 #include "host/node_properties.h"
 #include "play/evaluate.h"
+#include "play/explain.h"
 #include "play/model.h"
 #include "pose/skinning.h"
 
@@ -18,6 +19,21 @@ uint32_t ak_world_models(const ak_world *world, const ak_skeleton *skeleton, ak_
         const aki_model *model = aki_model_at(play, slot);
         if (aki_same_skeleton(aki_shelf_object(&world->host.shelf, model->skeleton), skeleton)) {
             AKI_LIST_ITEM(models, capacity, count, aki_node_id(&world->host, model->node));
+        }
+    }
+    return count;
+}
+
+uint32_t ak_workspace_models(const ak_world *world, ak_node_id *models, uint32_t capacity) {
+    uint32_t count = 0;
+    if (world == NULL) {
+        return 0;
+    }
+    const aki_play *play = &world->play;
+    AKI_EACH_IN_LIST (slot, aki_model_chain(play), play->model_order) {
+        uint32_t node = aki_model_at(play, slot)->node;
+        if (aki_node_root(&world->host, node) == AKI_WORKSPACE) {
+            AKI_LIST_ITEM(models, capacity, count, aki_node_id(&world->host, node));
         }
     }
     return count;
@@ -174,5 +190,24 @@ ak_status ak_world_poses(ak_world *world, const ak_pose_query *query) {
     } else {
         world->run_tasks(world->tasks_context, write_poses, &job, tasks);
     }
+    return AK_OK;
+}
+
+ak_status ak_model_explain(ak_world *world, ak_node_id model, ak_explanation *explanation,
+                           size_t size) {
+    uint32_t node = aki_require_class(world, AK_CLASS_MODEL, model);
+    if (node == 0 || !aki_check_pointer(aki_error(world), "explanation", explanation)) {
+        return aki_refusal(world);
+    }
+    if (aki_node_skeleton(&world->play, node) == NULL) {
+        return AKI_HOST_FAIL(&world->host, AK_ERROR_STATE,
+                             "%.100s has no skeleton, so it has no pose",
+                             aki_node_name(&world->host, node));
+    }
+    ak_explanation ours;
+    if (!aki_explain(&world->play, node, &world->explanation, &ours)) {
+        return AKI_HOST_OUT_OF_MEMORY(&world->host);
+    }
+    aki_sized_write(explanation, size, &ours, sizeof ours);
     return AK_OK;
 }

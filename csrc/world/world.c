@@ -94,6 +94,7 @@ static void free_world(ak_world *world) {
     }
     aki_array_free(&world->workspaces);
     aki_array_free(&world->skinning);
+    aki_array_free(&world->explanation);
     aki_thread_pool_destroy(world->pool);
     aki_release(world->identity);
     ak_allocator allocator = world->host.context.allocator;
@@ -126,6 +127,7 @@ static ak_world *create_world(const ak_allocator *given, const ak_world_def *def
         .postponed = AKI_ARRAY(postponed_destroy, allocator),
         .workspaces = AKI_ARRAY(aki_workspace, allocator),
         .skinning = AKI_ARRAY(aki_matrix, allocator),
+        .explanation = AKI_ARRAY(char, allocator),
     };
     aki_play_init(&world->play, &world->host, kernels);
     aki_kits_init(&world->kits, &world->play);

@@ -24,6 +24,7 @@ struct ak_world {
     aki_thread_pool *pool; // if the host has no task system
     aki_array workspaces;  // for each task but the first
     aki_array skinning;
+    aki_array explanation;
 };
 
 void aki_world_visit(ak_world *world, aki_visitor *visitor);

@@ -83,14 +83,14 @@ def test_a_name_follows_a_respawned_character(stage, world, trace):
     assert trace.weight("Hero", "Walk").tolist() == [0, 1, 0.5]
 
 
-def test_namesakes_are_told_apart_by_their_models(stage, world, trace):
+def test_namesakes_are_told_apart_by_their_models_or_labels(stage, world, trace):
     twin = world.spawn("Hero", SKELETON)
     stage.rig.play("Walk")
     stage.kit.attach_rig(twin).play("Walk", weight=0.5)
     world.step(1)
     assert trace.weight(twin, "Walk").tolist() == [0, 0.5]
-    with pytest.raises(ak.ArgumentError, match="several models"):
-        trace.weight("Hero", "Walk")
+    assert trace.weight("Hero#2", "Walk").tolist() == [0, 0.5]
+    assert trace.weight("Hero", "Walk").tolist() == [0, 1]
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_a_track_that_never_loaded_has_no_weight_and_no_time(play):
         [], ['track = "Walk", weight = 0, playing = false, time_position = 0'], check=False
     )
     assert outcomes(trace) == [True, True, False]
-    assert trace.failures[0].endswith('but "Walk" is not loaded on Hero')
+    assert trace.failures[0].message.endswith('but "Walk" is not loaded on Hero')
 
 
 def test_a_parameter_of_true_is_not_the_number_one(play):

@@ -34,8 +34,8 @@ def test_an_ik_error_is_an_upper_bound_and_needs_a_control(play):
         check=False,
     )
     assert [check.passed for check in trace.checks] == [False, True, False]
-    assert 'but "Aim" does not exist on Hero' in trace.failures[0]
-    assert "expected Aim error <= 0.7, got 0.7" in trace.failures[1]
+    assert 'but "Aim" does not exist on Hero' in trace.failures[0].message
+    assert "expected Aim error <= 0.7, got 0.7" in trace.failures[1].message
 
 
 def test_a_label_reaches_an_old_handle_which_leaves_its_successor_alone(play):

@@ -89,6 +89,6 @@ def test_a_scenario_built_as_plain_data_runs_without_a_file():
         calls=(Call(0, "rig.play", {"model": "Hero", "name": "Walk", "fade": 4.0}),),
         expectations=(Expectation(second, "weight", 0.5, {"model": "Hero", "track": "Walk"}),),
     )
-    assert run_scenario(scenario).failures == [
+    assert list(map(str, run_scenario(scenario).failures)) == [
         "scenario: at 1 s on Hero: expected Walk weight = 0.5, got 0.25"
     ]

@@ -18,6 +18,7 @@
 #include "animkit/graph.h"
 #include "animkit/kit.h"
 #include "animkit/ik.h"
+#include "animkit/explain.h"
 #include "animkit/crowd.h"
 #include "animkit/events.h"
 #include "animkit/bake.h"

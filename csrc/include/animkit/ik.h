@@ -111,7 +111,10 @@ typedef struct ak_handle_sample {
     ak_handle_id handle;
     double weight;
     double enabled;
-    double error; // 0 for a modifier; NaN when there is nothing to measure
+    double error;       // 0 for a modifier; NaN when there is nothing to measure
+    double target[3];   // in the world, with its offset and before smoothing; or NaN
+    int32_t chain_root; // joints by index, or -1 for a modifier or a control without a chain
+    int32_t end_effector;
 } ak_handle_sample;
 
 // Every handle of the world, for recording a run with one call a step.

@@ -58,8 +58,36 @@ ak_status pose_models(driver *d, ak_world *world, ak_matrix_layout layout, bool 
     return status;
 }
 
+static void check_shares_add_up(const ak_explanation *explanation) {
+    size_t parts = 3 * (size_t)explanation->joint_count;
+    for (size_t part = 0; part < parts; part++) {
+        double total = 0;
+        for (uint32_t i = 0; i < explanation->share_count; i++) {
+            const ak_share *share = &explanation->shares[i];
+            float weight = explanation->weights[i * parts + part];
+            CHECK(is_text(share->name) && weight >= 0 && weight < 1.001);
+            total += share->kind <= AK_SHARE_REST && !share->additive ? weight : 0;
+        }
+        CHECK(fabs(total - 1) < 1e-3);
+    }
+}
+
+static ak_status read_explanation(driver *d, ak_world *world, const uint8_t *args) {
+    ak_node_id models[MAX_LISTED];
+    CHECK(ak_workspace_models(world, models, MAX_LISTED) == 0 ||
+          ak_node_is_alive(world, models[0]) || d->depth > 1);
+    ak_explanation explanation = {0};
+    ak_status status = ak_model_explain(world, MODEL_ID(args[0]), OR_NULL(&explanation, args[1]),
+                                        sizeof explanation);
+    check_shares_add_up(&explanation);
+    return status;
+}
+
 ak_status read_poses(driver *d, ak_world *world, const uint8_t *args) {
     poses out;
+    if (args[2] % 4 == 1) {
+        return read_explanation(d, world, args);
+    }
     if (args[2] % 4 != 0) {
         return pose_models(d, world, pick_enum(args[0], 0, AK_ROW_MAJOR), args[1] & 1, &out);
     }

@@ -1,0 +1,72 @@
+"""The one name by which a trace calls each node."""
+
+from typing import TYPE_CHECKING
+
+from animkit._native import ffi, lib
+from animkit.nodes import Model, Node
+from animkit.skeleton import Skeleton
+from animkit.sprites.sheet import SpriteSheet
+
+if TYPE_CHECKING:
+    from animkit.world import World
+
+Place = tuple[str, str | None]  # the label of a model or a free node, and that of a node below it
+
+
+class Labels:
+    """A name passes on when its node is destroyed. Until then a namesake gets a number: "K#2"."""
+
+    def __init__(self) -> None:
+        self.models: dict[int, str] = {}  # by id, in order of appearance
+        self.skeletons: dict[int, Skeleton | None] = {}
+        self.sheets: dict[int, SpriteSheet | None] = {}
+        self.places: dict[int, Place] = {}
+        self.present: list[int] = []  # the models in the Workspace, at the last roll call
+        self._holders: dict[Place, list[int]] = {}  # a restore may bring back any of them
+        self._taken: dict[Place, int] = {}  # numbers known to be, so that a crowd is quick to label
+
+    def call_roll(self, world: "World") -> None:
+        """Labels the models in the Workspace, oldest first. A template elsewhere takes no name."""
+        ids = world._gate.listing(lib.ak_workspace_models, "ak_node_id")
+        present = ffi.unpack(ffi.cast("uint64_t *", ids), len(ids))
+        if present != self.present:
+            self.present = present
+            for bits in present:
+                if bits not in self.places:
+                    self._add(Node._of(world, bits))
+
+    def release(self) -> None:
+        """To be called when nodes have gone."""
+        self._taken.clear()
+
+    def place(self, node: Node) -> Place:
+        if node._bits not in self.places:
+            self.call_roll(node.world)
+        if node._bits not in self.places:
+            self._add(node)
+        return self.places[node._bits]
+
+    def _add(self, node: Node) -> None:
+        above: Node | None = node
+        while above is not None and not isinstance(above, Model):
+            above = above.parent
+        model = None if above is None or above is node else self.place(above)[0]
+        name = node.name
+
+        def numbered(count: int) -> Place:
+            label = name if count == 1 else f"{name}#{count}"
+            return (label, None) if model is None else (model, label)
+
+        count = self._taken.get(numbered(1), 0) + 1
+        while any(
+            node._gate.is_alive(lib.ak_node_is_alive, (holder,))
+            for holder in self._holders.get(numbered(count), ())
+        ):
+            count += 1
+        self._taken[numbered(1)] = count if node.alive else count - 1
+        self.places[node._bits] = place = numbered(count)
+        self._holders.setdefault(place, []).append(node._bits)
+        if isinstance(node, Model):
+            self.models[node._bits] = place[0]
+            self.skeletons[node._bits] = node.skeleton if node.alive else None
+            self.sheets[node._bits] = node.sheet if node.alive else None

@@ -1,0 +1,43 @@
+"""A journaled call, spelled as Python."""
+
+import json
+
+from animkit._native import seconds
+from animkit.ik import Handle
+from animkit.journal import Call
+from animkit.nodes import Model, Node
+
+_UNNAMED_ARGUMENTS = {"name", "key", "property", "value", "id", "model", "dt", "snapshot", "target"}
+
+
+def is_step(call: Call) -> bool:
+    return call.method == "step"
+
+
+def spell_call(call: Call) -> str:
+    if is_step(call):
+        return f"world.step({seconds(call.arguments['flicks']):g})"
+    target = f"{_variable(call.subject)}.{call.method}"
+    if isinstance(getattr(type(call.subject), call.method, None), property):
+        return f"{target} = {_literal(*call.arguments.values())}"
+    arguments = (
+        _literal(value) if name in _UNNAMED_ARGUMENTS else f"{name}={_literal(value)}"
+        for name, value in call.arguments.items()
+    )
+    return f"{target}({', '.join(arguments)})"
+
+
+def _variable(subject: object) -> str:
+    if isinstance(subject, Handle):
+        return "handle"
+    if isinstance(subject, Node):
+        if subject.name.isidentifier():
+            return subject.name
+        return "model" if isinstance(subject, Model) else "node"
+    return type(subject).__name__.lower()
+
+
+def _literal(value: object) -> str:
+    if isinstance(value, str):
+        return json.dumps(value[:100], ensure_ascii=False)
+    return _variable(value) if isinstance(value, Node) else f"{value!r:.100}"

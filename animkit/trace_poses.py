@@ -1,0 +1,148 @@
+"""The part of a trace that follows poses, and what they are made of."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from animkit._labels import Labels
+from animkit._properties import read_values
+from animkit.explain import Contributor, read_shares
+from animkit.nodes import Model
+from animkit.skeleton import Skeleton
+
+if TYPE_CHECKING:
+    from animkit.world import World
+
+MAX_MODELS = 32  # at once
+MAX_BYTES = 256 * 2**20
+
+_PLACEMENT = ("position", "rotation", "scale")
+_OVERHEAD = 800  # bytes of Python objects in a sample
+
+
+class PoseSample(NamedTuple):
+    placement: NDArray[np.float64]  # the model's position, rotation and scale, end to end
+    matrices: NDArray[np.float32]  # in model space
+    contributors: list[Contributor]
+    weights: NDArray[np.float32]
+
+    @property
+    def size(self) -> int:
+        return self.matrices.nbytes + self.weights.nbytes + _OVERHEAD
+
+
+class PoseCurves:
+    """Past the budget, every other pose is dropped, and the one before stands in for it."""
+
+    def __init__(self, labels: Labels, enabled: bool) -> None:
+        self.samples: list[dict[int, PoseSample]] = []  # by model
+        self._labels = labels
+        self._enabled = enabled
+        self._stride = 1
+        self._bytes = 0
+        self._present: list[int] = []
+        self._chosen: list[int] = []
+        self._most_models = 0
+
+    @property
+    def notices(self) -> list[str]:
+        notices = []
+        if self._most_models > MAX_MODELS:
+            notices.append(
+                f"Poses and shares are those of the {MAX_MODELS} oldest of up to "
+                f"{self._most_models:,} models."
+            )
+        if self._stride > 1:
+            notices.append(
+                f"Poses and shares are those of 1 sample in {self._stride}, held until the next, "
+                f"to stay within {MAX_BYTES / 2**20:g} MB."
+            )
+        return notices
+
+    def add(self, world: "World") -> None:
+        if self._enabled and self._present is not self._labels.present:
+            self._present = self._labels.present
+            jointed = [bits for bits in self._present if self._labels.skeletons[bits] is not None]
+            self._chosen = jointed[:MAX_MODELS]
+            self._most_models = max(self._most_models, len(jointed))
+        before = self.samples[-1] if self.samples else {}
+        held = before if len(self.samples) % self._stride else {}
+        self.samples.append(
+            {b: held.get(b) or self._read(Model._of(world, b), before.get(b)) for b in self._chosen}
+        )
+        if self._bytes > MAX_BYTES and self._stride < len(self.samples):
+            self._thin()
+
+    def forget(self, index: int) -> None:
+        index %= len(self.samples)
+        neighbours = self.samples[max(index - 1, 0) : index] + self.samples[index + 1 : index + 2]
+        for bits, pose in self.samples.pop(index).items():
+            if not any(sample.get(bits) is pose for sample in neighbours):
+                self._bytes -= pose.size
+
+    def _read(self, model: Model, before: PoseSample | None) -> PoseSample:
+        placement = read_values(model.world, [(model._bits, None, name) for name in _PLACEMENT])
+        contributors, weights = read_shares(model)
+        if before is not None and before.contributors == contributors:
+            contributors = before.contributors
+        pose = PoseSample(np.hstack([*placement.values()]), model.pose(), contributors, weights)
+        self._bytes += pose.size
+        return pose
+
+    def _thin(self) -> None:
+        self._stride *= 2
+        for index, sample in enumerate(self.samples):
+            held = self.samples[index - 1] if index % self._stride else {}
+            self.samples[index] = {bits: held.get(bits, pose) for bits, pose in sample.items()}
+        kept = {id(pose): pose.size for sample in self.samples for pose in sample.values()}
+        self._bytes = sum(kept.values())
+
+    def _of(self, models: Collection[int], skeleton: Skeleton) -> dict[int, PoseSample]:
+        """By index, from whichever of the models was there with those joints."""
+        skeletons = self._labels.skeletons
+        alike = {b for b in models if (own := skeletons[b]) and own.names == skeleton.names}
+        return {
+            index: pose
+            for index, sample in enumerate(self.samples)
+            for bits, pose in sample.items()
+            if bits in alike
+        }
+
+    def in_world(
+        self, models: Collection[int], skeleton: Skeleton, joints: slice
+    ) -> NDArray[np.float32]:
+        shape = len(self.samples), len(skeleton.names[joints]), 4, 4
+        result = np.full(shape, np.nan, np.float32)
+        if poses := self._of(models, skeleton):
+            to_world = _matrices(np.array([pose.placement for pose in poses.values()]))
+            in_model = np.array([pose.matrices[joints] for pose in poses.values()])
+            result[list(poses)] = to_world[:, None] @ in_model
+        return result
+
+    def shares(
+        self, models: Collection[int], skeleton: Skeleton, joint: int, part: int
+    ) -> dict[tuple[str, str], NDArray[np.float64]]:
+        poses = self._of(models, skeleton)
+        blank = np.full(len(self.samples), np.nan)
+        blank[list(poses)] = 0
+        curves: dict[tuple[str, str], NDArray[np.float64]] = {}
+        for index, pose in poses.items():
+            weights = pose.weights[:, joint, part].tolist()
+            for who, weight in zip(pose.contributors, weights, strict=True):
+                if weight:
+                    if (key := (who.kind, who.name)) not in curves:
+                        curves[key] = blank.copy()
+                    curves[key][index] += weight
+        return curves
+
+
+def _matrices(placements: NDArray[np.float64]) -> NDArray[np.float64]:
+    position, axis, w, scale = np.split(placements[:, None], [3, 6, 7], axis=2)
+    twice = 2 * np.cross(axis, np.eye(3))
+    turned_axes = np.eye(3) + w * twice + np.cross(axis, twice)
+    matrices = np.tile(np.eye(4), (len(placements), 1, 1))
+    matrices[:, :3, :3] = turned_axes.transpose(0, 2, 1) * scale
+    matrices[:, :3, 3] = position[:, 0]
+    return matrices
