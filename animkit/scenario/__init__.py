@@ -1,6 +1,7 @@
 """Scenarios: timelines of calls and expectations, written in TOML."""
 
 from animkit.formats.files import StrPath
+from animkit.scenario.invariants import InvariantResult
 from animkit.scenario.model import Call, Expectation, Scenario
 from animkit.scenario.parser import parse_scenario, read_scenario
 from animkit.scenario.recorder import Recorder
@@ -14,6 +15,7 @@ __all__ = [
     "CheckResult",
     "Expectation",
     "ExpectationError",
+    "InvariantResult",
     "Recorder",
     "Scenario",
     "ScenarioError",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from animkit.errors import AnimKitError, StateError
+from animkit.errors import StateError
 from animkit.formats.files import path_in
 from animkit.formats.text import read_text
 from animkit.kit import Kit
@@ -34,24 +34,21 @@ def load_animator_files(scenario: Scenario, mistakes: Mistakes) -> AnimatorFiles
     files, folder = AnimatorFiles(), scenario.source.folder
     by_file: dict[str, AnimatorComponent] = {}
     for name, options in scenario.models.items():
-        try:
-            if isinstance(file := options.get("animator"), str):
+        if isinstance(file := options.get("animator"), str):
+            with mistakes.at("models", name, "animator"):
                 if file not in by_file:
                     component = load_animator(path_in(folder, file))
                     if any(other.name == component.name for other in by_file.values()):
                         component.name = file
                     by_file[file] = component
                 files.components[name] = by_file[file]
-        except AnimKitError as error:
-            mistakes.add(("models", name, "animator"), error)
-        try:
-            if "script" in options:
+        if "script" in options:
+            with mistakes.at("models", name, "script"):
                 files.sources[name] = read_text(path_in(folder, options["script"]))
                 Sandbox(options["script"]).check_syntax(files.sources[name])
-        except AnimKitError as error:
-            mistakes.add(("models", name, "script"), error)
-        for key in options.keys() & SCRIPT_FIELDS.keys() if "script" not in options else ():
-            mistakes.add(("models", name, key), "goes with `script`, which this model lacks")
+        else:
+            for key in options.keys() & SCRIPT_FIELDS.keys():
+                mistakes.add(("models", name, key), "goes with `script`, which this model lacks")
     return files
 
 

@@ -2,13 +2,14 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from animkit.bundle import Bundle
 from animkit.clip import Clip
-from animkit.errors import AnimKitError, FormatError, UnknownNameError, did_you_mean
+from animkit.errors import FormatError, UnknownNameError, did_you_mean
 from animkit.formats.files import path_in
 from animkit.formats.folders import clips_in_folder, load_folder
 from animkit.formats.ids import BUILTIN, load_asset_id, load_cached
@@ -18,21 +19,21 @@ from animkit.scenario.animators import AnimatorFiles, load_animator_files
 from animkit.scenario.controls import NOTHING
 from animkit.scenario.graphs import build_graph
 from animkit.scenario.inline import build_clip
-from animkit.scenario.model import Scenario
+from animkit.scenario.model import Scenario, Table
 from animkit.scenario.source import Mistakes
 from animkit.skeleton import Skeleton
 from animkit.sprites.sheet import SpriteSheet
 
 _ROBLOX_FILE = re.compile(r"\.rbx[ml]x?\Z", re.IGNORECASE)
 
-Sheets = dict[str, SpriteSheet | None]  # those written out, with None for a mistake
+_Built = TypeVar("_Built")
 
 
 @dataclass
 class Assets:
     clips: dict[str, Clip] = field(default_factory=dict)  # by animation id
     graphs: dict[str, Graph] = field(default_factory=dict)  # likewise
-    layers: dict[str, dict[str, Any]] = field(default_factory=dict)  # register_layer's keywords
+    layers: dict[str, Table] = field(default_factory=dict)  # register_layer's keywords
     animators: AnimatorFiles = field(default_factory=AnimatorFiles)
     skeletons: dict[str, Skeleton] = field(default_factory=dict)  # by model name
     sheets: dict[str, SpriteSheet] = field(default_factory=dict)  # likewise
@@ -46,143 +47,135 @@ class Assets:
 
 def load_assets(scenario: Scenario, mistakes: Mistakes) -> Assets:
     """What could be loaded; the rest is added to the mistakes."""
-    assets = Assets(animators=load_animator_files(scenario, mistakes))
-    cache: dict[Path, Bundle] = {}
+    loader = _Loader(scenario, mistakes)
+    loader.add_clips()
+    loader.add_graphs()
+    loader.add_layers()
+    loader.add_bank()
+    loader.add_bodies()
+    return loader.assets
 
-    mapped: dict[str, Clip] = {}
-    for folder in scenario.asset_folders:
-        try:
-            mapped |= load_folder(path_in(scenario.source.folder, folder))
-        except AnimKitError as error:
-            mistakes.add(("asset_folders",), error)
-    assets.clips = {id: clip for id, clip in mapped.items() if id not in scenario.assets}
 
-    written: dict[str, Skeleton | None] = dict.fromkeys(scenario.skeletons)
-    for name, table in scenario.skeletons.items():
-        try:
-            written[name] = Skeleton(**table)
-        except AnimKitError as error:
-            mistakes.add(("skeletons", name), error)
-    sheets: dict[str, SpriteSheet | None] = dict.fromkeys(scenario.sheets)
-    for name, table in scenario.sheets.items():
-        try:
-            sheets[name] = SpriteSheet(**table)
-        except AnimKitError as error:
-            mistakes.add(("sheets", name), error)
-    for asset_id, table in scenario.clips.items():
-        try:
-            assets.clips[asset_id] = build_clip(asset_id, table)
-        except AnimKitError as error:
-            mistakes.add(("clips", asset_id), error)
-    for asset_id, reference in scenario.assets.items():
-        try:
+class _Loader:
+    def __init__(self, scenario: Scenario, mistakes: Mistakes) -> None:
+        self.assets = Assets(animators=load_animator_files(scenario, mistakes))
+        self._scenario, self._mistakes = scenario, mistakes
+        self._folder = scenario.source.folder
+        self._cache: dict[Path, Bundle] = {}
+        self._declared = {*scenario.assets, *scenario.clips}  # ids that name no file themselves
+        self._skeletons = self._build("skeletons", scenario.skeletons, Skeleton)
+        self._sheets = self._build("sheets", scenario.sheets, SpriteSheet)
+
+    def add_clips(self) -> None:
+        scenario, assets = self._scenario, self.assets
+        for folder in scenario.asset_folders:
+            with self._mistakes.at("asset_folders"):
+                mapped = load_folder(path_in(self._folder, folder))
+                assets.clips |= {id: mapped[id] for id in mapped if id not in scenario.assets}
+                self._declared.update(mapped)
+        for asset_id, table in scenario.clips.items():
+            with self._mistakes.at("clips", asset_id):
+                assets.clips[asset_id] = build_clip(asset_id, table)
+        for asset_id, reference in scenario.assets.items():
             if reference != NOTHING:
-                assets.add(asset_id, _motion(reference, scenario, sheets, cache))
-        except AnimKitError as error:
-            mistakes.add(("assets", asset_id), error)
-    declared = {*scenario.assets, *scenario.clips, *mapped}
+                with self._mistakes.at("assets", asset_id):
+                    assets.add(asset_id, self._motion(reference))
 
-    def clip_of(asset_id: str) -> Clip:
-        known = asset_id in declared
-        clip = assets.clips.get(asset_id) if known else _motion(asset_id, scenario, sheets, cache)
-        if isinstance(clip, Graph) or (clip is None and asset_id in assets.graphs):
+    def add_graphs(self) -> None:
+        for name, table in self._scenario.graphs.items():
+            with self._mistakes.at("graphs", name, "clips"):
+                clips = self._clips(table.get("clips", BUILTIN))
+                with self._mistakes.at("graphs", name):
+                    self.assets.graphs[name] = build_graph(table, clips)
+
+    def add_layers(self) -> None:
+        for name, table in self._scenario.layers.items():
+            with self._mistakes.at("layers", name, "reference"):
+                clip = {"reference": self._clip(table["reference"])} if "reference" in table else {}
+                self.assets.layers[name] = table | clip
+
+    def add_bank(self) -> None:
+        for name, config in self._scenario.bank.items():
+            asset_id = config["id"]
+            if asset_id not in self._declared and asset_id not in self._scenario.graphs:
+                with self._mistakes.at("bank", name, "id"):
+                    self.assets.add(asset_id, self._motion(asset_id))
+
+    def add_bodies(self) -> None:
+        for name, options in self._scenario.models.items():
+            with self._mistakes.at("models", name, "skeleton"):
+                default = NOTHING if "sheet" in options else BUILTIN
+                if skeleton := self._skeleton(options.get("skeleton", default)):
+                    self.assets.skeletons[name] = skeleton
+            with self._mistakes.at("models", name, "sheet"):
+                if "sheet" in options and (sheet := self._sheet(options["sheet"])):
+                    self.assets.sheets[name] = sheet
+
+    def _build(
+        self, key: str, tables: dict[str, Table], kind: Callable[..., _Built]
+    ) -> dict[str, _Built | None]:
+        """Those that are written out, with None for a mistake."""
+        built: dict[str, _Built | None] = dict.fromkeys(tables)
+        for name, table in tables.items():
+            with self._mistakes.at(key, name):
+                built[name] = kind(**table)
+        return built
+
+    def _motion(self, reference: str) -> Clip | Graph | None:
+        """None for one of a sheet that is itself a mistake."""
+        for name, sheet in self._sheets.items():
+            if reference.startswith(f"{name}#"):
+                return None if sheet is None else sheet.clips[reference[len(name) + 1 :]]
+        motion = load_asset_id(reference, self._folder, self._cache)
+        if motion is None:
+            others = {*self._scenario.assets, *self._scenario.graphs} - {reference}
+            raise UnknownNameError(
+                f'"{reference}" resolves to nothing: write "FILE#CLIP" or "{BUILTIN}#CLIP", '
+                f"or map it to one under [assets]{did_you_mean(reference, others)}"
+            )
+        return motion
+
+    def _clip(self, asset_id: str) -> Clip:
+        is_declared = asset_id in self._declared
+        clip = self.assets.clips.get(asset_id) if is_declared else self._motion(asset_id)
+        if isinstance(clip, Graph) or (clip is None and asset_id in self.assets.graphs):
             raise UnknownNameError(f'"{asset_id}" is a graph, not a clip')
         if clip is None:
             raise UnknownNameError(f'"{asset_id}" resolves to nothing')
         return clip
 
-    for name, table in scenario.graphs.items():
-        where: tuple[str, ...] = ("graphs", name, "clips")
-        try:
-            source = table.get("clips", BUILTIN)
-            if isinstance(source, dict):
-                clips = {key: clip_of(asset_id) for key, asset_id in source.items()}
-            else:
-                clips = _clips_in(source, scenario, sheets, cache)
-            where = ("graphs", name)
-            assets.graphs[name] = build_graph(table, clips)
-        except AnimKitError as error:
-            mistakes.add(where, error)
-    for name, table in scenario.layers.items():
-        try:
-            reference_clip = {key: clip_of(table[key]) for key in table.keys() & {"reference"}}
-            assets.layers[name] = table | reference_clip
-        except AnimKitError as error:
-            mistakes.add(("layers", name, "reference"), error)
-    declared |= scenario.graphs.keys()
-    for name, config in scenario.bank.items():
-        try:
-            asset_id = config["id"]
-            if asset_id not in declared:
-                assets.add(asset_id, _motion(asset_id, scenario, sheets, cache))
-        except AnimKitError as error:
-            mistakes.add(("bank", name, "id"), error)
-    for name, options in scenario.models.items():
-        try:
-            source = options.get("skeleton", NOTHING if "sheet" in options else BUILTIN)
-            if source not in written and source != NOTHING:
-                assets.skeletons[name] = _skeleton(source, scenario, cache)
-            elif skeleton := written.get(source):
-                assets.skeletons[name] = skeleton
-        except AnimKitError as error:
-            mistakes.add(("models", name, "skeleton"), error)
-        try:
-            if "sheet" in options and (sheet := _sheet(options["sheet"], scenario, sheets, cache)):
-                assets.sheets[name] = sheet
-        except AnimKitError as error:
-            mistakes.add(("models", name, "sheet"), error)
-    return assets
+    def _clips(self, source: str | dict[str, str]) -> dict[str, Clip]:
+        """Those of a table of ids, a sheet, a file or a folder."""
+        if isinstance(source, dict):
+            return {name: self._clip(asset_id) for name, asset_id in source.items()}
+        if sheet := self._sheets.get(source):
+            return dict(sheet.clips)
+        folder = path_in(self._folder, source)
+        if source == BUILTIN or not os.path.isdir(folder):  # noqa: PTH112
+            return self._bundle(source).clips
+        return clips_in_folder(folder, self._cache)
 
+    def _skeleton(self, source: str) -> Skeleton | None:
+        if source in self._skeletons or source == NOTHING:
+            return self._skeletons.get(source)
+        file, _, rig = source.rpartition("#")
+        if _ROBLOX_FILE.search(file):
+            skeleton = load(path_in(self._folder, file), rig=rig).skeleton
+        else:
+            skeleton = self._bundle(source).skeleton
+        if skeleton is None:
+            raise FormatError(f"{source} has no skeleton")
+        return skeleton
 
-def _clips_in(
-    source: str, scenario: Scenario, sheets: Sheets, cache: dict[Path, Bundle]
-) -> dict[str, Clip]:
-    """Those of a sheet, a file or a folder."""
-    if sheet := sheets.get(source):
-        return dict(sheet.clips)
-    folder = path_in(scenario.source.folder, source)
-    if source == BUILTIN or not os.path.isdir(folder):  # noqa: PTH112
-        return load_cached(source, scenario.source.folder, cache).clips
-    return clips_in_folder(folder, cache)
+    def _sheet(self, source: str) -> SpriteSheet | None:
+        if source in self._sheets:
+            return self._sheets[source]
+        if not Path(source).suffix:
+            raise UnknownNameError(f'unknown sheet "{source}"{did_you_mean(source, self._sheets)}')
+        sheet = self._bundle(source).sheet
+        if sheet is None:
+            raise FormatError(f"{source} has no sprite sheet")
+        return sheet
 
-
-def _sheet(
-    source: str, scenario: Scenario, sheets: Sheets, cache: dict[Path, Bundle]
-) -> SpriteSheet | None:
-    if source in sheets:
-        return sheets[source]
-    if not Path(source).suffix:
-        raise UnknownNameError(f'unknown sheet "{source}"{did_you_mean(source, sheets)}')
-    sheet = load_cached(source, scenario.source.folder, cache).sheet
-    if sheet is None:
-        raise FormatError(f"{source} has no sprite sheet")
-    return sheet
-
-
-def _motion(
-    reference: str, scenario: Scenario, sheets: Sheets, cache: dict[Path, Bundle]
-) -> Clip | Graph | None:
-    """None for one of a sheet that is itself a mistake."""
-    for name, sheet in sheets.items():
-        if reference.startswith(f"{name}#"):
-            return None if sheet is None else sheet.clips[reference[len(name) + 1 :]]
-    clip = load_asset_id(reference, scenario.source.folder, cache)
-    if clip is None:
-        others = {*scenario.assets, *scenario.graphs} - {reference}
-        raise UnknownNameError(
-            f'"{reference}" resolves to nothing: write "FILE#CLIP" or "{BUILTIN}#CLIP", or map it '
-            f"to one under [assets]{did_you_mean(reference, others)}"
-        )
-    return clip
-
-
-def _skeleton(file: str, scenario: Scenario, cache: dict[Path, Bundle]) -> Skeleton:
-    folder = scenario.source.folder
-    place, _, rig = file.rpartition("#")
-    if _ROBLOX_FILE.search(place):
-        skeleton = load(path_in(folder, place), rig=rig).skeleton
-    else:
-        skeleton = load_cached(file, folder, cache).skeleton
-    if skeleton is None:
-        raise FormatError(f"{file} has no skeleton")
-    return skeleton
+    def _bundle(self, file: str) -> Bundle:
+        return load_cached(file, self._folder, self._cache)

@@ -9,9 +9,9 @@ from animkit.ik import Handle, IkHandle
 from animkit.scenario import controls
 from animkit.scenario import fields as f
 from animkit.scenario.animators import INPUTS
-from animkit.scenario.fields import Field, Fields, required
+from animkit.scenario.fields import PLACEMENT, Field, Fields, required
 from animkit.scenario.modifiers import MODIFIER, build_modifier
-from animkit.scenario.stage import Stage, Values, place
+from animkit.scenario.stage import Stage, Values, controller_of, place
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,6 @@ class CallKind:
 
 
 QUEUED = object()
-
-PLACEMENT = {"position": f.VECTOR, "rotation": f.QUATERNION, "scale": f.VECTOR}
 
 ON_MODEL = {"model": required(f.MODEL)}
 ON_TRACK = ON_MODEL | {"track": required(f.ANIMATION)}
@@ -131,11 +129,10 @@ def _tween(stage: Stage, values: Values) -> None:
 
 
 def _add_animator(stage: Stage, values: Values) -> None:
-    for child in stage.model(values).children:
-        if child.class_name in ("Humanoid", "AnimationController"):
-            stage.world.create("Animator", parent=child)
-            return
-    raise StateError(f"{values['model']} has no controller to hold an Animator")
+    controller = controller_of(stage.model(values))
+    if controller is None:
+        raise StateError(f"{values['model']} has no controller to hold an Animator")
+    stage.world.create("Animator", parent=controller)
 
 
 def _clone(stage: Stage, values: Values) -> None:

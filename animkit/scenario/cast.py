@@ -17,12 +17,11 @@ from animkit.nodes import Node
 from animkit.rig import Rig
 from animkit.scenario.controls import NOTHING, PLACES
 from animkit.scenario.ground import WrittenHeight
+from animkit.scenario.model import Table
 from animkit.scenario.modifiers import MODIFIERS
 from animkit.track import Track
 from animkit.tween import Tween
 from animkit.world import World
-
-Table = dict[str, Any]
 
 
 class UnwritableError(StateError):

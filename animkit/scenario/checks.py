@@ -197,6 +197,10 @@ def _is_attached(stage: Stage, subject: Values) -> bool:
     return subject["model"] in stage.rigs and stage.rig(subject).alive
 
 
+def _stand_in_calls(stage: Stage, of: Values) -> int:
+    return sum(call.name == of["stand_in"] for call in stage.animators.script(of["model"]).calls)
+
+
 def _is_recent(time: float, subject: Values) -> bool:
     return time >= seconds(subject.get("since", 0))
 
@@ -230,10 +234,6 @@ def _claim_errors(stage: Stage, text: str, subject: Values) -> int:
 _WINDOW = {"since": f.TIME, "count": f.COUNT}
 _ANIMATION_OR_NONE = Field(f.TEXT.convert, refers_to="animation")
 _LIVE = f.one_of("kind", "nodes", "tracks", "rigs", "fades", "queued", "connections")
-
-
-def _stand_in_calls(stage: Stage, of: Values) -> int:
-    return sum(call.name == of["stand_in"] for call in stage.animators.script(of["model"]).calls)
 
 
 CHECKS: dict[str, StateCheck | CountCheck] = {

@@ -52,7 +52,7 @@ CONTROL_PROPERTIES = {
     "smooth_time": f.SECONDS,
     "priority": f.NUMBER,
 }
-PROPERTIES = replace(f.TABLE, keys=lambda _: CONTROL_PROPERTIES)
+PROPERTIES = f.table_with(CONTROL_PROPERTIES)
 
 
 def handle_keys(name_key: str) -> Fields:

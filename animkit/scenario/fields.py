@@ -8,7 +8,7 @@ from typing import Any
 
 from animkit._native import SECOND, flicks, lib
 from animkit.clip import Priority
-from animkit.errors import AnimKitError, ArgumentError, did_you_mean
+from animkit.errors import ArgumentError, did_you_mean
 from animkit.loop import LOOP_NAMES
 from animkit.scenario.lines import KeyPath
 from animkit.scenario.source import Mistakes
@@ -43,10 +43,8 @@ def read_table(table: object, fields: Fields, where: KeyPath, mistakes: Mistakes
             unused = [name for name in fields if name not in table]
             mistakes.add((*where, key), f"unknown key{did_you_mean(key, unused or fields)}")
             continue
-        try:
+        with mistakes.at(*where, key):
             values[key] = _read_value(value, fields[key], (*where, key), mistakes)
-        except AnimKitError as error:
-            mistakes.add((*where, key), error)
         if (rival := fields[key].rival) in table:
             mistakes.add((*where, key), f"give either {key} or {rival}, not both")
     if table.keys() <= fields.keys():  # otherwise the missing key is probably the misspelt one
@@ -149,6 +147,10 @@ def each(item: Field, wanted: str) -> Field:
     return replace(of_type(list, wanted), item=item)
 
 
+def table_with(fields: Fields) -> Field:
+    return replace(TABLE, keys=lambda _: fields)
+
+
 def table_of(field: Field) -> Field:
     """A table with any keys."""
     return replace(TABLE, keys=lambda table: dict.fromkeys(table, field))
@@ -222,6 +224,8 @@ VECTOR = list_of(NUMBER, "three numbers, [x, y, z]", 3)
 QUATERNION = list_of(NUMBER, "a quaternion, [x, y, z, w]", 4)
 LOOP = one_of("loop mode", *LOOP_NAMES.values())
 PRIORITY = Field(lambda value: Priority.parse(value).name.title())
+
+PLACEMENT = {"position": VECTOR, "rotation": QUATERNION, "scale": VECTOR}
 
 MODEL = Field(_name, refers_to="model")
 PART = Field(_name, refers_to="part")

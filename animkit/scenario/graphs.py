@@ -9,8 +9,7 @@ from animkit.graph import Graph
 from animkit.layer import LayerMode
 from animkit.scenario import fields as f
 from animkit.scenario.fields import Field
-
-Table = dict[str, Any]
+from animkit.scenario.model import Table
 
 
 def _clips(value: object) -> object:

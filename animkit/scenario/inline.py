@@ -3,7 +3,6 @@
 import inspect
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +30,6 @@ _KEYS = {
     **dict.fromkeys(_TANGENTS, _LIST),
 }
 
-
 MARKER_FIELDS = {"name": required(f.NAME), "time": required(f.SECONDS), "value": f.TEXT}
 CLIP_FIELDS = {
     "length": f.SECONDS,
@@ -40,8 +38,8 @@ CLIP_FIELDS = {
     "nlerp": f.FLAG,
     "from_rest": f.FLAG,
     "pingpong": f.FLAG,
-    "markers": f.each(replace(f.TABLE, keys=lambda _: MARKER_FIELDS), "a list of markers"),
-    "channels": f.table_of(f.table_of(replace(f.TABLE, keys=lambda _: _KEYS))),
+    "markers": f.each(f.table_with(MARKER_FIELDS), "a list of markers"),
+    "channels": f.table_of(f.table_of(f.table_with(_KEYS))),
 }
 SKELETON_FIELDS = {
     "names": required(_LIST),

@@ -13,13 +13,15 @@ from animkit.scenario.source import Source
 DEFAULT_RATE = 60.0
 DEFAULT_TOLERANCE = 1e-3
 
+Table = dict[str, Any]
+
 
 @dataclass(frozen=True)
 class Call:
     time: int
     name: str  # a key of CALLS
-    arguments: dict[str, Any]  # with the model and track that it acts on
-    on: dict[str, Any] | None = None  # from `time` on, the events that it is made for
+    arguments: Table  # with the model and track that it acts on
+    on: Table | None = None  # from `time` on, the events that it is made for
     once: bool = False
     after_event: int | None = None  # it is made inside the call or step before it
     raises: str | None = None
@@ -31,7 +33,7 @@ class Expectation:
     time: int
     name: str  # a key of CHECKS
     expected: Any
-    subject: dict[str, Any]  # what is looked at: the model, track, joint and so on
+    subject: Table  # what is looked at: the model, track, joint and so on
     tolerance: float = DEFAULT_TOLERANCE
     where: KeyPath = field(default=(), compare=False)
 
@@ -45,16 +47,16 @@ class Scenario:
     skip_loop: bool = False
     assets: dict[str, str] = field(default_factory=dict)
     asset_folders: tuple[str, ...] = ()
-    clips: dict[str, dict[str, Any]] = field(default_factory=dict)
-    skeletons: dict[str, dict[str, Any]] = field(default_factory=dict)
-    sheets: dict[str, dict[str, Any]] = field(default_factory=dict)
-    graphs: dict[str, dict[str, Any]] = field(default_factory=dict)
-    layers: dict[str, dict[str, Any]] = field(default_factory=dict)
-    models: dict[str, dict[str, Any]] = field(default_factory=dict)
-    parts: dict[str, dict[str, Any]] = field(default_factory=dict)
-    bank: dict[str, dict[str, Any]] = field(default_factory=dict)
-    invariants: dict[str, Any] = field(default_factory=dict)
-    fuzz: dict[str, Any] = field(default_factory=dict)
+    clips: dict[str, Table] = field(default_factory=dict)
+    skeletons: dict[str, Table] = field(default_factory=dict)
+    sheets: dict[str, Table] = field(default_factory=dict)
+    graphs: dict[str, Table] = field(default_factory=dict)
+    layers: dict[str, Table] = field(default_factory=dict)
+    models: dict[str, Table] = field(default_factory=dict)
+    parts: dict[str, Table] = field(default_factory=dict)
+    bank: dict[str, Table] = field(default_factory=dict)
+    invariants: Table = field(default_factory=dict)
+    fuzz: Table = field(default_factory=dict)
     calls: tuple[Call, ...] = ()
     expectations: tuple[Expectation, ...] = ()
     source: Source = field(default_factory=Source, compare=False)

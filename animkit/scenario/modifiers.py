@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from animkit.errors import AnimKitError
 from animkit.modifiers.base import Modifier
 from animkit.modifiers.bone_rotation import BoneRotation
 from animkit.modifiers.foot_planter import FootPlanter
@@ -90,7 +89,5 @@ def check_modifiers(scenario: Scenario, assets: Assets, mistakes: Mistakes) -> N
     for call in scenario.calls:
         if "modifier" in call.arguments and call.arguments["model"] in assets.skeletons:
             skeleton = assets.skeletons[call.arguments["model"]]
-            try:
+            with mistakes.at(*call.where, "modifier"):
                 build_modifier(call.arguments["modifier"])._create(skeleton, lambda _: None)
-            except AnimKitError as error:
-                mistakes.add((*call.where, "modifier"), error)

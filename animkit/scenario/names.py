@@ -1,11 +1,11 @@
 """Checks that every name in a scenario is the name of something."""
 
-import logging
 import string
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
+from animkit._log import logger
 from animkit.errors import did_you_mean
 from animkit.graph import Graph
 from animkit.scenario.assets import Assets
@@ -35,8 +35,6 @@ _WHERE_DECLARED = {
 
 _OF_ONE_MODEL = ("handle", "label")
 
-_log = logging.getLogger("animkit")
-
 
 def check_names(scenario: Scenario, assets: Assets, mistakes: Mistakes) -> None:
     known = _KnownNames(scenario, assets)
@@ -60,7 +58,7 @@ def warn_of_alike_groups(scenario: Scenario) -> None:
         bare = unicodedata.normalize("NFKC", group).casefold().strip(string.punctuation + " ")
         if bare and (first := spellings.setdefault(bare, group)) != group:
             place = scenario.source.place(("bank", name, "group"))
-            _log.warning('%s: "%s" and "%s" are two separate groups', place, group, first)
+            logger.warning('%s: "%s" and "%s" are two separate groups', place, group, first)
 
 
 def _tables(scenario: Scenario) -> Iterator[tuple[Mapping[str, Any], Fields, KeyPath]]:

@@ -15,7 +15,7 @@ from animkit.formats.text import read_text
 from animkit.nodes import class_code
 from animkit.scenario import fields as f
 from animkit.scenario.animators import ANIMATOR, SCRIPT_FIELDS
-from animkit.scenario.calls import CALL_NAME, CALLS, PLACEMENT
+from animkit.scenario.calls import CALL_NAME, CALLS
 from animkit.scenario.checks import CHECKS, checks_in, key_of
 from animkit.scenario.controls import PARENT
 from animkit.scenario.events import TRIGGER_FIELDS
@@ -25,13 +25,11 @@ from animkit.scenario.graphs import GRAPH_FIELDS, LAYER_FIELDS
 from animkit.scenario.inline import CLIP_FIELDS, MARKER_FIELDS, SHEET_FIELDS, SKELETON_FIELDS
 from animkit.scenario.invariants import INVARIANT_FIELDS
 from animkit.scenario.lines import KeyPath, key_lines
-from animkit.scenario.model import DEFAULT_TOLERANCE, Call, Expectation, Scenario
+from animkit.scenario.model import DEFAULT_TOLERANCE, Call, Expectation, Scenario, Table
 from animkit.scenario.source import Mistakes, ScenarioError, Source
 
 FORMAT = 1
 MAX_CHARACTERS = 16 << 20
-
-Table = dict[str, Any]
 
 
 def _format(value: object) -> int:
@@ -84,7 +82,7 @@ TOP_FIELDS = {
     "at": _list_of_tables("at"),
     "expect": _list_of_tables("expect"),
 }
-_NODE_FIELDS = {"name": f.TEXT, "late": f.FLAG, **PLACEMENT, "properties": f.table_of(f.PROPERTY)}
+_NODE_FIELDS = {"name": f.TEXT, "late": f.FLAG, **f.PLACEMENT, "properties": f.table_of(f.PROPERTY)}
 MODEL_FIELDS = {
     "skeleton": f.NAME,
     "sheet": f.NAME,
@@ -137,12 +135,13 @@ def read_scenario(path: StrPath | None = None) -> Scenario:
     return parse_scenario(read_text(path), str(path), Path(path).parent)
 
 
-def parse_scenario(text: str, name: str = "scenario", folder: Path = Path()) -> Scenario:
+def parse_scenario(text: str, name: str = "scenario", folder: StrPath = ".") -> Scenario:
+    """``name`` is what mistakes call it, and its paths start from ``folder``."""
     if len(text) > MAX_CHARACTERS:
         raise ScenarioError(f"{name}: longer than the limit of {MAX_CHARACTERS:,} characters")
     try:
         document = tomllib.loads(text)
-        source = Source(name, folder, key_lines(text))
+        source = Source(name, Path(folder), key_lines(text))
     except ValueError as error:
         raise ScenarioError(_syntax_mistake(name, text, str(error))) from None
     except RecursionError:

@@ -3,7 +3,6 @@
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from animkit import journal
 from animkit._native import lib
@@ -14,17 +13,21 @@ from animkit.config import AnimConfig
 from animkit.errors import AnimKitError, DestroyedError, StateError
 from animkit.formats.files import StrPath, write_file
 from animkit.ik import Handle
+from animkit.invariants import Invariants
 from animkit.kit import Kit
 from animkit.nodes import Node
 from animkit.rig import Rig
-from animkit.scenario.calls import CALLS, PLACEMENT
-from animkit.scenario.cast import Cast, Table, UnwritableError, plain
+from animkit.scenario.calls import CALLS
+from animkit.scenario.cast import Cast, UnwritableError, plain
 from animkit.scenario.controls import NOTHING
+from animkit.scenario.fields import PLACEMENT
 from animkit.scenario.inner import EventCounter
+from animkit.scenario.model import Table
 from animkit.scenario.parser import parse_scenario
+from animkit.scenario.recording import Entry, Layer, Recording
 from animkit.scenario.runner import check_scenario
-from animkit.scenario.script import Entry, Layer, Script
 from animkit.scenario.source import ScenarioError
+from animkit.scenario.stage import SPAWN_OPTIONS, controller_of
 from animkit.scenario.toml_text import short_seconds
 from animkit.track import Track
 from animkit.tween import Tween
@@ -37,13 +40,6 @@ _SETTERS = {
     "paused": "set_paused",
     "parent": "set_parent",
 }
-_SPAWN_DEFAULTS = {
-    "controller": "Humanoid",
-    "animator": True,
-    "in_workspace": True,
-    "player": False,
-}
-_CONTROLLERS = ("Humanoid", "AnimationController")
 
 
 class Recorder:
@@ -58,7 +54,7 @@ class Recorder:
             raise StateError("a Recorder needs a new world, before its first model and step")
         self._world = world
         self._cast = Cast(world)
-        self._script = Script(assets=dict(world.assets))
+        self._recording = Recording(assets=dict(world.assets))
         self._now = 0
         self._kit_is_late = False
         self._open: dict[journal.Call, tuple[Entry, str]] = {}  # with why it is unwritable
@@ -67,7 +63,7 @@ class Recorder:
         self._events = EventCounter(world)
         for kit in world.kits:
             self._register(kit.bank)
-            self._script.layers |= {name: Layer(layer) for name, layer in kit.layers.items()}
+            self._recording.layers |= {name: Layer(layer) for name, layer in kit.layers.items()}
             if any(
                 d.reference for d in kit._gate.listing(lib.ak_kit_layers, "ak_layer_def *", kit._id)
             ):
@@ -82,13 +78,13 @@ class Recorder:
 
     def lines(self) -> list[str]:
         """The calls and steps since the bank and the first models were set up, much as Python."""
-        return [str(entry) for entry in self._script.entries]
+        return [str(entry) for entry in self._recording.entries]
 
     def text(
         self,
         folder: StrPath = ".",
         *,
-        invariants: Any = None,
+        invariants: Invariants | Table | None = None,
         note: str = "",
         failure: BaseException | None = None,
     ) -> str:
@@ -96,10 +92,10 @@ class Recorder:
 
         A call that raised is expected to raise again, unless its error is the ``failure``.
         """
-        self._script.options = self._options()
-        text = self._script.text(Path(folder), invariants, note, failure)
+        self._recording.options = self._options()
+        text = self._recording.text(Path(folder), invariants, note, failure)
         try:
-            check_scenario(parse_scenario(text, folder=Path(folder)))
+            check_scenario(parse_scenario(text, folder=folder))
         except ScenarioError as error:
             raise _cannot_write(error.mistakes[0].partition(": ")[2]) from None
         return text
@@ -108,7 +104,7 @@ class Recorder:
         self,
         path: StrPath,
         *,
-        invariants: Any = None,
+        invariants: Invariants | Table | None = None,
         note: str = "",
         failure: BaseException | None = None,
     ) -> Path:
@@ -146,7 +142,7 @@ class Recorder:
         except (AnimKitError, TypeError, KeyError, OverflowError) as error:  # or bad arguments
             problem = str(error)
         self._open[call] = entry, problem
-        self._script.entries.append(entry)
+        self._recording.entries.append(entry)
 
     def after_call(self, call: journal.Call) -> None:
         if call not in self._open:
@@ -157,7 +153,7 @@ class Recorder:
         if _was_refused(call):
             entry.error = call.error
             if entry.call == "world.step" and entry.after_event is None and not problem:
-                self._now -= self._script.steps.pop()
+                self._now -= self._recording.steps.pop()
             # Other errors are about arguments, which a scenario's reader refuses.
             if problem or call.subject is self._world or not _is_about_state(call.error):
                 entry.left_out = str(call.error)
@@ -172,7 +168,7 @@ class Recorder:
         subject, cast = call.subject, self._cast
         if isinstance(subject, World):
             self._kit_is_late |= call.method in ("step", "snapshot") and not subject._kits
-            describe: Callable[..., None] = getattr(self, f"_{call.method}")
+            describe: Callable[..., None] = getattr(self, f"_describe_{call.method}")
             describe(entry, **call.arguments)
             return
         kind, method, given = _kind(subject), call.method, dict(call.arguments)
@@ -203,7 +199,7 @@ class Recorder:
         if entry.call not in CALLS:
             raise UnwritableError("a scenario has no such call")
 
-    def _step(self, entry: Entry, flicks: int) -> None:
+    def _describe_step(self, entry: Entry, flicks: int) -> None:
         if flicks == 0:
             entry.call = "world.empty_step"
             return
@@ -211,30 +207,31 @@ class Recorder:
         if entry.after_event is not None:
             raise UnwritableError("a handler took a step")
         self._now += flicks
-        self._script.steps.append(flicks)
+        self._recording.steps.append(flicks)
 
-    def _spawn(self, entry: Entry, name: str, skeleton: object = None, **options: object) -> None:
+    def _describe_spawn(
+        self, entry: Entry, name: str, skeleton: object = None, **options: object
+    ) -> None:
         key = self._cast.new_key(plain(name))
         entry.subject = {"model": key}
 
-    def _create(
+    def _describe_create(
         self, entry: Entry, class_name: str, name: str | None = None, parent: object = None
     ) -> None:
         model = parent.parent if isinstance(parent, Node) else None
-        if class_name == "Animator" and name in (None, class_name) and model is not None:
-            controllers = [child for child in model.children if child.class_name in _CONTROLLERS]
-            if controllers[:1] == [parent]:
-                entry.call, entry.subject = "model.add_animator", self._cast.model(model)
-                return
+        is_animator = class_name == "Animator" and name in (None, class_name)
+        if is_animator and model is not None and controller_of(model) == parent:
+            entry.call, entry.subject = "model.add_animator", self._cast.model(model)
+            return
         entry.subject = {"part": self._cast.new_key(plain(class_name if name is None else name))}
         if parent is not self._world.workspace:
             entry.arguments = {"parent": self._cast.place(parent)}
 
-    def _snapshot(self, entry: Entry, out: Snapshot | None = None) -> None:
+    def _describe_snapshot(self, entry: Entry, out: Snapshot | None = None) -> None:
         label = self._snapshots.get(out) if out else None
         entry.arguments = {"label": label or f"snapshot_{len(self._snapshots) + 1}"}
 
-    def _restore(self, entry: Entry, snapshot: Snapshot) -> None:
+    def _describe_restore(self, entry: Entry, snapshot: Snapshot) -> None:
         if snapshot not in self._snapshots:
             raise UnwritableError("the snapshot is from before the recording")
         entry.arguments = {"label": self._snapshots[snapshot]}
@@ -255,30 +252,33 @@ class Recorder:
             cast.nodes[made] = "model", entry.arguments["name"]
         elif isinstance(made, Node) and entry.call != "model.add_animator":
             self._declare(made, call.arguments, *next(iter(entry.subject.items())))
-        if entry.after_event is None and self._script.entries[-1] is entry and self._fold(entry):
-            self._script.entries.pop()
+        if entry.after_event is None and self._recording.entries[-1] is entry and self._fold(entry):
+            self._recording.entries.pop()
 
     def _declare(self, node: Node, arguments: Table, kind: str, key: str) -> None:
         self._cast.nodes[node] = kind, key
         table: Table = {"late": True} | ({} if node.name == key else {"name": node.name})
         if kind == "part":
             other_class = {} if node.class_name == "Part" else {"class": node.class_name}
-            self._script.parts[key] = table | other_class
+            self._recording.parts[key] = table | other_class
             return
-        for option, default in _SPAWN_DEFAULTS.items():
+        for option, default in SPAWN_OPTIONS.items():
             if (given := arguments.get(option, default)) != default:
                 table[option] = NOTHING if given is None else plain(given)
         if arguments.get("sheet") is not None:
             table["sheet"] = arguments["sheet"]
-        self._script.models[key] = {"skeleton": arguments.get("skeleton"), "attach": False} | table
+        self._recording.models[key] = {
+            "skeleton": arguments.get("skeleton"),
+            "attach": False,
+        } | table
 
     def _fold(self, entry: Entry) -> bool:
         """Says the newest call in its model's or part's table instead, where that is the same."""
-        script, key = self._script, next(iter(entry.subject.values()), "")
-        table = script.models.get(key) if key in script.models else script.parts.get(key)
+        recording, key = self._recording, next(iter(entry.subject.values()), "")
+        table = recording.models.get(key) if key in recording.models else recording.parts.get(key)
         if table is None:
             return False
-        is_first = len(script.entries) == 1
+        is_first = len(recording.entries) == 1
         if entry.call in ("world.spawn", "world.create") and is_first and not entry.arguments:
             del table["late"]
             return True
@@ -288,10 +288,10 @@ class Recorder:
         if entry.call != "kit.attach_rig" or "attach" not in table:
             return False
         if is_first:  # rigs are attached in the order of their models
-            later = list(script.models.values())[list(script.models).index(key) :]
+            later = list(recording.models.values())[list(recording.models).index(key) :]
             folds = all("attach" in model for model in later)
         else:
-            before = script.entries[-2]
+            before = recording.entries[-2]
             folds = (before.call, before.subject) == ("world.spawn", entry.subject)
             folds &= before.after_event is None
         if folds:
@@ -299,36 +299,36 @@ class Recorder:
         return folds
 
     def _follow_bank(self, call: journal.Call) -> None:
-        script = self._script
+        recording = self._recording
         if call.method == "register_layer":
             name = call.arguments["name"]
             layer = Layer(call.subject.layers[name], call.arguments.get("reference"))
-            users = {key for key, config in script.bank.items() if config.layer == name}
-            if script.layers.get(name, layer) != layer and self._has_named({name, *users}):
+            users = {key for key, config in recording.bank.items() if config.layer == name}
+            if recording.layers.get(name, layer) != layer and self._has_named({name, *users}):
                 self._unwritable.append(f'the layer "{name}" was registered anew after it was used')
-            script.layers[name] = layer
+            recording.layers[name] = layer
             return
         if isinstance(call.subject, Kit):
             self._register(call.subject.bank)
             return
         asset_id, motion = call.arguments["id"], call.arguments.get("motion")
-        playable = {name for name, config in script.bank.items() if config.id == asset_id}
-        if script.assets.get(asset_id) is not motion and self._has_named(playable):
+        playable = {name for name, config in recording.bank.items() if config.id == asset_id}
+        if recording.assets.get(asset_id) is not motion and self._has_named(playable):
             self._unwritable.append(f'the asset "{asset_id}" changed after it was used')
-        script.assets.pop(asset_id, None)
+        recording.assets.pop(asset_id, None)
         if motion is not None:
-            script.assets[asset_id] = motion
+            recording.assets[asset_id] = motion
 
     def _register(self, bank: dict[str, AnimConfig]) -> None:
         for name, config in bank.items():
-            if self._script.bank.get(name, config) != config and self._has_named({name}):
+            if self._recording.bank.get(name, config) != config and self._has_named({name}):
                 self._unwritable.append(f'"{name}" was registered anew after it was used')
-            self._script.bank[name] = config
+            self._recording.bank[name] = config
 
     def _has_named(self, animations: set[str]) -> bool:
         return any(
             entry.call == "world.snapshot" or entry.arguments.get("name") in animations
-            for entry in self._script.entries
+            for entry in self._recording.entries
             if animations and not entry.left_out
         )
 

@@ -1,9 +1,11 @@
 """Where a scenario came from, so that a mistake can be reported at its place."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from animkit.errors import FormatError
+from animkit.errors import AnimKitError, FormatError
 from animkit.scenario.lines import KeyPath
 
 MAX_MISTAKES_SHOWN = 20
@@ -49,6 +51,14 @@ class Mistakes:
 
     def add(self, where: KeyPath, message: object) -> None:
         self._found[where, str(message)] = None
+
+    @contextmanager
+    def at(self, *where: str | int) -> Iterator[None]:
+        """An AnimKitError in the block ends it, and becomes a mistake at that key."""
+        try:
+            yield
+        except AnimKitError as error:
+            self.add(where, error)
 
     def raise_any(self) -> None:
         if not self._found:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
-from animkit.errors import AnimKitError, StateError
+from animkit.errors import StateError
 from animkit.graph_track import GraphTrack
 from animkit.ik import Handle, Target
 from animkit.kit import Kit
@@ -13,6 +13,7 @@ from animkit.rig import Rig
 from animkit.scenario.animators import Animators
 from animkit.scenario.assets import Assets
 from animkit.scenario.controls import NOTHING
+from animkit.scenario.fields import PLACEMENT
 from animkit.scenario.model import Scenario
 from animkit.scenario.results import ScenarioTrace
 from animkit.scenario.source import Mistakes
@@ -23,8 +24,7 @@ from animkit.world import Snapshot, World
 Values = Mapping[str, Any]
 _View = TypeVar("_View", Rig, Track)
 
-SPAWN_OPTIONS = ("controller", "animator", "in_workspace", "player")
-_PLACEMENT = ("position", "rotation", "scale")
+SPAWN_OPTIONS = {"controller": "Humanoid", "animator": True, "in_workspace": True, "player": False}
 
 
 class Stage:
@@ -45,32 +45,26 @@ class Stage:
         self._scenario, self._assets = scenario, assets
         self._every_rig: dict[str, list[Rig]] = defaultdict(list)
         self._every_track: dict[tuple[str, str], dict[Track, None]] = defaultdict(dict)
+        self._set_up()
 
-        mistakes = Mistakes(scenario.source)
-        world.assets.update(assets.clips)
-        world.assets.update(assets.graphs)
+    def _set_up(self) -> None:
+        scenario, assets, mistakes = self._scenario, self._assets, Mistakes(self._scenario.source)
+        self.world.assets.update(assets.clips)
+        self.world.assets.update(assets.graphs)
         for name, layer in assets.layers.items():
-            try:
+            with mistakes.at("layers", name):
                 self.kit.register_layer(name, **layer)
-            except AnimKitError as error:
-                mistakes.add(("layers", name), error)
         for name, config in scenario.bank.items():
-            try:
+            with mistakes.at("bank", name):
                 self.kit.register(name, config)
-            except AnimKitError as error:
-                mistakes.add(("bank", name), error)
         for name, options in scenario.models.items():
-            try:
-                if not options.get("late"):
+            if not options.get("late"):
+                with mistakes.at("models", name):
                     self.spawn({"model": name})
-            except AnimKitError as error:
-                mistakes.add(("models", name), error)
         for name, options in scenario.parts.items():
-            try:
-                if not options.get("late"):
+            if not options.get("late"):
+                with mistakes.at("parts", name):
                     self.create({"part": name})
-            except AnimKitError as error:
-                mistakes.add(("parts", name), error)
         mistakes.raise_any()
 
     def spawn(self, names: Values) -> None:
@@ -207,13 +201,19 @@ def _destroyed(views: Iterable[_View], what: str) -> _View:
     raise StateError(f"no {what} has been destroyed yet")
 
 
+def controller_of(model: Node) -> Node | None:
+    """The child that an Animator goes under."""
+    classes = ("Humanoid", "AnimationController")
+    return next((child for child in model.children if child.class_name in classes), None)
+
+
 def handle_name(names: Values) -> str:
     """Its label or its name, which calls give as ``name`` and expectations as ``ik``."""
     return str(names.get("label") or names.get("ik") or names["name"])
 
 
 def place(node: Node, values: Values) -> None:
-    for key in _PLACEMENT:
+    for key in PLACEMENT:
         if key in values:
             setattr(node, key, values[key])
     for name, value in values.get("properties", {}).items():

@@ -1,21 +1,22 @@
 """A recorded run as data, and its text as a scenario and as Python."""
 
-import dataclasses
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from animkit.clip import Clip, Marker
 from animkit.config import AnimConfig
 from animkit.formats.ids import BUILTIN
 from animkit.graph import Graph
+from animkit.invariants import Invariants
 from animkit.layer import LayerConfig
 from animkit.printable import printable
 from animkit.scenario import inline
-from animkit.scenario.cast import Table, changed_fields, unused
+from animkit.scenario.cast import changed_fields, unused
 from animkit.scenario.controls import NOTHING
 from animkit.scenario.graphs import graph_table
+from animkit.scenario.model import Table
 from animkit.scenario.parser import FORMAT
 from animkit.scenario.toml_text import comment, key, short_seconds, table
 from animkit.skeleton import Skeleton
@@ -69,7 +70,7 @@ class Layer(NamedTuple):
 
 
 @dataclass
-class Script:
+class Recording:
     options: Table = field(default_factory=dict)  # top-level keys
     assets: dict[str, Clip | Graph] = field(default_factory=dict)
     layers: dict[str, Layer] = field(default_factory=dict)
@@ -79,7 +80,13 @@ class Script:
     entries: list[Entry] = field(default_factory=list)
     steps: list[int] = field(default_factory=list)
 
-    def text(self, folder: Path, invariants: Any, note: str, failure: BaseException | None) -> str:
+    def text(
+        self,
+        folder: Path,
+        invariants: Invariants | Table | None,
+        note: str,
+        failure: BaseException | None,
+    ) -> str:
         used = {config.id: self.assets.get(config.id) for config in self.bank.values()}
         references = {
             id: inline.reference(clip, folder) if clip else NOTHING
@@ -178,10 +185,10 @@ def _optional(header: str, values: Table) -> list[str]:
     return [table(header, values)] if values else []
 
 
-def _invariants_table(invariants: Any) -> Table:
-    if dataclasses.is_dataclass(invariants):
+def _invariants_table(invariants: Invariants | Table | None) -> Table:
+    if isinstance(invariants, Invariants):
         return changed_fields(invariants)
-    return dict(invariants) if isinstance(invariants, Mapping) else {}
+    return dict(invariants or {})
 
 
 def _graph(asset_id: str, graph: Graph, id_of: Callable[[Clip], str]) -> str:
