@@ -26,6 +26,7 @@ from animkit.scenario.recorder import Recorder
 from animkit.skeleton import Skeleton
 from animkit.sprites.sheet import SpriteSheet
 from animkit.testing import machine_rules, strategies
+from animkit.testing.machine_arguments import Arguments, stock_arguments
 from animkit.testing.machine_failure import Failure
 from animkit.testing.machine_rollback import Timeline
 from animkit.testing.machine_rules import ACTIONS, ROLLBACK, STOCK_RULES
@@ -52,9 +53,7 @@ class _StockState:
     rigs: dict[str, Rig] = dataclasses.field(default_factory=dict)
     handles: dict[tuple[str, str], IkHandle] = dataclasses.field(default_factory=dict)
     tweens: list[Tween] = dataclasses.field(default_factory=list)
-    given: set[tuple[Model, str]] = dataclasses.field(
-        default_factory=set
-    )  # properties that were set
+    properties_set: set[tuple[Model, str]] = dataclasses.field(default_factory=set)
     waiting: list[tuple[str, dict[str, Any]]] = dataclasses.field(default_factory=list)
 
     def copy(self) -> Self:
@@ -108,7 +107,7 @@ class KitMachine(stateful.RuleBasedStateMachine):
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         _check_attributes(cls)
-        drawn = machine_rules.arguments(cls, _wanted_rules(cls))
+        drawn = stock_arguments(cls, _wanted_rules(cls))
         for name, action in ACTIONS.items():
             if not _is_own(cls, name):
                 setattr(cls, name, _stock_method(action, drawn.get(name)))
@@ -280,7 +279,7 @@ def _is_own(machine: type[KitMachine], name: str) -> bool:
     )
 
 
-def _add_steps(machine: type[KitMachine], drawn: machine_rules.Arguments | None) -> None:
+def _add_steps(machine: type[KitMachine], drawn: Arguments | None) -> None:
     """Makes about a third of all rules steps, since few bugs show until time passes.
 
     Hypothesis picks evenly among rules, and leaves some out of each example, so it takes copies.
@@ -294,7 +293,7 @@ def _add_steps(machine: type[KitMachine], drawn: machine_rules.Arguments | None)
 
 
 def _stock_method(
-    action: Callable[..., None], drawn: machine_rules.Arguments | None, name: str | None = None
+    action: Callable[..., None], drawn: Arguments | None, name: str | None = None
 ) -> Any:
     """A rule, or a plain method if it is switched off."""
 

@@ -1,27 +1,19 @@
-"""The stock rules: what each does, and what its arguments are drawn from."""
+"""What each stock rule does."""
 
 import contextlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from hypothesis import strategies as st
-from hypothesis.strategies import SearchStrategy
-
-from animkit.config import AnimConfig
 from animkit.errors import DestroyedError, StateError
-from animkit.graph import Graph
 from animkit.graph_track import GraphTrack
 from animkit.ik import IkHandle, Target
 from animkit.nodes import Node
 from animkit.rig import Rig
-from animkit.testing import strategies
+from animkit.scenario.fields import PLACEMENT
+from animkit.scenario.stage import controller_of
 
 if TYPE_CHECKING:
     from animkit.testing.machine import KitMachine
-
-Arguments = dict[str, SearchStrategy[Any]]
-
-_OF_EVERY_NODE = ("position", "rotation", "scale")
 
 
 def _documented_errors(rig: Rig) -> contextlib.AbstractContextManager[None]:
@@ -135,7 +127,7 @@ def release(machine: "KitMachine", model: str, name: str, fade: float | None) ->
 def set_property(machine: "KitMachine", model: str, change: tuple[str, object]) -> None:
     if (node := machine.characters[model]).alive:
         node.set(*change)
-        machine._stock.given.add((node, change[0]))
+        machine._stock.properties_set.add((node, change[0]))
 
 
 def tween(
@@ -143,7 +135,7 @@ def tween(
 ) -> None:
     """Sets a property that cannot be tweened, or that may have no value to start from."""
     node, (name, target) = machine.characters[model], change
-    has_start = name in _OF_EVERY_NODE or (node, name) in machine._stock.given
+    has_start = name in PLACEMENT or (node, name) in machine._stock.properties_set
     if not has_start or isinstance(target, bool | str):
         set_property(machine, model, change)
     elif node.alive:
@@ -186,11 +178,9 @@ def respawn(machine: "KitMachine", model: str, late_animator: bool) -> None:
 
 def add_animator(machine: "KitMachine", model: str) -> None:
     node = machine.characters[model]
-    for child in node.children if node.alive else ():
-        if child.class_name in ("Humanoid", "AnimationController"):
-            if not any(below.class_name == "Animator" for below in child.children):
-                machine.world.create("Animator", parent=child)
-            return
+    controller = controller_of(node) if node.alive else None
+    if controller and not any(child.class_name == "Animator" for child in controller.children):
+        machine.world.create("Animator", parent=controller)
 
 
 def in_handler(machine: "KitMachine", call: tuple[str, dict[str, Any]]) -> None:
@@ -219,127 +209,3 @@ ACTIONS: dict[str, Callable[..., None]] = {
 }
 STOCK_RULES = frozenset(ACTIONS)
 ROLLBACK = frozenset({"snapshot", "restore"})
-
-
-def _drawn(choices: Any) -> SearchStrategy[Any]:
-    """A class attribute may be a strategy or a list of values."""
-    if isinstance(choices, SearchStrategy):
-        return choices
-    return st.sampled_from(list(choices)) if choices else st.nothing()
-
-
-def _speeds(machine: type["KitMachine"]) -> SearchStrategy[Any]:
-    """A reversal brings a marker round again, so it breaks ``markers_once`` on any bank."""
-    if machine.speeds is not None:
-        return _drawn(machine.speeds)
-    return strategies.speeds(low=0) if machine.invariants.markers_once else strategies.speeds()
-
-
-def _graphs(machine: type["KitMachine"]) -> dict[str, Graph]:
-    """By their names in the bank."""
-    ids = {n: c.id if isinstance(c, AnimConfig) else c.get("id") for n, c in machine.bank.items()}
-    motions = {name: machine.assets.get(str(asset_id)) for name, asset_id in ids.items()}
-    return {name: motion for name, motion in motions.items() if isinstance(motion, Graph)}
-
-
-def _settings(machine: type["KitMachine"], graphs: Mapping[str, Graph]) -> SearchStrategy[Any]:
-    """An animation, a key and a value. A graph gets its own parameters."""
-    for_a_clip = st.tuples(_drawn(machine.parameters), strategies.parameter_values())
-
-    def of(name: str) -> SearchStrategy[Any]:
-        pairs = strategies.graph_settings(graphs[name]) if name in graphs else for_a_clip
-        return pairs.map(lambda pair: (name, *pair))
-
-    names = machine.bank if machine.names is None else machine.names
-    return names.flatmap(of) if isinstance(names, SearchStrategy) else st.one_of([*map(of, names)])
-
-
-def arguments(machine: type["KitMachine"], wanted: frozenset[str]) -> dict[str, Arguments]:
-    """The strategies of each wanted rule. One with nothing to act on is left out."""
-    model, handle = _drawn(machine.models), _drawn(machine.controls)
-    name = _drawn(machine.bank if machine.names is None else machine.names)
-    fade, speed, weight = _drawn(machine.fades), _speeds(machine), _drawn(machine.weights)
-    target = strategies.points() | model if machine.targets is None else _drawn(machine.targets)
-    any_ik = strategies.ik_options(machine.skeleton, targets=target, weights=weight, fades=fade)
-    control = st.one_of(
-        [
-            st.tuples(st.just(key), any_ik if options is None else st.just(options))
-            for key, options in machine.controls.items()
-        ]
-    )
-    change = st.one_of(
-        [st.tuples(st.just(key), _drawn(values)) for key, values in machine.properties.items()]
-    )
-    graphs = _graphs(machine)
-    listed = machine.names if isinstance(machine.names, Collection) else graphs
-    played = [key for key in graphs if key in listed]
-    default = st.none()
-    table: dict[str, Arguments] = {
-        "step": {"dt": _drawn(machine.steps)},
-        "play": {
-            "model": model,
-            "name": name,
-            "fade": default | fade,
-            "speed": default | speed,
-            "weight": default | weight,
-        },
-        "stop": {"model": model, "name": name, "fade": default | fade},
-        "stop_all": {"model": model, "fade": default | fade},
-        "set_speed": {"model": model, "name": name, "speed": speed},
-        "set_parameter": {"model": model, "setting": _settings(machine, graphs)},
-        "trigger": {
-            "model": model,
-            "of": _drawn([(n, t) for n in played for t in graphs[n].triggers]),
-        },
-        "jump": {
-            "model": model,
-            "to": _drawn([(key, state) for key in played for state in graphs[key].states]),
-            "fade": default | fade,
-            "restart": st.booleans(),
-        },
-        "pause": {"model": model, "name": _drawn(played), "paused": st.booleans()},
-        "set_layer_weight": {
-            "model": model,
-            "name": _drawn(machine.layers),
-            "weight": strategies.weights(),
-            "fade": fade,
-        },
-        "ik": {"model": model, "control": control},
-        # A handle's default is to snap, which a narrowed fade must be able to rule out.
-        "set_weight": {"model": model, "name": handle, "weight": weight, "fade": fade},
-        "set_target": {"model": model, "name": handle, "to": target | default},
-        "release": {"model": model, "name": handle, "fade": fade},
-        "set_property": {"model": model, "change": change},
-        "tween": {
-            "model": model,
-            "change": change,
-            "duration": fade,
-            "easing": _drawn(machine.easings),
-        },
-        "cancel_tween": {"back": st.integers(0, 3)},
-        "reparent": {"model": model, "to": _drawn(["storage", "workspace", None])},
-        "destroy_model": {"model": model},
-        "destroy_rig": {"model": model},
-        "destroy_kit": {},
-        "respawn": {
-            "model": model,
-            "late_animator": st.booleans() if "add_animator" in wanted else st.just(False),
-        },
-        "add_animator": {"model": model},
-    }
-    table = {rule: drawn for rule, drawn in table.items() if rule in wanted and _possible(drawn)}
-    calls = [
-        st.tuples(st.just(rule), st.fixed_dictionaries(drawn))
-        for rule, drawn in table.items()
-        if rule != "step"  # a scenario could not replay a step inside a step
-    ]
-    others: dict[str, Arguments] = {
-        "in_handler": {"call": st.one_of(calls)},
-        "snapshot": {},
-        "restore": {"back": st.integers(0, 3), "repeat": st.booleans()},
-    }
-    return table | {r: drawn for r, drawn in others.items() if r in wanted and _possible(drawn)}
-
-
-def _possible(drawn: Arguments) -> bool:
-    return not any(strategy.is_empty for strategy in drawn.values())

@@ -224,7 +224,7 @@ def test_a_search_of_a_scenario_tweens_its_listed_properties(tmp_path):
 
         def cleanup(self):
             assert self.model.find("Lamp")
-            assert not self._stock.given or self.model.get("heat") in (0, 8)
+            assert not self._stock.properties_set or self.model.get("heat") in (0, 8)
 
     failure = search(Lukewarm, examples=200, rules_per_example=8)
     trace = ak.run(failure.save(tmp_path / "failure.toml"))
