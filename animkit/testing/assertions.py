@@ -132,7 +132,7 @@ def assert_events(
     expected: Sequence[str | tuple[float, str]],
     *,
     topic: str = "Anim.Marker",
-    model: str | None = None,
+    model: str | Model | None = None,
     tolerance: float = 1e-6,
 ) -> None:
     """The events of a topic, or of a pattern such as "*", are exactly these, in this order.
@@ -140,10 +140,13 @@ def assert_events(
     Each is a name, or ``(time, name)``. The name is a marker's or a handle's, or else the track's.
     """
     pattern = encode(topic, "topic")
+    of = model.name if isinstance(model, Model) else model
+    if of is not None and not isinstance(of, str):  # it would match nothing, so [] would pass
+        raise ArgumentError(f"model must be a Model or its name, got {model!r:.100}")
     events = [
         event
         for event in (trace.events if isinstance(trace, Trace) else trace)
-        if lib.ak_topic_matches(pattern, event.topic.encode()) and model in (None, event.model)
+        if lib.ak_topic_matches(pattern, event.topic.encode()) and of in (None, event.model)
     ]
     names = [event.name or event.track or event.topic for event in events]
     wanted = [(None, entry) if isinstance(entry, str) else entry for entry in expected]

@@ -92,6 +92,15 @@ def test_events_are_compared_by_name_and_where_given_by_time(swung):
     assert_events(swung, [], model="Villain")
 
 
+def test_events_are_picked_by_a_model_as_by_its_name(world, swung):
+    hero = world.workspace.find("Hero")
+    assert_events(swung, ["Whoosh", "Impact"], model=hero)
+    with pytest.raises(AssertionError, match=r"unexpected  0\.2 s"):
+        assert_events(swung, [], model=hero)
+    with pytest.raises(ak.ArgumentError, match="a Model or its name"):
+        assert_events(swung, [], model=world.kits[0].rigs[0])
+
+
 def test_an_event_failure_lists_what_was_unexpected_late_and_missing(swung):
     assert failure(assert_events, swung, [(0.5, "Impact"), "Clang"]) == [
         "the Anim.Marker events differ:",
