@@ -71,6 +71,36 @@ def test_other_tracks_cover_a_group_that_stops(rig):
     assert watch.failures == []
 
 
+@pytest.mark.parametrize(
+    ("layer", "leak"),
+    [
+        ({"mask": "Root"}, None),  # one name stands for all below it too
+        ({"mask": ["Root", "Tip"], "mode": "replace"}, None),
+        ({"mask": ["Root"]}, "Tip shows 100%"),
+        ({"mask": "Tip"}, "Root shows 100%"),
+        ({"mask": "Root", "weight": 0.25}, "Root shows 75%"),
+        ({"mask": "Root", "mode": "add"}, "Root shows 100%"),
+    ],
+)
+def test_a_layer_hides_a_leak_only_inside_its_mask(world, kit, layer, leak):
+    raised = {"translation": ak.Keys([0, 1], [(0, 1, 0)] * 2)}
+    world.assets["raised"] = ak.Clip("Raised", {"Root": raised, "Tip": raised}, looped=True)
+    kit.register_layer("Top", **layer)
+    kit.register("Base", id="raised", group="Body", fade_in=0)
+    kit.register("Cover", id="raised", layer="Top", fade_in=0)
+    rig = kit.attach_rig(world.spawn("Hero", ak.Skeleton(["Root", "Tip"], [-1, 0])))
+    watch = LEAK.watch(world, raises=False)
+    rig.play("Base")
+    rig.play("Cover")
+    world.step(0.5)
+    rig.stop("Base", 0.25)
+    world.step(0.25)
+
+    found = [(error.problem.partition(" of the")[0], error.call) for error in watch.failures]
+    assert found == ([(f"Hero's {leak}", 'rig.stop("Base", fade=0.25)')] if leak else [])
+    assert (rig.model.pose()[1, 1, 3] == pytest.approx(2)) == (leak is None)
+
+
 def test_only_the_last_weights_of_an_instant_count(rig):
     watch = settled(rig, LEAK)
     rig.stop("Walk", 0)
