@@ -9,6 +9,7 @@ from animkit.testing.fakes import FakeLoader, FakeTrack
 from animkit.testing.golden import assert_golden
 
 if TYPE_CHECKING:
+    from animkit.testing import strategies
     from animkit.testing.machine import KitMachine
     from animkit.testing.machine_failure import Failure
     from animkit.testing.machine_rules import STOCK_RULES
@@ -38,10 +39,13 @@ __all__ = [
     "fuzz",
     "leftovers",
     "search",
+    "strategies",
 ]
 
 
 def __getattr__(name: str) -> Any:
+    if name == "strategies":
+        return importlib.import_module(f"{__name__}.{name}")
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(importlib.import_module(f"{__name__}.{_LAZY[name]}"), name)
