@@ -27,6 +27,7 @@ AUTO_SIZES_PER_SECOND = 40
 # A joint may go as far as the limit takes it in this time, however short the step. It absorbs
 # rounding, and with the automatic limit it comes to 1% of the skeleton's size.
 GRACE = 1 / 4000
+_IN_A_CUT = " in a cut, which allow_cuts would permit"
 _SEAM = 1e-4
 _STEPPED = (lib.AK_CURVE_CONSTANT, lib.AK_CURVE_STEPS)
 _STILL = Clip("Rest", {})
@@ -117,13 +118,13 @@ class Pops:
             named = [s for s in after.tracks.values() if change.names(s)]
             track = named[0].loaded.name if len(named) == 1 else None
             if _is_cut(call):
-                how += " in a cut, which allow_cuts would permit"
+                how += _IN_A_CUT
             elif track and change.starts(named[0]):
                 how += f', as "{track}" restarts while it has weight'
         if entrances:
             track, entered, is_cut, jump = max(entrances, key=lambda entrance: entrance.is_cut)
             how += f', as "{track}" enters "{entered}"'
-            how += " in a cut, which allow_cuts would permit" if is_cut else ""
+            how += _IN_A_CUT if is_cut else ""
             cause = jump or cause_of(call)
         problem = f"{model.name}'s {joint} {how}"
         where = {"model": model.name, "joint": joint, "track": track}

@@ -24,10 +24,21 @@ _FEWEST_RESTARTS = 3  # fewer are a change of mind
 class Journey(NamedTuple):
     """A run of fades toward one goal, none of which has arrived."""
 
-    goal: float | None  # None for a release
+    goal: float | None  # None for a release or a tween
     due: int
     restarted: int
     restarts: int = 0
+
+    def again(self, now: int) -> "Journey":
+        """Restarts at one instant count as one."""
+        return self._replace(restarted=now, restarts=self.restarts + (self.restarted != now))
+
+    def delay(self, now: int, patience: float) -> str | None:
+        """The end of a sentence, if it is stuck."""
+        late = seconds(now - self.due)
+        if self.restarts < _FEWEST_RESTARTS or late <= patience:
+            return None
+        return f"is {late:.3g} s late, because it was started again {self.restarts} times"
 
 
 class Tweening(NamedTuple):
@@ -74,17 +85,12 @@ class Stuck:
             journey = self.journeys.setdefault(who, Journey(goals[who], due, after.time))
             if journey.restarted == after.time:
                 continue
-            journey = journey._replace(restarted=after.time, restarts=journey.restarts + 1)
-            self.journeys[who] = journey
-            late = seconds(after.time - journey.due)
-            if journey.restarts >= _FEWEST_RESTARTS and late > self.patience:
+            self.journeys[who] = journey = journey.again(after.time)
+            if delay := journey.delay(after.time, self.patience):
                 del self.journeys[who]
                 what = "release" if journey.goal is None else f"fade to {journey.goal:g}"
                 model = who.model.name
-                problem = (
-                    f'the {what} of {model}\'s "{who.name}" is {late:.3g} s late, '
-                    f"because it was started again {journey.restarts} times"
-                )
+                problem = f'the {what} of {model}\'s "{who.name}" {delay}'
                 where = {"model": model, "track": who.name}
                 yield broken("nothing_stuck", after.time, problem, cause, **where)
 
@@ -98,18 +104,12 @@ class Stuck:
         node, name = call.subject, call.arguments["property"]
         target, run = np.asarray(call.arguments["target"]).tolist(), earlier.get((node, name))
         if run is None or run.target != target:
-            journey = Journey(
-                None, now + flicks(call.arguments.get("duration", 1), "duration"), now
-            )
+            due = now + flicks(call.arguments.get("duration", 1), "duration")
+            journey = Journey(None, due, now)
         else:
-            restarts = run.journey.restarts + (run.journey.restarted != now)
-            journey = run.journey._replace(restarted=now, restarts=restarts)
-        late = seconds(now - journey.due)
-        if journey.restarts >= _FEWEST_RESTARTS and late > self.patience:
-            problem = (
-                f'the tween of {node.name}\'s "{name}" is {late:.3g} s late, '
-                f"because it was started again {journey.restarts} times"
-            )
+            journey = run.journey.again(now)
+        if delay := journey.delay(now, self.patience):
+            problem = f'the tween of {node.name}\'s "{name}" {delay}'
             yield broken("nothing_stuck", now, problem, cause, model=node.name)
         else:
             self.tweens[node, name] = Tweening(call.result, target, journey)

@@ -70,7 +70,7 @@ class Watch:
         with world._gate:
             self._memory = Memory(invariants, read_frame(world, {}, posed=self._posed))
             if invariants.finite_poses:
-                self.failures += _unfinite(None, self._memory.frame, None)
+                self.failures += _not_finite(None, self._memory.frame, None)
             world._listeners.append(self)
             if invariants.markers_once:
                 world._dispatcher.observers.append(self)
@@ -158,7 +158,7 @@ class Watch:
         if call.method in ("snapshot", "restore") or (again and _is_idle(change)):
             return
         if on.finite_poses:
-            self.failures += _unfinite(change.before, after, cause)
+            self.failures += _not_finite(change.before, after, cause)
         if on.no_bind_pose_leak and is_step(call):
             self.failures += memory.leaks.check_step(change, memory.fades)
         elif on.no_bind_pose_leak:
@@ -208,7 +208,9 @@ def _is_idle(change: Change) -> bool:
     return (before.time, before.tracks, before.handles) == (after.time, after.tracks, after.handles)
 
 
-def _unfinite(before: Frame | None, after: Frame, cause: Cause | None) -> Iterator[InvariantError]:
+def _not_finite(
+    before: Frame | None, after: Frame, cause: Cause | None
+) -> Iterator[InvariantError]:
     for model, pose in after.poses.items():
         if np.isfinite(pose).all():
             continue

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from animkit._properties import animated, read_values
 from animkit.graph_track import GraphTrack
-from animkit.invariants.frame import all_tracks
+from animkit.invariants.frame import all_rigs, all_tracks
 from animkit.nodes import Node
 from animkit.trace_graphs import read_graph, read_layers
 from animkit.world import Snapshot
@@ -81,7 +81,7 @@ class Timeline:
 
     def _seen(self) -> dict[str, object]:
         world = self._machine.world
-        models = [rig.model for kit in world.kits for rig in kit.rigs]
+        models = [rig.model for rig in all_rigs(world)]
         sources = animated(world)
         sources += [(m._bits, None, name) for m in models for name in self._machine.properties]
         # Without ids, since what is made again after a restore has new ones.

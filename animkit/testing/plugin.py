@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import pytest
 
 from animkit.ik import IkControl, ModifierNode
+from animkit.invariants.frame import all_rigs, descendants
 from animkit.kit import Kit
 from animkit.testing.fakes import FakeLoader
 from animkit.testing.golden import assert_golden
@@ -38,13 +39,12 @@ def world(request: pytest.FixtureRequest) -> Iterator[World]:
 
 def _left_behind(world: World) -> list[str]:
     """Unlike in a running game, even what a live kit owns counts."""
-    nodes = [world.workspace, world.storage]
-    nodes += [rig.model for kit in world.kits for rig in kit.rigs if rig.model.parent is None]
-    for node in nodes:
-        nodes += node.children
+    roots = [world.workspace, world.storage]
+    roots += [rig.model for rig in all_rigs(world) if rig.model.parent is None]
     left = [
         f"{node!r} under {node.parent!r}"
-        for node in nodes
+        for root in roots
+        for node in descendants(root)
         if isinstance(node, IkControl | ModifierNode) or node.name.startswith("CKIKTarget_")
     ]
     jobs = world.scheduler.job_count
