@@ -27,5 +27,5 @@ for frame in range(1, 121):
     world.step(1 / 60)
     if frame % 30 == 15:  # halfway through a footfall
         foot = "LeftFoot" if frame % 60 == 15 else "RightFoot"
-        height = hero.position[1] + hero.pose()[skeleton.names.index(foot), 1, 3]
+        height = hero.position[1] + hero.pose()[skeleton.index(foot), 1, 3]
         print(f"{world.time:.2f} s: {foot} stands at {height:z.2f}")
