@@ -3,6 +3,7 @@ import operator
 import random
 
 import pytest
+from graph.player import go
 
 import animkit as ak
 
@@ -13,10 +14,6 @@ def graph(*transitions, states="ab", **options):
     if isinstance(states, str):
         states = {name: {} for name in states}
     return ak.Graph(dict.fromkeys(states, STILL), states=states, transitions=transitions, **options)
-
-
-def go(source, to, **fields):
-    return {"from": source, "to": to, **fields}
 
 
 def found(graph):

@@ -41,11 +41,6 @@ def pairs(editor, name="glow", **target):
 
 
 @pytest.fixture
-def world():
-    return ak.World()
-
-
-@pytest.fixture
 def sun(world):
     return world.spawn("Sun")
 

@@ -6,13 +6,9 @@ import animkit as ak
 
 @pytest.fixture
 def world():
+    """Unlike the plugin's, it allows the controls that these tests leave behind on purpose."""
     with ak.World() as world:
         yield world
-
-
-@pytest.fixture
-def kit(world):
-    return ak.Kit(world)
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ from ik.stage import (
     part,
     yaw,
 )
+from pose.reference import unit
 
 import animkit as ak
 
@@ -24,10 +25,6 @@ EXACT = {"smooth_time": 0}
 
 def near(expected):
     return pytest.approx(expected, abs=1e-4)
-
-
-def unit(vector):
-    return np.divide(vector, np.linalg.norm(vector))
 
 
 @pytest.fixture

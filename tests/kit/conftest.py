@@ -1,14 +1,6 @@
 import pytest
 from kit.stage import SKELETON, stocked_kit
 
-import animkit as ak
-
-
-@pytest.fixture
-def world():
-    with ak.World() as world:
-        yield world
-
 
 @pytest.fixture
 def kit(world):

@@ -17,6 +17,16 @@ def unit(q):
     return q / np.linalg.norm(q, axis=-1, keepdims=True)
 
 
+def rotation_matrices(quaternions):
+    x, y, z, w = np.moveaxis(unit(np.asarray(quaternions, float)), -1, 0)
+    rows = [
+        [1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)],
+        [2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)],
+        [2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)],
+    ]
+    return np.moveaxis(np.array(rows), (0, 1), (-2, -1))
+
+
 def angle_between(a, b):
     a, b = unit(np.asarray(a, float)), unit(np.asarray(b, float))
     chord = np.minimum(np.linalg.norm(a - b, axis=-1), np.linalg.norm(a + b, axis=-1))
@@ -80,10 +90,9 @@ def sample(clip, skeleton, times):
 
 def to_model(skeleton, pose):
     def model(joint):
-        translation, (*v, w), scale = (pose[joint, part] for part in PARTS.values())
-        cross = np.cross(np.eye(3), v)
+        translation, rotation, scale = (pose[joint, part] for part in PARTS.values())
         local = np.eye(4)
-        local[:3, :3] = (np.eye(3) + 2 * w * cross + 2 * cross @ cross) * scale
+        local[:3, :3] = rotation_matrices(rotation) * scale
         local[:3, 3] = translation
         parent = skeleton.parents[joint]
         return local if parent < 0 else model(parent) @ local

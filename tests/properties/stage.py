@@ -1,6 +1,7 @@
 """A model with a child, and rotations worked out apart from the library."""
 
 import numpy as np
+from pose.reference import rotation_matrices
 
 import animkit as ak
 
@@ -12,14 +13,8 @@ def about(axis, degrees):
     return (*(np.sin(half) * (axis == name) for name in "xyz"), np.cos(half))
 
 
-def matrix(quaternion):
-    *axis, w = quaternion
-    cross = np.cross(np.eye(3), axis)
-    return np.eye(3) + 2 * w * cross + 2 * cross @ cross
-
-
 def assert_same_rotation(actual, expected):
-    np.testing.assert_allclose(matrix(actual), matrix(expected), atol=1e-5)
+    np.testing.assert_allclose(rotation_matrices(actual), rotation_matrices(expected), atol=1e-5)
 
 
 def ramp(start, end, **options):

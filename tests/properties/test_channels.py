@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from properties.stage import SKELETON, Stage, about, assert_same_rotation, held, matrix, ramp
+from pose.reference import rotation_matrices
+from properties.stage import SKELETON, Stage, about, assert_same_rotation, held, ramp
 
 import animkit as ak
 
@@ -73,8 +74,12 @@ def test_euler_keys_spin_a_full_turn(stage, target):
 
 def test_euler_angles_turn_about_x_then_the_new_y_then_the_new_z(stage):
     stage.play({"": {"rotation": held([20, 50, 110])}})
-    expected = matrix(about("x", 20)) @ matrix(about("y", 50)) @ matrix(about("z", 110))
-    np.testing.assert_allclose(matrix(stage.model.rotation), expected, atol=1e-6)
+    expected = (
+        rotation_matrices(about("x", 20))
+        @ rotation_matrices(about("y", 50))
+        @ rotation_matrices(about("z", 110))
+    )
+    np.testing.assert_allclose(rotation_matrices(stage.model.rotation), expected, atol=1e-6)
 
 
 def test_a_bool_flips_half_way_unless_it_is_stepped(stage):

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from properties.stage import matrix, ramp
+from pose.reference import rotation_matrices
+from properties.stage import ramp
 
 import animkit as ak
 
@@ -55,5 +56,5 @@ def test_ik_takes_the_rotation_of_a_turning_target(stage, move):
     options = {"fade_in": 0, "properties": {"smooth_time": 0}}
     rig.ik("Turn", type="Rotation", end_effector="Tip", target=stage.lamp, **options)
     stage.world.step(0.5)
-    turned = matrix(stage.model.joint("Tip").rotation)
+    turned = rotation_matrices(stage.model.joint("Tip").rotation)
     np.testing.assert_allclose(turned @ (1, 0, 0), (0, 1, 0), atol=1e-4)

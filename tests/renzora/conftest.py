@@ -19,12 +19,6 @@ SLOTS = {
 
 
 @pytest.fixture
-def world():
-    with ak.World() as world:
-        yield world
-
-
-@pytest.fixture
 def attach(world):
     def attach(source="", *, machine=False, layers=False, **options):
         graph = ak.Graph(

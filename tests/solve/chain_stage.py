@@ -1,15 +1,9 @@
 """A model that is one chain of joints, for the specs of modifiers."""
 
 import numpy as np
-from pose.reference import X, about
+from pose.reference import X, about, rotation_matrices
 
 import animkit as ak
-
-
-def rotation_matrix(q):
-    x, y, z, w = q
-    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-    return np.eye(3) + 2 * w * cross + 2 * cross @ cross
 
 
 def turning(name, joint, axis, degrees, **options):
@@ -47,7 +41,7 @@ class ChainStage:
         return self.model.pose()[1:, :3, 3].astype(float)
 
     def world_points(self):
-        turned = (self.points() * self.model.scale) @ rotation_matrix(self.model.rotation).T
+        turned = (self.points() * self.model.scale) @ rotation_matrices(self.model.rotation).T
         return turned + self.model.position
 
     def lengths(self):

@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 
 import numpy as np
-from pose.reference import unit
+from pose.reference import rotation_matrices, unit
 
 import animkit as ak
 
@@ -20,16 +20,6 @@ BUILT_IN = {
 }
 ROPES = {"12 bones": [1] * 12, "uneven bones": [0.3, 2, 0.1, 0.5, 0.4]}
 NAMES = [*PUBLIC, *BUILT_IN, *ROPES]
-
-
-def rotation_matrices(quaternions):
-    x, y, z, w = np.moveaxis(unit(np.asarray(quaternions, float)), -1, 0)
-    rows = [
-        [1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)],
-        [2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)],
-        [2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)],
-    ]
-    return np.moveaxis(np.array(rows), (0, 1), (-2, -1))
 
 
 def rest_pose(skeleton):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from pose.reference import X, Y, Z, about, unit
-from solve.limbs import NAMES, degrees_between, named, norm, rope, rotation_matrices
+from pose.reference import X, Y, Z, about, rotation_matrices, unit
+from solve.limbs import degrees_between, named, norm, rope
 
 import animkit as ak
 
@@ -17,11 +17,6 @@ SCALES = {
 @pytest.fixture
 def rng():
     return np.random.default_rng(3)
-
-
-@pytest.fixture(params=NAMES)
-def limb(request):
-    return named(request.param, request)
 
 
 @pytest.mark.parametrize("start", ["rest", "animated"])

@@ -3,16 +3,11 @@
 import numpy as np
 import pytest
 from pose.reference import X, Y, Z, about, angle_between, unit
-from solve.limbs import NAMES, named, norm, rope
+from solve.limbs import named, norm, rope
 
 import animkit as ak
 
 ALONG = np.linspace(0, 1, 2001)
-
-
-@pytest.fixture(params=NAMES)
-def limb(request):
-    return named(request.param, request)
 
 
 def assert_smooth(limb, poses, degrees=1.5):

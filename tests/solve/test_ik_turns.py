@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from pose.reference import X, Y, Z, about, angle_between, unit
-from solve.limbs import degrees_between, rope, rotation_matrices
+from pose.reference import X, Y, Z, about, angle_between, rotation_matrices, unit
+from solve.limbs import degrees_between, rope
 
 SCALES = [{}, {"top": (1, 3, 0.5), "j0": (2, 1, 1)}, {"base": (-1, 1, 1), "j0": (1, 1, -2)}]
 
