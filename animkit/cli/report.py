@@ -8,13 +8,13 @@ import numpy as np
 from rich.text import Text
 
 from animkit._native import seconds
-from animkit._properties import components
 from animkit.cli.output import can_show, columns, counted, plain
 from animkit.scenario.fields import spell
 from animkit.scenario.invariants import InvariantResult
 from animkit.scenario.results import CallResult, CheckResult, Entry, ScenarioTrace
 from animkit.trace import Event
-from animkit.trace_graphs import GraphTrace
+from animkit.trace.graphs import GraphTrace
+from animkit.trace.properties import components
 
 MAX_ROWS = 500  # after which only failures are listed
 MAX_PROPERTY_ROWS = 24

@@ -11,7 +11,7 @@ from animkit.scenario.invariants import InvariantResult
 from animkit.scenario.lines import KeyPath
 from animkit.scenario.model import Call, Expectation, Scenario
 from animkit.trace import Event, Trace
-from animkit.trace_calls import Failure
+from animkit.trace.calls import Failure
 from animkit.world import World
 
 

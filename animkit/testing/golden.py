@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from animkit._properties import components
 from animkit.errors import ArgumentError, FormatError
 from animkit.formats.files import StrPath, write_file
 from animkit.formats.text import read_text
 from animkit.printable import printable
 from animkit.testing.assertions import assert_curve, describe_event
 from animkit.trace import Event, Trace
+from animkit.trace.properties import components
 
 __tracebackhide__ = True
 

@@ -4,11 +4,11 @@ import dataclasses
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from animkit._properties import animated, read_values
 from animkit.graph_track import GraphTrack
 from animkit.invariants.frame import all_rigs, all_tracks
 from animkit.nodes import Node
-from animkit.trace_graphs import read_graph, read_layers
+from animkit.trace.graphs import read_graph, read_layers
+from animkit.trace.properties import animated, read_values
 from animkit.world import Snapshot
 
 if TYPE_CHECKING:

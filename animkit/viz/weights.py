@@ -13,10 +13,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from animkit._properties import PropertyKey
 from animkit.printable import printable
 from animkit.trace import Trace
-from animkit.trace_graphs import GraphTrace
+from animkit.trace.graphs import GraphTrace
+from animkit.trace.properties import PropertyKey
 
 MAX_MODELS = 8
 MAX_TRACKS = 24  # of a model

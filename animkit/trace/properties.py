@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from animkit._labels import Labels
 from animkit._native import decode, ffi, lib
 from animkit.errors import UnknownNameError, did_you_mean
 from animkit.nodes import Node
+from animkit.trace.labels import Labels
 
 if TYPE_CHECKING:
     from animkit.world import World

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from animkit._curves import Key
 from animkit._native import known
 from animkit.errors import UnknownNameError
 from animkit.graph import Graph
 from animkit.graph_track import GraphTrack
 from animkit.nodes import Model
+from animkit.trace.curves import Key
 
 if TYPE_CHECKING:
     from animkit.world import World

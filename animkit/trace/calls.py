@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from animkit import journal
-from animkit._labels import Labels
 from animkit.call_text import is_step, spell_call
 from animkit.errors import AnimKitError
 from animkit.nodes import Model, Node
+from animkit.trace.labels import Labels
 
 MAX_CALLS = 100_000
 

@@ -10,10 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from animkit._arrays import pointer
-from animkit._curves import Curves, Key
-from animkit._labels import Labels
 from animkit._native import decode, ffi, lib, seconds
-from animkit._properties import PropertyCurves, PropertyKey
 from animkit.errors import ArgumentError, StateError, UnknownNameError, did_you_mean
 from animkit.explain import PARTS
 from animkit.formats.files import StrPath
@@ -22,9 +19,12 @@ from animkit.ik import Handle
 from animkit.nodes import Model, Node
 from animkit.skeleton import Skeleton
 from animkit.sprites.sheet import SpriteSheet
-from animkit.trace_calls import Call, CallLog, Failure
-from animkit.trace_graphs import GraphCurves, GraphTrace, picked, read_layers
-from animkit.trace_poses import PoseCurves
+from animkit.trace.calls import Call, CallLog, Failure
+from animkit.trace.curves import Curves, Key
+from animkit.trace.graphs import GraphCurves, GraphTrace, picked, read_layers
+from animkit.trace.labels import Labels
+from animkit.trace.poses import PoseCurves
+from animkit.trace.properties import PropertyCurves, PropertyKey
 from animkit.track import Track
 
 if TYPE_CHECKING:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from animkit._labels import Labels
-from animkit._properties import read_values
 from animkit.explain import Contributor, read_shares
 from animkit.nodes import Model
 from animkit.skeleton import Skeleton
+from animkit.trace.labels import Labels
+from animkit.trace.properties import read_values
 
 if TYPE_CHECKING:
     from animkit.world import World
