@@ -49,25 +49,18 @@ def machine_for(scenario: Scenario) -> type[KitMachine]:
     animations = fuzz.get("animations", tuple(scenario.bank))
     _check_known(animations, "animation", scenario.bank, ("fuzz", "animations"), mistakes)
 
-    calls = {"step", *fuzz.get("calls", DEFAULT_CALLS)}
-    if "properties" in fuzz and "calls" not in fuzz:
-        calls.update(_PROPERTY_CALLS)
     has_graph = any(scenario.bank.get(n, {}).get("id") in assets.graphs for n in animations)
-    if "calls" not in fuzz:
+    if "calls" in fuzz:
+        calls = {"step", *fuzz["calls"]}
+        _check_calls(calls, has_graph, bool(assets.layers), mistakes)
+    else:
+        calls = {"step", *DEFAULT_CALLS}
+        calls.update(_PROPERTY_CALLS if "properties" in fuzz else ())
         calls.update(("set_parameter", *_GRAPH_CALLS) if has_graph else ())
         calls.update(["set_layer_weight"] if assets.layers else ())
-    if not has_graph and (idle := sorted(calls.intersection(_GRAPH_CALLS))):
-        mistakes.add(("fuzz", "calls"), f'"{idle[0]}" needs an animation that plays a graph')
-    if "set_layer_weight" in calls and not assets.layers:
-        mistakes.add(("fuzz", "calls"), '"set_layer_weight" needs a [layers.NAME] table')
     controls: dict[str, Any] = _controls(scenario, assets, mistakes)
-    skeletons = {model["skeleton"] for model in models.values()}
     if not controls and "ik" in fuzz.get("calls", ()):
         controls = dict(KitMachine.controls)
-    if "ik" not in calls and (idle := sorted({*fuzz.get("calls", ())} & {*_HANDLE_CALLS})):
-        mistakes.add(("fuzz", "calls"), f'"{idle[0]}" needs a handle, so add "ik"')
-    if "cancel_tween" in calls and "tween" not in calls:
-        mistakes.add(("fuzz", "calls"), '"cancel_tween" needs a tween, so add "tween"')
     if models and not animations and not controls and calls.isdisjoint(_PROPERTY_CALLS):
         mistakes.add((), "there is nothing to search: add a [bank.NAME] table")
     mistakes.raise_any()
@@ -79,6 +72,7 @@ def machine_for(scenario: Scenario) -> type[KitMachine]:
             _add_parts(model, name, scenario)
             return model
 
+    skeletons = {model["skeleton"] for model in models.values()}
     return ScenarioMachine.configured(
         "animkit fuzz",
         bank=scenario.bank,
@@ -93,6 +87,19 @@ def machine_for(scenario: Scenario) -> type[KitMachine]:
         controls=controls,
         **{key: fuzz.get(key, default) for key, default in _DEFAULT_CHOICES.items()},
     )
+
+
+def _check_calls(calls: set[str], has_graph: bool, has_layers: bool, mistakes: Mistakes) -> None:
+    """A call with nothing to act on would never be made."""
+    needs = (
+        (_GRAPH_CALLS, has_graph, "an animation that plays a graph"),
+        (("set_layer_weight",), has_layers, "a [layers.NAME] table"),
+        (_HANDLE_CALLS, "ik" in calls, 'a handle, so add "ik"'),
+        (("cancel_tween",), "tween" in calls, 'a tween, so add "tween"'),
+    )
+    for needy, is_met, need in needs:
+        if not is_met and (idle := calls.intersection(needy)):
+            mistakes.add(("fuzz", "calls"), f'"{min(idle)}" needs {need}')
 
 
 def _add_parts(parent: Node, name: str, scenario: Scenario) -> None:
