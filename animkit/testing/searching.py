@@ -72,7 +72,7 @@ def search(
         # Hypothesis follows each example with about six near copies, which seldom change the order
         # of the rules. It has no setting for that; if it renames this, the search only slows down.
         with mock.patch.object(
-            ConjectureRunner, "generate_mutations_from", lambda *_: None, create=True
+            ConjectureRunner, "generate_mutations_from", _do_nothing, create=True
         ):
             run_state_machine_as_test(start, settings=settings)  # type: ignore[arg-type]
     except (_Halt, HypothesisException):  # it takes a halt while shrinking for flaky drawing
@@ -102,6 +102,10 @@ def fuzz(
     if failure is not None:
         failure._export(machine.failure_folder)
         raise failure.error
+
+
+def _do_nothing(*_: object) -> None:
+    """Unlike a Mock, it does not keep every example that it is called with."""
 
 
 class _Halt(BaseException):
