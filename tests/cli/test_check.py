@@ -2,10 +2,8 @@ import json
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
 import animkit as ak
-from animkit.cli.app import app
 
 FAULTY = """\
 format = 1
@@ -34,29 +32,24 @@ MACHINE = """(default_state: "a", states: [
 ])"""
 
 
-@pytest.fixture(autouse=True)
-def _in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def animkit(*words):
-    return CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
-
-
 def written(text, name="hero.toml"):
     Path(name).write_text(text, encoding="utf-8")
     return name
 
 
-def found(*words):
-    result = animkit("check", "--json", *words)
-    assert result.exit_code in (0, 1), result.stderr
-    findings = json.loads(result.stdout)["findings"]
-    assert result.exit_code == bool(findings)
-    return [(finding["line"], finding["kind"]) for finding in findings]
+@pytest.fixture
+def found(animkit):
+    def lines_and_kinds(*words):
+        result = animkit("check", "--json", *words)
+        assert result.exit_code in (0, 1), result.stderr
+        findings = json.loads(result.stdout)["findings"]
+        assert result.exit_code == bool(findings)
+        return [(finding["line"], finding["kind"]) for finding in findings]
+
+    return lines_and_kinds
 
 
-def test_every_unknown_name_is_found_at_its_line():
+def test_every_unknown_name_is_found_at_its_line(animkit, found):
     assert found(written(FAULTY)) == [
         (4, "unmatched-mask"),
         (7, "missing-clip"),
@@ -73,7 +66,7 @@ def test_every_unknown_name_is_found_at_its_line():
     assert result.stderr == ""
 
 
-def test_the_same_file_spelt_right_is_clean():
+def test_the_same_file_spelt_right_is_clean(found):
     text = FAULTY.replace("params", 'triggers = ["halt"]\nparams')
     right = {
         "Uper": "Upper",
@@ -87,17 +80,17 @@ def test_the_same_file_spelt_right_is_clean():
     assert found(written(text)) == []
 
 
-def test_an_unknown_state_does_not_make_others_seem_unreachable():
+def test_an_unknown_state_does_not_make_others_seem_unreachable(found):
     text = 'format = 1\n[graphs.G]\ntransitions = [{ from = "Idle", to = "Wakl" }]'
     assert found(written(text)) == [(3, "unknown-state")]
 
 
-def test_each_missing_id_of_a_graph_is_found_once():
+def test_each_missing_id_of_a_graph_is_found_once(found):
     text = 'format = 1\n[graphs.G.clips]\na = "builtin#A"\nb = "builtin#Idle"\nc = "nothing"'
     assert found(written(text)) == [(3, "missing-clip"), (5, "missing-clip")]
 
 
-def test_a_state_that_the_scenario_jumps_to_is_reachable():
+def test_a_state_that_the_scenario_jumps_to_is_reachable(found):
     text = """format = 1
         models.Hero = {}
         bank.G.id = "G"
@@ -109,24 +102,24 @@ def test_a_state_that_the_scenario_jumps_to_is_reachable():
     assert found(written(text + jump)) == []
 
 
-def test_what_animkit_ships_is_clean():
+def test_what_animkit_ships_is_clean(animkit, found):
     builtin = Path(ak.scenario.__file__).with_name("builtin.toml")
     ak.save("baked.akb", ak.builtin())
     assert found(builtin, "builtin", "baked.akb", written(animkit("init").stdout)) == []
 
 
-def test_the_knight_and_its_starter_are_clean(data):
+def test_the_knight_and_its_starter_are_clean(animkit, found, data):
     knight = data / "gltf" / "Knight.glb"
     assert found(knight, written(animkit("init", knight).stdout)) == []
 
 
-def test_the_manuals_machine_latches_jump_while_walking(data):
+def test_the_manuals_machine_latches_jump_while_walking(animkit, found, data):
     file = written((data / "ron" / "manual_locomotion.animsm").read_text(), "hero.animsm")
     assert found(file) == [(11, "stale-trigger")]
     assert '"jump" can stay set in "walk",' in animkit("check", file).stdout
 
 
-def test_a_machines_clips_are_checked_when_it_is_known_where_they_are():
+def test_a_machines_clips_are_checked_when_it_is_known_where_they_are(animkit, found):
     file = written(MACHINE, "hero.animsm")
     assert found(file) == [(6, "unconditional-cycle")]
     assert "--clips" in animkit("check", file).stderr
@@ -135,7 +128,7 @@ def test_a_machines_clips_are_checked_when_it_is_known_where_they_are():
     assert found(file, "--clips", "builtin", "--ignore", "unconditional-cycle") == both[:1]
 
 
-def test_bad_input_exits_with_2_after_the_other_files_are_checked():
+def test_bad_input_exits_with_2_after_the_other_files_are_checked(animkit):
     result = animkit("check", "absent.toml", written("format = 1\nrat = 3", "a.toml"), "builtin")
     assert result.exit_code == 2
     assert "absent.toml" in result.stderr
@@ -144,7 +137,7 @@ def test_bad_input_exits_with_2_after_the_other_files_are_checked():
     assert '"dead-end"' in animkit("check", "builtin", "--ignore", "deadend").stderr
 
 
-def test_names_stay_text_in_the_terminal():
+def test_names_stay_text_in_the_terminal(animkit):
     text = 'format = 1\n[graphs.G]\nparams = { "[red]\\u001b[2J" = 0 }'
     shown = animkit("check", written(text)).stdout
     assert "[red]\\x1b[2J" in shown
