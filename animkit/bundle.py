@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping
 from animkit.clip import Clip, ClipsByName
 from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
 from animkit.graph import Graph
+from animkit.show import Shown
 from animkit.skeleton import Skeleton
 from animkit.sprites.sheet import SpriteSheet
 
 
-class Bundle:
+class Bundle(Shown):
     """A skeleton and a sprite sheet, either of which may be None, and clips and graphs by name.
 
     ``clips`` may also be given as a list. Without it, the bundle has the sheet's clips.

@@ -26,6 +26,8 @@ from animkit._native import (
 )
 from animkit.easing import parse_easing
 from animkit.errors import ArgumentError, UnknownNameError, did_you_mean
+from animkit.show import Shown
+from animkit.viz.methods import ClipPictures
 
 _ROBLOX_CORE = 1000  # the largest number, for the lowest priority
 CLIP_OPTIONS = ("length", "looped", "priority", "markers", "nlerp", "from_rest", "pingpong")
@@ -190,7 +192,7 @@ class Keys:
         return build, (self.times, self.values, self.interpolation)
 
 
-class Clip:
+class Clip(ClipPictures, Shown):
     """An immutable animation. It equals only itself.
 
     ``channels`` is ``{target: {property: Keys}}``. A target names a joint or a node below the

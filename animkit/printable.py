@@ -1,4 +1,4 @@
-"""Makes users' text safe to show in a terminal or a picture."""
+"""Text to show in a terminal or a picture: users' own, made safe, and counts."""
 
 import unicodedata
 
@@ -13,6 +13,10 @@ def printable(text: str, limit: int | None = None) -> str:
         tail = (limit - 3) // 2  # names often differ only at their ends
         text = f"{text[: limit - 3 - tail]}...{text[-tail:]}"
     return text
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _visible(character: str) -> str:

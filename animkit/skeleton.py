@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from animkit._arrays import frozen, input_array, pointer
 from animkit._native import check, create, encode, ffi, lib, new_def
 from animkit.errors import ArgumentError
+from animkit.show import Shown
 
 
-class Skeleton:
+class Skeleton(Shown):
     """An immutable hierarchy of named joints. It equals only itself.
 
     ``parents`` holds each joint's parent as an index into ``names``, or -1 for a root. The other

@@ -16,6 +16,8 @@ from animkit.formats.ids import BUILTIN, load_cached
 from animkit.formats.saver import writer_for
 from animkit.scenario import read_scenario
 from animkit.scenario.starter import starter
+from animkit.show import outline
+from animkit.show.terminal import as_text
 
 FAILED = 1
 BAD_INPUT = 2
@@ -173,7 +175,7 @@ def inspect(
         if as_json:
             output.write_json(contents.as_json(file, bundle))
         else:
-            output.write_lines(contents.as_text(file, bundle))
+            output.write_lines([as_text(outline.of_bundle(bundle, file))])
 
 
 @app.command()
@@ -232,7 +234,8 @@ def convert(
                 f"or --clip with one of {', '.join(bundle.clips):.300}"
             )
         ak.save(target, bundle)
-        summary = "1 clip" if one_clip else "1 graph" if no_clips else contents.summary(bundle)
+        whole = outline.of_bundle(bundle).summary
+        summary = "1 clip" if one_clip else "1 graph" if no_clips else whole
         output.write_lines([output.plain(f"Wrote {target}: {summary}")])
 
 

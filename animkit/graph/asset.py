@@ -11,13 +11,14 @@ from animkit.graph import reading
 from animkit.graph.describing import describe
 from animkit.graph.native import create_graph
 from animkit.graph.parts import Blend, State, Transition
+from animkit.show import Shown
 from animkit.skeleton import Skeleton
 
 if TYPE_CHECKING:
     from animkit.check.finding import Finding
 
 
-class Graph:
+class Graph(Shown):
     """States that play clips or blend trees, and transitions between them. It is immutable.
 
     Without ``states`` it has one for each of ``clips``; without ``initial`` it starts in the first.

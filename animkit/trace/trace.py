@@ -13,7 +13,6 @@ from animkit._arrays import pointer
 from animkit._native import decode, ffi, lib, seconds
 from animkit.errors import ArgumentError, StateError, UnknownNameError, did_you_mean
 from animkit.explain import PARTS
-from animkit.formats.files import StrPath
 from animkit.graph_track import GraphTrack
 from animkit.ik import Handle
 from animkit.nodes import Model, Node
@@ -26,10 +25,9 @@ from animkit.trace.labels import Labels
 from animkit.trace.poses import PoseCurves
 from animkit.trace.properties import PropertyCurves, PropertyKey
 from animkit.track import Track
+from animkit.viz.methods import TracePictures
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
     from animkit.world import World
 
 _NO_HANDLE = np.array(  # laid out as an ak_handle_sample
@@ -70,7 +68,7 @@ class Event:
     child: str | None = None
 
 
-class Trace:
+class Trace(TracePictures):
     """What ``world.record()`` returns. Tracks from ``load_track`` have events but no weights."""
 
     def __init__(self, world: "World", *, poses: bool = True) -> None:
@@ -89,6 +87,7 @@ class Trace:
         self._log = CallLog(self._labels, self._now_in_seconds)
         self._graphs = GraphCurves()
         self._layers: list[dict[Key, float]] = []
+        self._played_layers: set[tuple[str, str]] = set()  # by model name
         self._hand_clocks: dict[int, int] = {}  # by kit: the start, plus what `_step` was given
         self._on_step()
         world._dispatcher.observers.append(self)
@@ -270,16 +269,6 @@ class Trace:
         _require("IK handle", name, self._handle_names, self._handles)
         return self._handles.curve(model, self._models(model), name, _NO_HANDLE)[field].copy()
 
-    def plot(self, path: StrPath | None = None) -> "Figure":
-        """Draws the weights, states, markers and properties, and with a path saves the picture."""
-        from animkit.viz.save import save_figure
-        from animkit.viz.weights import plot_weights
-
-        figure = plot_weights(self)
-        if path is not None:
-            save_figure(figure, path)
-        return figure
-
     def _models(self, model: str | Model) -> list[int]:
         if isinstance(model, Model):
             return [model._bits]
@@ -330,6 +319,8 @@ class Trace:
     def _key_of(self, kind: type[Track] | type[Handle], world: "World", bits: int) -> Key:
         view = kind._of(world, bits)
         self._labels.place(view.model)
+        if isinstance(view, Track) and view.layer is not None:
+            self._played_layers.add((self._model_names[view.model._bits], view.layer))
         return view.model._bits, view.name
 
     def _now_in_seconds(self) -> float:

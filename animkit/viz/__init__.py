@@ -1,1 +1,6 @@
-"""Pictures of traces. Its modules import Matplotlib, so import them only to draw."""
+"""Pictures of clips and traces. Most modules here import Matplotlib: import them only to draw."""
+
+from typing import Literal
+
+Theme = Literal["light", "dark"]
+View = Literal["front", "back", "side", "top"] | tuple[float, float]

@@ -3,6 +3,8 @@
 import io
 import logging
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import matplotlib
@@ -23,24 +25,33 @@ def check_picture_path(path: StrPath) -> None:
     check_writable(path)
 
 
-def save_figure(figure: Figure, path: StrPath) -> None:
-    """The file's extension chooses the format."""
-    check_picture_path(path)
-    write_file(path, _render(figure, Path(path).suffix[1:].lower()))
+def saved(figure: Figure, path: StrPath | None) -> Figure:
+    """Writes it if there is a path, whose extension chooses the format."""
+    if path is not None:
+        check_picture_path(path)
+        write_file(path, render(figure, Path(path).suffix[1:].lower()))
+    return figure
 
 
-def _render(figure: Figure, kind: str) -> bytes:
+def render(figure: Figure, kind: str) -> bytes:
     picture = io.BytesIO()
     # SVG keeps names as text, so that the viewer's fonts draw them.
     with (
-        warnings.catch_warnings(record=True) as caught,
+        without_glyph_warnings(None if kind == "svg" else "an .svg plot shows them"),
         matplotlib.rc_context({"svg.fonttype": "none"}),
     ):
+        figure.savefig(picture, format=kind, facecolor="auto", edgecolor="auto")
+    return picture.getvalue()
+
+
+@contextmanager
+def without_glyph_warnings(advice: str | None = None) -> Iterator[None]:
+    """Matplotlib warns of each character that its font lacks. With advice, one line is logged."""
+    with warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", "Glyph .* missing")
-        figure.savefig(picture, format=kind)
+        yield
     others = [warning for warning in caught if "Glyph" not in str(warning.message)]
-    if len(others) < len(caught) and kind != "svg":
-        _log.warning("the plot's font lacks some characters of the names; an .svg plot shows them")
+    if advice and len(others) < len(caught):
+        _log.warning("the plot's font lacks some characters of the names; %s", advice)
     for warning in others:
         warnings.warn(warning.message, stacklevel=3)
-    return picture.getvalue()

@@ -15,18 +15,21 @@ SLIDE = ak.Clip(
 )
 
 
-def record(speed=2, fade=0.5):
+def record(speed=2, fade=0.5, waves=False):
     with ak.World() as world:
         world.assets.update(moves=MOVES, slide=SLIDE)
         kit = ak.Kit(world)
         kit.register_layer("Arm", mask="RightUpperArm")
         kit.register("Body", id="moves")
+        kit.register("Wave", id="builtin#Wave", layer="Arm")
         kit.register("Slide", id="slide", root_motion="HumanoidRootPart")
         skeleton = ak.builtin().skeleton
         hero, sled = (kit.attach_rig(world.spawn(name, skeleton)) for name in ("Hero", "Sled"))
         sled.play("Slide", fade=0)
         trace = world.record()
         hero.play("Body", fade=0)
+        if waves:
+            hero.play("Wave")
         world.step(0.25)
         hero.set_parameter("Body", "speed", speed)
         hero.set_layer_weight("Arm", 0, fade)
@@ -61,6 +64,12 @@ def test_a_golden_trace_holds_parameters_and_layers(tmp_path, change, curve):
 
 
 def test_the_plot_has_rows_for_states_and_layers():
-    rows = {axes.get_ylabel(): axes for axes in record().plot().axes}  # the last model is Hero
+    rows = {axes.get_ylabel(): axes for axes in record(waves=True).plot().axes}
     assert [text.get_text() for text in rows["states"].get_legend().texts] == ["idle", "walk"]
     assert list(rows["layer weight"].lines[0].get_ydata()) == [1, 1, 0.5, 0]
+
+
+@pytest.mark.parametrize("waves", [False, True])
+def test_only_a_model_that_plays_on_a_layer_has_a_row_for_it(waves):
+    rows = [axes.get_ylabel() for axes in record(waves=waves).plot().axes]
+    assert rows.count("layer weight") == waves

@@ -1,0 +1,196 @@
+"""What there is to say about an asset, as plain text in tables."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from animkit.bundle import Bundle
+from animkit.clip import Clip, Keys
+from animkit.graph import Graph
+from animkit.graph.parts import Blend, State, Transition
+from animkit.printable import counted
+from animkit.skeleton import Skeleton
+from animkit.sprites.sheet import SpriteSheet
+
+_DEEPEST_INDENT = 30
+_SIGNS = {"eq": "==", "ne": "!=", "lt": "<", "lte": "<=", "gt": ">", "gte": ">="}
+
+
+class Table(NamedTuple):
+    name: str
+    titles: tuple[str, ...]  # without any, each row starts with its own
+    rows: list[tuple[str, ...]]
+    right: tuple[int, ...] = ()  # the columns of numbers
+
+
+class Outline(NamedTuple):
+    title: str
+    summary: str
+    tables: list[Table]  # some may have no rows
+    skeleton: Skeleton | None = None
+
+
+def of(asset: object) -> Outline:
+    match asset:
+        case Clip():
+            return of_clip(asset)
+        case Skeleton():
+            return Outline("Skeleton", counted(len(asset), "joint"), [_joints(asset)], asset)
+        case Graph():
+            return of_graph(asset)
+    assert isinstance(asset, Bundle)
+    return of_bundle(asset)
+
+
+def of_bundle(bundle: Bundle, title: str = "Bundle") -> Outline:
+    skeleton, sheet = bundle.skeleton, bundle.sheet
+    parts, tables = [], []
+    if skeleton is not None:
+        parts.append(counted(len(skeleton), "joint"))
+        tables.append(_joints(skeleton))
+    if sheet is not None:
+        parts.append(f"a sheet of {counted(sheet.frame_count, 'frame')}")
+        tables.append(_sheet(sheet))
+    parts = [*(parts or ["no skeleton"]), counted(len(bundle.clips), "clip")]
+    if bundle.graphs:
+        parts.append(counted(len(bundle.graphs), "graph"))
+    clips = [_clip_row(name, clip) for name, clip in bundle.clips.items()]
+    graphs = [_graph_row(name, graph) for name, graph in bundle.graphs.items()]
+    tables += [
+        Table("clips", ("clip", "length", "looped", "priority", "markers"), clips, (1,)),
+        Table("graphs", ("graph", "initial", "transitions", "parameters", "states"), graphs, (2,)),
+    ]
+    return Outline(title, ", ".join(parts), tables, skeleton)
+
+
+def of_clip(clip: Clip) -> Outline:
+    channels = [
+        _channel_row(target, name + note, keys)
+        for source, note in ((clip.channels, ""), (clip.muted, " (muted)"))
+        for target, properties in source.items()
+        for name, keys in properties.items()
+    ]
+    markers: list[tuple[str, ...]] = [(m.name, _time(m.time), m.value) for m in clip.markers]
+    parts = [
+        _time(clip.length),
+        "pingpong" if clip.pingpong else "looped" if clip.looped else "not looped",
+        f"priority {clip.priority.name.title()}",
+        counted(len(channels), "channel"),
+        counted(len(markers), "marker"),
+    ]
+    titles = ("target", "property", "keys", "from", "to", "interpolation")
+    tables = [
+        Table("channels", titles, channels, (2, 3, 4)),
+        Table("markers", ("marker", "time", "value"), markers, (1,)),
+    ]
+    return Outline(f"Clip {clip.name}", ", ".join(parts), tables)
+
+
+def of_graph(graph: Graph) -> Outline:
+    states = [_state_row(name, state) for name, state in graph.states.items()]
+    transitions = [_transition_row(transition) for transition in graph.transitions]
+    trees: list[tuple[str, ...]] = [(name, _blend(tree)) for name, tree in graph.trees.items()]
+    inputs: list[tuple[str, ...]] = [(name, _value(v)) for name, v in graph.params.items()]
+    inputs += [(name, "(a trigger)") for name in graph.triggers]
+    counts = f"{counted(len(states), 'state')}, {counted(len(transitions), 'transition')}"
+    tables = [
+        Table("states", ("state", "plays", "loop", "speed", "events"), states, (3,)),
+        Table("transitions", ("from", "to", "when", "fade"), transitions, (3,)),
+        Table("trees", ("tree", "plays"), trees),
+        Table("parameters", ("parameter", "starts at"), inputs),
+    ]
+    return Outline("Graph", f"{counts}, starts in {graph.initial}", tables)
+
+
+def _time(seconds: float) -> str:
+    return f"{seconds:.3f} s"
+
+
+def _value(value: float | bool) -> str:
+    return str(value).lower() if isinstance(value, bool) else f"{value:g}"
+
+
+def _joints(skeleton: Skeleton) -> Table:
+    rows: list[tuple[str, ...]] = [
+        ("  " * min(depth, _DEEPEST_INDENT - 1) + skeleton.names[joint],)
+        for joint, depth in _depth_first(skeleton)
+    ]
+    return Table("joints", ("joint",), rows)
+
+
+def _depth_first(skeleton: Skeleton) -> Iterator[tuple[int, int]]:
+    children: dict[int, list[int]] = {}
+    for joint, parent in enumerate(skeleton.parents):
+        children.setdefault(int(parent), []).append(joint)
+    pending = [(root, 0) for root in reversed(children.get(-1, []))]
+    while pending:
+        joint, depth = pending.pop()
+        yield joint, depth
+        pending += [(child, depth + 1) for child in reversed(children.get(joint, []))]
+
+
+def _sheet(sheet: SpriteSheet) -> Table:
+    atlas = sheet.atlas
+    rows = {
+        "texture": sheet.texture or "none",
+        "layout": f"a grid of {sheet.columns} by {sheet.rows}"
+        if atlas is None
+        else f"an atlas of {atlas['width']} by {atlas['height']} pixels",
+        "size": "{:g} by {:g}".format(*sheet.size),
+        "pivot": "{:g}, {:g}".format(*sheet.pivot),
+        "filter": sheet.filter,
+    }
+    return Table("sheet", (), list(rows.items()))
+
+
+def _clip_row(name: str, clip: Clip) -> tuple[str, ...]:
+    return (
+        name,
+        _time(clip.length),
+        "pingpong" if clip.pingpong else "yes" if clip.looped else "no",
+        clip.priority.name.title(),
+        ", ".join(f"{marker.name} at {_time(marker.time)}" for marker in clip.markers),
+    )
+
+
+def _graph_row(name: str, graph: Graph) -> tuple[str, ...]:
+    inputs = ", ".join([*graph.params, *graph.triggers])
+    return name, graph.initial, str(len(graph.transitions)), inputs, ", ".join(graph.states)
+
+
+def _channel_row(target: str, name: str, keys: Keys) -> tuple[str, ...]:
+    each = keys.interpolation
+    easings = each if isinstance(each, str) else ", ".join(dict.fromkeys(each))
+    first, last = map(_time, keys.times[[0, -1]])
+    return target or "(the model)", name, f"{len(keys):,}", first, last, easings
+
+
+def _state_row(name: str, state: State) -> tuple[str, ...]:
+    events = ", ".join(
+        f"{event.name} at {f'frame {event.frame}' if event.at is None else _time(event.at)}"
+        for event in state.events
+    )
+    plays = "(nothing)" if state.motion is None else state.motion.name or _blend(state.motion)
+    return name, plays, state.loop or "", _value(state.speed), events
+
+
+def _blend(blend: Blend) -> str:
+    if blend.clip is not None:
+        return blend.clip
+    children = ", ".join(child.name or _blend(child) for child in blend.children)
+    return f"{blend.kind}({children}) by {' and '.join(blend.params)}"
+
+
+def _transition_row(transition: Transition) -> tuple[str, ...]:
+    when = [f"{c.param} {_SIGNS[c.comparison]} {_value(c.value)}" for c in transition.when]
+    if transition.trigger is not None:
+        when.append(f"trigger {transition.trigger}")
+    if transition.exit_time is not None:
+        when.append(f"exit time {transition.exit_time:g}")
+    if transition.elapsed is not None:
+        when.append(f"after {_time(transition.elapsed)}")
+    return (
+        "(any)" if transition.sources is None else ", ".join(transition.sources),
+        transition.to,
+        " and ".join(when) or "always",
+        "" if transition.fade is None else _time(transition.fade),
+    )

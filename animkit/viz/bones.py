@@ -1,0 +1,47 @@
+"""Which bones a skeleton is drawn with. It needs no Matplotlib."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from animkit.clip import Clip
+from animkit.sampling import sample
+from animkit.skeleton import Skeleton
+
+_NEAR = 0.02  # of the skeleton's size
+
+
+class Bones:
+    """A bone joins a joint of the body to its parent. Both ends are indices of joints."""
+
+    def __init__(self, skeleton: Skeleton) -> None:
+        self.rest = positions(sample(Clip("Rest", {}), skeleton, 0))[0]
+        self.size = float(np.ptp(self.rest, axis=0).max()) or 1.0
+        parents = skeleton.parents
+        self.in_body = _body(parents, self.rest, _NEAR * self.size)
+        """For each joint: False for a root on the floor, and for the control bones off it."""
+        children = np.flatnonzero((parents >= 0) & self.in_body[parents])
+        self.ends = np.column_stack([parents[children], children])
+        self.root = int(np.argmin(parents))
+        across = self.rest[:, 0] - self.rest[self.root, 0]
+        self.sides = np.where(abs(across) > _NEAR * self.size, np.sign(across), 0).astype(int)
+        """For each joint: -1 or 1 for the side of X on which it rests, or 0 for the middle."""
+
+
+def positions(poses: NDArray[Any]) -> NDArray[np.float64]:
+    return poses[..., :3, 3].astype(np.float64)
+
+
+def _body(parents: NDArray[np.int32], rest: NDArray[np.float64], near: float) -> NDArray[np.bool_]:
+    """The branch off a root on the floor that has most of the joints, or else all of them."""
+    on_floor = (abs(rest) < near).all(axis=1) & (rest[:, 1].min() > -near)
+    branches = np.arange(len(parents))  # each climbs to just below the floor, or to a root
+    while True:
+        above = parents[branches]
+        climbing = (above >= 0) & ~on_floor[above]
+        if not climbing.any():
+            break
+        branches[climbing] = above[climbing]
+    largest: NDArray[np.bool_] = branches == np.bincount(branches).argmax()
+    return largest if largest.sum() > max(len(parents) / 2, 4) else np.ones(len(parents), bool)
