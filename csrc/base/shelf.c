@@ -15,7 +15,11 @@ static aki_chain sweep_chain(const aki_shelf *shelf) {
 
 // The kind is part of the key, so that objects of different types are never compared.
 static uint32_t key_of(aki_shelf_kind kind, uint64_t hash) {
-    return (uint32_t)kind << 30 | (uint32_t)(hash >> 34);
+    enum {
+        KIND_BITS = 3
+    };
+    _Static_assert(AKI_SHELF_KINDS <= 1 << KIND_BITS, "two kinds would share their keys");
+    return (uint32_t)kind << (32 - KIND_BITS) | (uint32_t)(hash >> (32 + KIND_BITS));
 }
 
 aki_shelf aki_shelf_make(aki_context *context) {

@@ -47,6 +47,7 @@ typedef enum aki_shelf_kind {
     AKI_SHELF_BINDING,
     AKI_SHELF_GRAPH_BINDING,
     AKI_SHELF_LAYER_BINDING,
+    AKI_SHELF_KINDS,
 } aki_shelf_kind;
 
 uint32_t aki_shelf_find(const aki_shelf *shelf, aki_shelf_kind kind, uint64_t hash,
