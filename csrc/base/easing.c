@@ -146,8 +146,7 @@ ak_status ak_ease(ak_easing easing, const double *fractions, size_t count, doubl
         }
     }
     for (size_t i = 0; i < count; i++) {
-        double t = fractions[i];
-        out[i] = aki_ease(easing, t < 0 ? 0 : t > 1 ? 1 : t);
+        out[i] = aki_ease(easing, aki_clamp(fractions[i], 0, 1));
     }
     return AK_OK;
 }

@@ -20,6 +20,10 @@ static inline aki_vec aki_vec_from(const double *numbers) {
     return (aki_vec){numbers[0], numbers[1], numbers[2]};
 }
 
+static inline aki_vec aki_vec_from_floats(const float *numbers) {
+    return (aki_vec){numbers[0], numbers[1], numbers[2]};
+}
+
 static inline void aki_vec_to(aki_vec v, double *numbers) {
     numbers[0] = v.x;
     numbers[1] = v.y;
@@ -64,6 +68,11 @@ static inline aki_vec aki_direction(aki_vec v, aki_vec fallback) {
     return length > 1e-150 && length < INFINITY ? aki_times(v, 1 / length) : fallback;
 }
 
+// The part of `v` that is at right angles to a unit vector.
+static inline aki_vec aki_across(aki_vec v, aki_vec unit) {
+    return aki_sub(v, aki_times(unit, aki_dot(v, unit)));
+}
+
 // Some unit vector at right angles to a unit vector.
 aki_vec aki_perpendicular(aki_vec unit);
 
@@ -72,6 +81,14 @@ double aki_angle_between(aki_vec a, aki_vec b);
 
 static inline aki_quat aki_quat_from(const double *xyzw) {
     return (aki_quat){aki_vec_from(xyzw), xyzw[3]};
+}
+
+static inline aki_quat aki_quat_from_floats(const float *xyzw) {
+    return (aki_quat){aki_vec_from_floats(xyzw), xyzw[3]};
+}
+
+static inline double aki_quat_dot(aki_quat a, aki_quat b) {
+    return aki_dot(a.v, b.v) + a.w * b.w;
 }
 
 static inline void aki_quat_to(aki_quat q, double *xyzw) {
@@ -96,7 +113,7 @@ static inline aki_vec aki_rotate(aki_quat unit, aki_vec v) {
 
 // No rotation for a quaternion without length.
 static inline aki_quat aki_normalized(aki_quat q) {
-    double length = sqrt(aki_dot(q.v, q.v) + q.w * q.w);
+    double length = sqrt(aki_quat_dot(q, q));
     return length > 1e-150 && length < INFINITY
                ? (aki_quat){aki_times(q.v, 1 / length), q.w / length}
                : AKI_NO_ROTATION;

@@ -2,6 +2,7 @@
 // can fail, and only then releases a namesake and builds.
 #include "kit/handle.h"
 
+#include "base/maths.h"
 #include "base/memory.h"
 #include "host/events.h"
 #include "host/node_properties.h"
@@ -147,13 +148,12 @@ static uint32_t add_handle(aki_kits *kits, const declaration *plan, ak_class nod
 }
 
 static aki_influence initial_influence(double weight, ak_time fade_in) {
-    return (aki_influence){.weight = fade_in > 0 ? 0 : aki_clamp_weight(weight),
-                           .enabled = weight > 0};
+    return (aki_influence){.weight = fade_in > 0 ? 0 : aki_clamp01(weight), .enabled = weight > 0};
 }
 
 static void start_fade_in(aki_kits *kits, uint32_t handle, double weight, ak_time fade_in) {
     if (weight > 0 && fade_in > 0) {
-        aki_stepper_start(kits, handle, 0, aki_clamp_weight(weight), fade_in);
+        aki_stepper_start(kits, handle, 0, aki_clamp01(weight), fade_in);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "kit/handle.h"
 
+#include "base/maths.h"
 #include "host/events.h"
 #include "kit/rig.h"
 #include "kit/stepper.h"
@@ -74,7 +75,7 @@ void aki_handle_land(aki_kits *kits, uint32_t handle, bool by_fade) {
 void aki_handle_set_weight(aki_kits *kits, uint32_t handle, double weight, ak_time fade) {
     uint32_t node = aki_handle_at(kits, handle)->node;
     aki_influence *influence = aki_influence_of(kits->play, node);
-    weight = aki_clamp_weight(weight);
+    weight = aki_clamp01(weight);
     if (weight > 0) {
         aki_influence_enable(kits->play, node, true);
     }

@@ -1,20 +1,18 @@
 #include "play/graph.h"
 
+#include "base/maths.h"
+
 #include <math.h>
 
 // A child nearer than this to the point counts as this near.
 #define NEAREST 0.001
 
-static double clamp01(double value) {
-    return value > 1 ? 1 : value > 0 ? value : 0;
-}
-
 static double line_share(const ak_blend_node *node, uint32_t child, double x) {
     const ak_blend_child *at = &node->children[child];
     if (x < at->x) {
-        return child == 0 ? 1 : clamp01((x - at[-1].x) / (at->x - at[-1].x));
+        return child == 0 ? 1 : aki_clamp01((x - at[-1].x) / (at->x - at[-1].x));
     }
-    return child + 1 == node->child_count ? 1 : clamp01((at[1].x - x) / (at[1].x - at->x));
+    return child + 1 == node->child_count ? 1 : aki_clamp01((at[1].x - x) / (at[1].x - at->x));
 }
 
 static double nearness(const ak_blend_node *node, uint32_t child, const double *parameters) {
@@ -28,13 +26,13 @@ static double share_of(const ak_blend_node *node, uint32_t child, const double *
     double x = parameters[node->parameters[0]];
     switch (node->type) {
     case AK_BLEND_LERP:
-        return child == 0 ? 1 - clamp01(x) : clamp01(x);
+        return child == 0 ? 1 - aki_clamp01(x) : aki_clamp01(x);
     case AK_BLEND_SPACE_1D:
         return line_share(node, child, x);
     case AK_BLEND_SPACE_2D:
         return nearness(node, child, parameters);
     default:
-        return child == 0 ? 1 : clamp01(x);
+        return child == 0 ? 1 : aki_clamp01(x);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "play/control.h"
 
+#include "base/maths.h"
 #include "host/node_properties.h"
 #include "play/model.h"
 
@@ -107,7 +108,7 @@ static bool check_value(aki_play *play, aki_control_property property, const aki
         }
     }
     aki_quat turn = aki_quat_from(value->numbers + 3);
-    if (value->count == 7 && aki_dot(turn.v, turn.v) + turn.w * turn.w < 1e-24) {
+    if (value->count == 7 && aki_quat_dot(turn, turn) < 1e-24) {
         aki_describe(error, AK_ERROR_ARGUMENT, "%s has a quaternion of length 0", name);
         return false;
     }
@@ -169,7 +170,7 @@ ak_status aki_control_draft(aki_play *play, aki_control *draft, uint32_t model,
     }
     switch (property) {
     case AKI_CONTROL_WEIGHT:
-        draft->influence.weight = aki_clamp_weight(stored.numbers[0]);
+        draft->influence.weight = aki_clamp01(stored.numbers[0]);
         break;
     case AKI_CONTROL_ENABLED:
         draft->influence.enabled = stored.numbers[0] != 0;

@@ -1,5 +1,6 @@
 #include "play/graph_run.h"
 
+#include "base/maths.h"
 #include "host/scheduler.h"
 
 #include <math.h>
@@ -80,7 +81,7 @@ static double pace(const aki_run *run, const ak_state *state, const aki_blend *b
                    ak_time length) {
     double speed = run->speed * state->speed;
     speed *= blend->count > 1 && blend->lap > 0 ? (double)length / blend->lap : 1;
-    return speed > AK_MAX_SPEED ? AK_MAX_SPEED : speed < -AK_MAX_SPEED ? -AK_MAX_SPEED : speed;
+    return aki_clamp(speed, -AK_MAX_SPEED, AK_MAX_SPEED);
 }
 
 void aki_run_retime(aki_play *play, uint32_t run) {

@@ -20,10 +20,6 @@ aki_influence *aki_influence_of(const aki_play *play, uint32_t node);
 
 void aki_influence_enable(aki_play *play, uint32_t node, bool enabled);
 
-static inline double aki_clamp_weight(double weight) {
-    return weight > 1 ? 1 : weight > 0 ? weight : 0;
-}
-
 // Whether influences under this node act on the model above it.
 bool aki_is_live_controller(const aki_host *host, uint32_t node);
 

@@ -1,9 +1,9 @@
 #include "play/layer.h"
 
 #include "base/hash.h"
+#include "base/maths.h"
 #include "base/sized.h"
 #include "host/events.h"
-#include "play/influence.h"
 #include "play/model.h"
 
 #include <string.h>
@@ -45,7 +45,7 @@ static aki_layer_config *copy_def(const ak_allocator *allocator, ak_layer_def de
     }
     const char **mask = (const char **)(config + 1);
     char *texts = (char *)(mask + def.mask_count);
-    def.weight = aki_clamp_weight(def.weight);
+    def.weight = aki_clamp01(def.weight);
     uint64_t hash = aki_hash_bytes(def.mode << 2 | def.mask_descendants << 1 | (def.mask != NULL),
                                    &def.weight, sizeof def.weight);
     for (uint32_t i = 0; i < def.mask_count; i++) {

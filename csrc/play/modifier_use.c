@@ -1,5 +1,6 @@
 #include "play/modifier_use.h"
 
+#include "base/maths.h"
 #include "play/control.h"
 
 #include <string.h>
@@ -90,7 +91,7 @@ static void aim_limbs(aki_play *play, uint32_t use, const double *state) {
         }
         aki_limb_goal goal = state != NULL ? modifier->limb_goal(modifier, state, draft.limb - 1)
                                            : (aki_limb_goal){0};
-        draft.influence.weight = aki_clamp_weight(goal.weight);
+        draft.influence.weight = aki_clamp01(goal.weight);
         draft.target = (aki_value){0};
         if (draft.influence.weight > 0 && isfinite(aki_length(goal.position))) {
             draft.target = (aki_value){.type = AK_VALUE_VECTOR, .count = 3};

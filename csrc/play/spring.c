@@ -14,10 +14,9 @@ aki_spring aki_spring_at(aki_placement goal, ak_time now) {
 }
 
 void aki_spring_rebase(aki_spring *spring, double lag, ak_time now) {
-    const double log2_e = 1.4426950408889634;
     double rate = 2 / lag;
     double t = ak_to_seconds(now - spring->since);
-    double decay = rate * t < 100 ? aki_exp2(-rate * t * log2_e) : 0;
+    double decay = rate * t < 100 ? aki_exp(-rate * t) : 0;
     for (int i = 0; i < AKI_SPRING_WIDTH; i++) {
         double drift = (spring->velocity[i] + rate * spring->away[i]) * t;
         spring->away[i] = (spring->away[i] + drift) * decay;
@@ -46,7 +45,7 @@ aki_placement aki_spring_value(const aki_spring *spring, double lag, ak_time now
 void aki_spring_aim(aki_spring *spring, double lag, ak_time now, aki_placement goal) {
     // Of q and -q, the one that is the short way from the last goal.
     aki_quat last = aki_quat_from(spring->goal + 3);
-    if (aki_dot(last.v, goal.rotation.v) + last.w * goal.rotation.w < 0) {
+    if (aki_quat_dot(last, goal.rotation) < 0) {
         goal.rotation = (aki_quat){aki_times(goal.rotation.v, -1), -goal.rotation.w};
     }
     double wanted[AKI_SPRING_WIDTH];

@@ -2,6 +2,7 @@
 
 #include "base/easing.h"
 #include "base/geometry.h"
+#include "base/maths.h"
 #include "host/events.h"
 #include "host/node_properties.h"
 #include "host/scheduler.h"
@@ -18,10 +19,6 @@ static const char *name_of(const aki_play *play, const aki_tween *tween) {
     return aki_shelf_chars(&play->host->shelf, tween->name);
 }
 
-static double within(double number, double least, double most) {
-    return number < least ? least : number > most ? most : number;
-}
-
 static void write_reached(const aki_play *play, const aki_tween *tween, double *numbers) {
     double progress = aki_fade_linear(&tween->progress, play->host->now);
     double t = aki_ease(tween->easing, progress);
@@ -34,7 +31,7 @@ static void write_reached(const aki_play *play, const aki_tween *tween, double *
         aki_node_bounds(play->host, tween->node, name_of(play, tween), bounds);
         for (uint32_t i = tween->first; i < tween->first + tween->count; i++) {
             double reached = tween->from[i] + (tween->to[i] - tween->from[i]) * t;
-            numbers[i] = within(reached, bounds[0], bounds[1]);
+            numbers[i] = aki_clamp(reached, bounds[0], bounds[1]);
         }
     }
 }
@@ -202,7 +199,7 @@ ak_status aki_tween_start(aki_play *play, uint32_t node, const ak_tween_def *def
     cancel_overlapping(play, &tween);
     const double *base = aki_node_numbers(host, node, name_of(play, &tween));
     for (uint32_t i = tween.first; i < tween.first + tween.count; i++) {
-        tween.from[i] = within(base[i], -(double)AK_MAX_MAGNITUDE, (double)AK_MAX_MAGNITUDE);
+        tween.from[i] = aki_clamp(base[i], -(double)AK_MAX_MAGNITUDE, (double)AK_MAX_MAGNITUDE);
     }
     tween.easing = choose_easing(host, def->easing);
 

@@ -1,13 +1,5 @@
 #include "pose/ground.h"
 
-static aki_vec vec_of(const float v[3]) {
-    return (aki_vec){v[0], v[1], v[2]};
-}
-
-static aki_quat quat_of(const float q[4]) {
-    return (aki_quat){vec_of(q), q[3]};
-}
-
 static void sample_root(const ak_binding *binding, const aki_ground *ground, ak_time time,
                         aki_vec *position, aki_quat *rotation) {
     float values[AKI_SCALE][4] = {{0}};
@@ -20,17 +12,15 @@ static void sample_root(const ak_binding *binding, const aki_ground *ground, ak_
                           property, values[property]);
         }
     }
-    *position = aki_point_out(&ground->parent, vec_of(values[AKI_TRANSLATION]));
-    *rotation = aki_compose(ground->parent.rotation, quat_of(values[AKI_ROTATION]));
+    *position = aki_point_out(&ground->parent, aki_vec_from_floats(values[AKI_TRANSLATION]));
+    *rotation = aki_compose(ground->parent.rotation, aki_quat_from_floats(values[AKI_ROTATION]));
 }
 
 void aki_ground_init(aki_ground *ground, const ak_binding *binding) {
     const ak_skeleton *skeleton = binding->skeleton;
     ground->parent = AKI_SAME_FRAME;
     for (int32_t joint = binding->root; (joint = skeleton->parents[joint]) >= 0;) {
-        const ak_transform *rest = &skeleton->rest[joint];
-        aki_frame above =
-            aki_frame_of(vec_of(rest->translation), quat_of(rest->rotation), vec_of(rest->scale));
+        aki_frame above = aki_rest_frame(skeleton, (uint32_t)joint);
         ground->parent = aki_frame_out(&above, &ground->parent);
     }
     if (!aki_frame_invert(&ground->parent, &ground->to_parent)) {
@@ -64,13 +54,15 @@ aki_stride aki_stride_at(const ak_binding *binding, ak_time time) {
 void aki_take_out_stride(const aki_ground *ground, aki_property property, float value[4]) {
     double left[4] = {0};
     if (property == AKI_TRANSLATION) {
-        aki_vec position = aki_point_out(&ground->parent, vec_of(value));
+        aki_vec position = aki_point_out(&ground->parent, aki_vec_from_floats(value));
         aki_vec travel = {position.x - ground->start.x, 0, position.z - ground->start.z};
-        aki_vec in_place = aki_sub(vec_of(value), aki_vector_out(&ground->to_parent, travel));
-        aki_vec_to(aki_length(in_place) <= (double)AK_MAX_MAGNITUDE ? in_place : vec_of(value),
+        aki_vec in_place =
+            aki_sub(aki_vec_from_floats(value), aki_vector_out(&ground->to_parent, travel));
+        aki_vec_to(aki_length(in_place) <= (double)AK_MAX_MAGNITUDE ? in_place
+                                                                    : aki_vec_from_floats(value),
                    left);
     } else {
-        aki_quat rotation = aki_compose(ground->parent.rotation, quat_of(value));
+        aki_quat rotation = aki_compose(ground->parent.rotation, aki_quat_from_floats(value));
         rotation = aki_compose(aki_inverse(heading(ground, rotation)), rotation);
         aki_quat_to(aki_compose(ground->to_parent.rotation, rotation), left);
     }

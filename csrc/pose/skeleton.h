@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/geometry.h"
 #include "base/text.h"
 #include "pose/layout.h"
 
@@ -47,6 +48,13 @@ int32_t aki_skeleton_find_text(const ak_skeleton *skeleton, const aki_text *name
 // may be done before interpolating or after.
 void aki_apply_rest(const ak_skeleton *skeleton, uint32_t slot, aki_property property,
                     float value[4]);
+
+// A joint at rest, relative to its parent.
+static inline aki_frame aki_rest_frame(const ak_skeleton *skeleton, uint32_t joint) {
+    const ak_transform *rest = &skeleton->rest[joint];
+    return aki_frame_of(aki_vec_from_floats(rest->translation),
+                        aki_quat_from_floats(rest->rotation), aki_vec_from_floats(rest->scale));
+}
 
 // Loading a file twice gives two skeletons, which are as good as one.
 static inline bool aki_same_skeleton(const ak_skeleton *a, const ak_skeleton *b) {

@@ -28,10 +28,7 @@ static aki_matrix matrix_of(const aki_frame *frame) {
 static void invert_rest_pose(const ak_skeleton *skeleton, aki_frame *frames, aki_matrix *factors) {
     for (uint32_t slot = 0; slot < skeleton->joint_count; slot++) {
         aki_slot place = skeleton->slots[slot];
-        const ak_transform *rest = &skeleton->rest[place.joint];
-        aki_quat rotation = {vec_at(rest->rotation, 1), rest->rotation[3]};
-        aki_frame local =
-            aki_frame_of(vec_at(rest->translation, 1), rotation, vec_at(rest->scale, 1));
+        aki_frame local = aki_rest_frame(skeleton, place.joint);
         frames[slot] = place.parent < 0 ? local : aki_frame_out(&frames[place.parent], &local);
         aki_frame inverse = AKI_SAME_FRAME; // for a joint that a scale of zero has flattened
         (void)aki_frame_invert(&frames[slot], &inverse);

@@ -35,7 +35,7 @@ ak_modifier *ak_bone_rotation_create(const ak_bone_rotation_def *def, ak_error *
     if (self == NULL) {
         return NULL;
     }
-    self->turn = aki_normalized((aki_quat){{q[0], q[1], q[2]}, q[3]});
+    self->turn = aki_normalized(aki_quat_from_floats(q));
     self->joint = joint;
     self->modifier.joints = &self->joint;
     self->modifier.joint_count = 1;

@@ -1,6 +1,7 @@
 // A "level" here is a height above the floor that the clips walk on, along the model's up, in the
 // world's units.
 #include "base/error.h"
+#include "base/maths.h"
 #include "base/sized.h"
 #include "solve/ik.h"
 #include "solve/legs.h"
@@ -70,10 +71,6 @@ typedef struct foothold {
     double landing_in; // seconds; infinite unless it is on its way there
 } foothold;
 
-static double clamp(double value, double low, double high) {
-    return value < low ? low : value > high ? high : value;
-}
-
 static double mix(double from, double to, double part) {
     return from + (to - from) * part;
 }
@@ -118,7 +115,7 @@ static double measure_jolt(const moment *now, planter_state *state, aki_vec orig
     if (now->seconds > 0) {
         state->climb = rise / now->seconds;
     }
-    return rise - clamp(expected, lower(rise, 0), higher(rise, 0));
+    return rise - aki_clamp(expected, lower(rise, 0), higher(rise, 0));
 }
 
 // Where a moving foot will be when it lands, or after the look-ahead if that is sooner.
@@ -165,7 +162,7 @@ static void follow_ground(const moment *now, foot_state *state, foothold *hold) 
         double left = eased ? aki_gap_left(2 * change / hold->airborne) : 0;
         state->level = mix(wanted, state->level, left);
     }
-    state->footing = clamp(state->footing + (hold->has_ground ? change : -change), 0, 1);
+    state->footing = aki_clamp(state->footing + (hold->has_ground ? change : -change), 0, 1);
     state->animated = hold->leg.foot;
     state->lift = hold->lift;
 }
@@ -285,8 +282,8 @@ static void step(const ak_modifier *modifier, const aki_modifier_input *input) {
         follow_ground(&now, &state->feet[i], &holds[i]);
     }
     if (planter->settings.hips >= 0) {
-        state->hips = clamp(state->hips - jolt, -planter->settings.max_drop * longest,
-                            planter->settings.ray_height * longest);
+        state->hips = aki_clamp(state->hips - jolt, -planter->settings.max_drop * longest,
+                                planter->settings.ray_height * longest);
         state->hips = move_hips(&now, state, holds);
     }
     for (uint32_t i = 0; i < modifier->limb_count; i++) {

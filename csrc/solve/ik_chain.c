@@ -5,14 +5,6 @@ size_t aki_ik_scratch_size(const ak_skeleton *skeleton) {
     return ((skeleton->joint_count + 1) * each + 63) / 64 * 64;
 }
 
-uint32_t aki_ik_joint_count(const ak_skeleton *skeleton, uint32_t root, uint32_t effector) {
-    uint32_t count = 1;
-    for (uint32_t joint = effector; joint != root; joint = (uint32_t)skeleton->parents[joint]) {
-        count++;
-    }
-    return count;
-}
-
 // Carrying two points down from the root is cheaper than building a frame and inverting it.
 static bool enter_space(aki_ik_chain *chain, uint32_t *ancestors) {
     const int32_t *parents = chain->posture.skeleton->parents;
@@ -38,7 +30,7 @@ static bool enter_space(aki_ik_chain *chain, uint32_t *ancestors) {
 bool aki_ik_chain_open(aki_ik_chain *chain, aki_posture posture, const aki_ik_goal *goal,
                        void *scratch) {
     const int32_t *parents = posture.skeleton->parents;
-    uint32_t count = aki_ik_joint_count(posture.skeleton, goal->root, goal->effector);
+    uint32_t count = aki_chain_joint_count(posture.skeleton, goal->root, goal->effector);
     chain->posture = posture;
     chain->goal = goal;
     chain->count = count;

@@ -25,9 +25,6 @@ typedef struct aki_ik_chain {
     aki_ik_bone *bones;
 } aki_ik_chain;
 
-// Both ends count.
-uint32_t aki_ik_joint_count(const ak_skeleton *skeleton, uint32_t root, uint32_t effector);
-
 // False when a scale of zero has flattened the chain's space.
 bool aki_ik_chain_open(aki_ik_chain *chain, aki_posture posture, const aki_ik_goal *goal,
                        void *scratch);

@@ -5,6 +5,8 @@
 // miss. The number of steps is fixed, because stopping at a tolerance would make the pose jump.
 #include "solve/ik_limb.h"
 
+#include "base/maths.h"
+
 enum {
     SPREADS = 4,
     SWEEPS = 2
@@ -12,7 +14,7 @@ enum {
 
 // About the angle of the circular arc whose ends are this part of its length apart.
 static double arc_angle(double span) {
-    double slack = aki_ik_clamp(1 - span, 0, 1);
+    double slack = aki_clamp(1 - span, 0, 1);
     return sqrt(24 * slack) * (1 + slack * (0.13 + 0.15 * slack));
 }
 
@@ -77,7 +79,7 @@ static void sweep_from_tip(aki_ik_limb *limb, aki_vec target) {
 // The nearest heading that leaves the target within the reach of the bones after this one.
 static aki_vec keep_in_reach(const aki_ik_bone *bone, aki_vec to_target, aki_vec hinge) {
     double left = aki_length(aki_sub(to_target, aki_times(bone->heading, bone->length)));
-    double allowed = aki_ik_clamp(left, bone->nearest, bone->farthest);
+    double allowed = aki_clamp(left, bone->nearest, bone->farthest);
     double distance = aki_length(to_target);
     if (allowed == left || !(distance * bone->length > 0)) {
         return bone->heading;
@@ -85,7 +87,7 @@ static aki_vec keep_in_reach(const aki_ik_bone *bone, aki_vec to_target, aki_vec
     aki_vec line = aki_times(to_target, 1 / distance);
     double cosine = (distance * distance + bone->length * bone->length - allowed * allowed) /
                     (2 * distance * bone->length);
-    cosine = aki_ik_clamp(cosine, -1, 1);
+    cosine = aki_clamp(cosine, -1, 1);
     aki_vec side = aki_across(bone->heading, line);
     side = aki_dot(side, side) > 1e-20 ? side : aki_cross(line, hinge);
     side = aki_direction(side, aki_perpendicular(line));
@@ -145,7 +147,7 @@ static aki_ik_bend start(aki_ik_limb *limb, double distance, double pole_weight)
 
 aki_ik_bend aki_ik_bend_many_bones(aki_ik_limb *limb, double distance, double pole_weight) {
     aki_ik_bone *bones = limb->bones;
-    distance = aki_ik_clamp(distance, measure_spans(limb), limb->length);
+    distance = aki_clamp(distance, measure_spans(limb), limb->length);
     aki_ik_bend bend = start(limb, distance, pole_weight);
     aki_vec target = aki_times(bend.line, distance);
 

@@ -4,6 +4,8 @@
 // reverses as it passes through straight, so there the usual hinge gradually takes over.
 #include "solve/ik_limb.h"
 
+#include "base/maths.h"
+
 #define NEARLY_STRAIGHT 0.35 // radians
 
 aki_vec aki_ik_natural_hinge(const aki_vec *points, uint32_t count) {
@@ -39,7 +41,7 @@ aki_vec aki_ik_choose_hinge(const aki_ik_limb *limb, aki_vec line, aki_vec bend,
     // leaves the plane alone. A pole needs a steady hinge even on a limb that stays straight.
     double angle = aki_length(bend);
     double room = NEARLY_STRAIGHT - angle;
-    double pull = room > 0 ? aki_ik_clamp(more, pole_weight * room, room) : 0;
+    double pull = room > 0 ? aki_clamp(more, pole_weight * room, room) : 0;
     if (pull == 0) {
         return angle > 0 ? aki_times(bend, 1 / angle) : aki_perpendicular(line);
     }

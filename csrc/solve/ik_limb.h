@@ -70,12 +70,3 @@ typedef struct aki_ik_bend {
 // These set each bone's turn, and come as near to `distance` as the bones allow.
 aki_ik_bend aki_ik_bend_two_bones(aki_ik_limb *limb, double distance, double pole_weight);
 aki_ik_bend aki_ik_bend_many_bones(aki_ik_limb *limb, double distance, double pole_weight);
-
-// The part of `v` that is at right angles to a unit vector.
-static inline aki_vec aki_across(aki_vec v, aki_vec unit) {
-    return aki_sub(v, aki_times(unit, aki_dot(v, unit)));
-}
-
-static inline double aki_ik_clamp(double value, double low, double high) {
-    return value < low ? low : value > high ? high : value;
-}

@@ -32,7 +32,7 @@ aki_quat aki_ik_orientation(aki_posture posture, const aki_ik_goal *goal) {
 
 void aki_ik_orient(aki_posture posture, const aki_ik_goal *goal, uint32_t root, aki_quat wanted,
                    double part) {
-    uint32_t count = aki_ik_joint_count(posture.skeleton, root, goal->effector);
+    uint32_t count = aki_chain_joint_count(posture.skeleton, root, goal->effector);
     aki_vec mirrors;
     aki_quat whole = aki_compose(aki_inverse(orientation(posture, goal, &mirrors)), wanted);
     aki_quat share = through_mirrors(aki_part_of_turn(whole, part / count), mirrors);

@@ -1,6 +1,8 @@
 // Goals with a position: from joints to a limb's bones, and from the bones' turns back to joints.
 #include "solve/ik_chain.h"
 
+#include "base/maths.h"
+
 #define EVEN_ENOUGH 4e-6 // exporters leave scales a few roundings from 1
 #define STRETCHY_HALVINGS 24
 #define STRETCHY_OFFSET_TRIES 6
@@ -106,7 +108,7 @@ static bool bend_stretchy(aki_ik_chain *chain, aki_ik_limb *limb, aki_vec offset
             break;
         }
         low = spare < 0 ? asked : low;
-        high = aki_ik_clamp(spare < 0 ? high : asked, 0, limb->length);
+        high = aki_clamp(spare < 0 ? high : asked, 0, limb->length);
         asked = (low + high) / 2;
     }
     aki_ik_chain_turn(chain, 0, aki_turn_between(reached, wanted));

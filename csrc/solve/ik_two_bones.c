@@ -1,12 +1,14 @@
 // The law of cosines, in half angles so that it yields quaternions without trigonometry.
 #include "solve/ik_limb.h"
 
+#include "base/maths.h"
+
 aki_ik_bend aki_ik_bend_two_bones(aki_ik_limb *limb, double distance, double pole_weight) {
     aki_ik_bone *upper = &limb->bones[0];
     aki_ik_bone *lower = &limb->bones[1];
     aki_vec line = upper->direction;
     double slack = (limb->length - distance) * (limb->length + distance);
-    double sine_squared = aki_ik_clamp(slack / (4 * upper->length * lower->length), 0, 1);
+    double sine_squared = aki_clamp(slack / (4 * upper->length * lower->length), 0, 1);
     double sine = sqrt(sine_squared);
 
     // The elbow as it is. Twice the sine of a half angle stands in for the angle.

@@ -85,6 +85,5 @@ void aki_bend_leg(aki_posture posture, aki_limb limb, aki_vec foot, double weigh
 }
 
 double aki_gap_left(double time_constants) {
-    const double log2_of_e = 1.4426950408889634;
-    return time_constants < 40 ? aki_exp2(-time_constants * log2_of_e) : 0;
+    return time_constants < 40 ? aki_exp(-time_constants) : 0;
 }

@@ -59,10 +59,7 @@ bool aki_find_span(ak_error *error, const ak_skeleton *skeleton, const char *roo
                      root);
         return false;
     }
-    span->count = 1;
-    for (uint32_t joint = span->tip; joint != span->root; span->count++) {
-        joint = (uint32_t)skeleton->parents[joint];
-    }
+    span->count = aki_chain_joint_count(skeleton, span->root, span->tip);
     return true;
 }
 

@@ -41,15 +41,11 @@ static arc arc_at(const follow_path *self, ak_time age, double chain_length) {
     return (arc){start, length > 0 ? length : whole - start};
 }
 
-static aki_vec level(aki_vec v, aki_vec up) {
-    return aki_sub(v, aki_times(up, aki_dot(v, up)));
-}
-
 // The turn about `up` from one bone's heading to another's. Left to the shortest turn, a chain
 // would roll on to its back to face the way it came. An upright bone has no heading.
 static aki_quat heading_turn(aki_vec from, aki_vec to, aki_vec up) {
-    aki_vec a = level(from, up);
-    aki_vec b = level(to, up);
+    aki_vec a = aki_across(from, up);
+    aki_vec b = aki_across(to, up);
     if (aki_length(a) <= 0.25 * aki_length(from) || aki_length(b) <= 1e-6 * aki_length(to)) {
         return AKI_NO_ROTATION;
     }

@@ -24,8 +24,8 @@ aki_frame aki_part_offset(const ak_skeleton *skeleton, uint32_t joint) {
     if (skeleton->offsets == NULL) {
         return AKI_SAME_FRAME;
     }
-    const float *o = skeleton->offsets[joint];
-    return aki_frame_of((aki_vec){o[0], o[1], o[2]}, (aki_quat){{o[3], o[4], o[5]}, o[6]},
+    const float *offset = skeleton->offsets[joint];
+    return aki_frame_of(aki_vec_from_floats(offset), aki_quat_from_floats(offset + 3),
                         (aki_vec){1, 1, 1});
 }
 

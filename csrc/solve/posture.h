@@ -13,13 +13,13 @@ typedef struct aki_posture {
 static inline aki_vec aki_joint_vector(aki_posture posture, uint32_t joint, aki_property property) {
     float v[4] = {0};
     aki_pose_get(posture.skeleton, posture.pose, joint, property, v);
-    return (aki_vec){v[0], v[1], v[2]};
+    return aki_vec_from_floats(v);
 }
 
 static inline aki_quat aki_joint_rotation(aki_posture posture, uint32_t joint) {
     float q[4];
     aki_pose_get(posture.skeleton, posture.pose, joint, AKI_ROTATION, q);
-    return (aki_quat){{q[0], q[1], q[2]}, q[3]};
+    return aki_quat_from_floats(q);
 }
 
 // These ignore what is not finite, so that no solver can spoil a pose. Rotations are normalised.
@@ -27,7 +27,7 @@ void aki_set_joint_vector(aki_posture posture, uint32_t joint, aki_property prop
                           aki_vec value);
 
 static inline void aki_set_joint_rotation(aki_posture posture, uint32_t joint, aki_quat rotation) {
-    double squared = aki_dot(rotation.v, rotation.v) + rotation.w * rotation.w;
+    double squared = aki_quat_dot(rotation, rotation);
     aki_quat unit;
     if (fabs(squared - 1) < 1e-5) { // one step of Newton's method is exact for a float
         unit =
@@ -56,3 +56,13 @@ aki_frame aki_part_offset(const ak_skeleton *skeleton, uint32_t joint);
 
 // Whether `ancestor` is `joint` or above it.
 bool aki_joint_is_within(const ak_skeleton *skeleton, uint32_t joint, uint32_t ancestor);
+
+// The joints from `root` down to `tip`, which must be within it. Both ends count.
+static inline uint32_t aki_chain_joint_count(const ak_skeleton *skeleton, uint32_t root,
+                                             uint32_t tip) {
+    uint32_t count = 1;
+    for (uint32_t joint = tip; joint != root; joint = (uint32_t)skeleton->parents[joint]) {
+        count++;
+    }
+    return count;
+}

@@ -1,9 +1,9 @@
 #include "world/world.h"
 
+#include "base/maths.h"
 #include "kit/layers.h"
 #include "kit/rig.h"
 #include "play/checks.h"
-#include "play/influence.h"
 #include "play/travel.h"
 
 ak_status ak_kit_register_layer(ak_world *world, ak_kit_id kit, const ak_layer_def *def) {
@@ -38,7 +38,7 @@ ak_status ak_rig_set_layer_weight(ak_world *world, ak_rig_id rig, const char *la
         aki_travel_cut(&world->play, aki_node_at(&world->host, model)->payload);
         uint32_t taken = aki_rig_take_layer(&world->kits, slot, &claim);
         aki_fade_toward(&aki_layer_at(&world->play, taken)->weight, world->host.now,
-                        aki_clamp_weight(weight), fade);
+                        aki_clamp01(weight), fade);
     }
     return aki_leave(world, status);
 }
