@@ -19,10 +19,6 @@ enum {
     CONDITION_SIZE = 2 * 4 + 8
 };
 
-static uint32_t count_graphs(const ak_bundle *bundle) {
-    return ak_bundle_graph_count(bundle);
-}
-
 static void write_node(aki_writer *to, const ak_bundle *bundle, const ak_blend_node *node) {
     aki_write_u32(to, node->name != NULL ? HAS_NAME : 0);
     if (node->name != NULL) {
@@ -236,4 +232,4 @@ static void read_graph(aki_reader *from, uint32_t version, ak_bundle *bundle) {
     ak_graph_release(graph);
 }
 
-const aki_chunk_type aki_graph_chunk = {"GRPH", 1, count_graphs, write_graph, read_graph};
+const aki_chunk_type aki_graph_chunk = {"GRPH", 1, ak_bundle_graph_count, write_graph, read_graph};

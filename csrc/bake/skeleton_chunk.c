@@ -1,10 +1,12 @@
 #include "bake/chunks.h"
 
+#include "pose/skeleton.h"
+
 enum {
     HAS_OFFSETS = 1
 };
 enum {
-    OFFSET_FLOATS = 7,
+
     LEAST_JOINT_SIZE = AKI_LEAST_TEXT_SIZE + 4 + 10 * 4
 };
 
@@ -34,7 +36,7 @@ static void write_skeleton(aki_writer *to, const ak_bundle *bundle, uint32_t ind
         aki_write_floats(to, rest[joint].scale, 3);
     }
     if (offsets != NULL) {
-        aki_write_floats(to, offsets, OFFSET_FLOATS * count);
+        aki_write_floats(to, offsets, AKI_OFFSET_FLOATS * count);
     }
 }
 
@@ -61,7 +63,8 @@ static void read_skeleton(aki_reader *from, uint32_t version, ak_bundle *bundle)
     def.rotations = aki_read_numbers(from, "the rotations", 4 * count, sizeof(float));
     def.scales = aki_read_numbers(from, "the scales", 3 * count, sizeof(float));
     if (flags & HAS_OFFSETS) {
-        def.offsets = aki_read_numbers(from, "the offsets", OFFSET_FLOATS * count, sizeof(float));
+        def.offsets =
+            aki_read_numbers(from, "the offsets", AKI_OFFSET_FLOATS * count, sizeof(float));
     }
     if (from->failed) {
         return;

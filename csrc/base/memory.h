@@ -23,3 +23,16 @@ static inline void aki_prefetch_output(void *memory, size_t size) {
 // Uninitialised memory, or NULL. Blocks of 256 bytes or more start on a cache line.
 void *aki_allocate(const ak_allocator *allocator, size_t size);
 void aki_free(const ak_allocator *allocator, void *memory, size_t size);
+
+// Lays arrays end to end in one allocation: adds one to `*size` and returns where it starts. Those
+// of 64 bytes or more start on a cache line.
+static inline size_t aki_reserve(size_t *size, size_t bytes) {
+    size_t alignment = bytes >= 64 ? 64 : 8;
+    size_t start = (*size + alignment - 1) / alignment * alignment;
+    *size = start + bytes;
+    return start;
+}
+
+static inline void *aki_at(void *allocation, size_t offset) {
+    return (char *)allocation + offset;
+}

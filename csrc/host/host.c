@@ -39,11 +39,20 @@ void aki_host_visit(aki_host *host, aki_visitor *visitor) {
     aki_visit_bytes(visitor, &host->job_count, sizeof host->job_count);
 }
 
-uint32_t aki_shelve_new(aki_host *host, aki_shelf_kind kind, uint64_t hash, const void *object) {
-    uint32_t slot = object != NULL ? aki_shelf_add(&host->shelf, kind, hash, object) : 0;
+static uint32_t hand_over(aki_host *host, const void *object, uint32_t slot) {
     aki_release(object);
     if (slot == 0) {
         (void)AKI_HOST_OUT_OF_MEMORY(host);
     }
     return slot;
+}
+
+uint32_t aki_shelve_new(aki_host *host, const void *object) {
+    return hand_over(host, object, object != NULL ? aki_shelve(&host->shelf, object) : 0);
+}
+
+uint32_t aki_shelve_new_under(aki_host *host, aki_shelf_kind kind, uint64_t hash,
+                              const void *object) {
+    return hand_over(host, object,
+                     object != NULL ? aki_shelf_add(&host->shelf, kind, hash, object) : 0);
 }

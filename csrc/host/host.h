@@ -42,9 +42,11 @@ typedef struct aki_host {
 bool aki_host_init(aki_host *host, ak_role role);
 void aki_host_visit(aki_host *host, aki_visitor *visitor);
 
-// Shelves an object that was just made, or NULL if that failed, and gives up the caller's
-// reference. Returns 0 once it has written that memory ran out.
-uint32_t aki_shelve_new(aki_host *host, aki_shelf_kind kind, uint64_t hash, const void *object);
+// These shelve an object that was just made, or NULL if that failed, and give up the caller's
+// reference. They return 0 once they have written that memory ran out.
+uint32_t aki_shelve_new(aki_host *host, const void *object);
+uint32_t aki_shelve_new_under(aki_host *host, aki_shelf_kind kind, uint64_t hash,
+                              const void *object);
 
 #define AKI_HOST_FAIL(host, status, ...) AKI_FAIL(&(host)->context.error, status, __VA_ARGS__)
 #define AKI_HOST_OUT_OF_MEMORY(host) AKI_OUT_OF_MEMORY(&(host)->context.error)

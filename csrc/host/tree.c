@@ -5,6 +5,8 @@
 #include "host/signals.h"
 #include "host/values.h"
 
+#include <string.h>
+
 const char *ak_class_name(ak_class node_class) {
     static const char *const names[] = {
         [AK_CLASS_WORKSPACE] = "Workspace",
@@ -54,6 +56,15 @@ uint32_t aki_first_child_of_class(const aki_host *host, uint32_t node, ak_class 
     AKI_EACH_IN_LIST (child, aki_siblings(host), aki_node_at(host, node)->children) {
         if (aki_node_at(host, child)->node_class == node_class) {
             return child;
+        }
+    }
+    return 0;
+}
+
+uint32_t aki_first_descendant_named(const aki_host *host, uint32_t root, const char *name) {
+    AKI_EACH_IN_TREE (node, host, root) {
+        if (node != root && strcmp(aki_node_name(host, node), name) == 0) {
+            return node;
         }
     }
     return 0;

@@ -65,6 +65,7 @@ const char *aki_node_name(const aki_host *host, uint32_t node);
 uint32_t aki_node_root(const aki_host *host, uint32_t node);
 bool aki_node_is_within(const aki_host *host, uint32_t node, uint32_t ancestor);
 uint32_t aki_first_child_of_class(const aki_host *host, uint32_t node, ak_class node_class);
+uint32_t aki_first_descendant_named(const aki_host *host, uint32_t root, const char *name);
 uint32_t aki_tree_size(const aki_host *host, uint32_t root);
 
 // The node after `node` in a parents-first walk of the tree under `root`, or 0.

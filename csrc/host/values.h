@@ -24,6 +24,10 @@ AKI_STATE_END
 // "a number", "text" and so on, for messages.
 const char *aki_value_type_name(ak_value_type type);
 
+static inline ak_value aki_text_or_none(const char *text) {
+    return (ak_value){.type = text != NULL ? AK_VALUE_TEXT : AK_VALUE_NONE, .text = text};
+}
+
 // Checks a caller's value, except that its numbers are finite, and shelves its text.
 ak_status aki_value_store(aki_host *host, const ak_value *value, aki_value *stored);
 

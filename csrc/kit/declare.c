@@ -159,10 +159,6 @@ static void start_fade_in(aki_kits *kits, uint32_t handle, double weight, ak_tim
 
 // Controls ----------------------------------------------------------------------------------------
 
-static ak_value name_or_none(const char *name) {
-    return (ak_value){.type = name != NULL ? AK_VALUE_TEXT : AK_VALUE_NONE, .text = name};
-}
-
 static ak_status draft_property(aki_play *play, aki_control *draft, uint32_t model,
                                 const ak_property *given) {
     ak_error *error = &play->host->context.error;
@@ -187,8 +183,8 @@ static ak_status draft_control(aki_play *play, uint32_t model, const ak_ik_def *
     draft->type = def->type;
     draft->influence = initial_influence(def->weight, def->fade_in);
     const ak_property options[] = {
-        {"chain_root", name_or_none(def->chain_root)},
-        {"end_effector", name_or_none(def->end_effector)},
+        {"chain_root", aki_text_or_none(def->chain_root)},
+        {"end_effector", aki_text_or_none(def->end_effector)},
         {"target", def->target != NULL ? *def->target : (ak_value){0}},
     };
     ak_status status = AK_OK;
@@ -246,8 +242,7 @@ static ak_status draft_use(aki_play *play, const ak_modify_def *def, aki_use *dr
         if (mask == NULL) {
             return host->context.error.status;
         }
-        draft->mask = aki_shelve(&host->shelf, mask);
-        aki_release(mask);
+        draft->mask = aki_shelve_new(host, mask);
     }
     draft->modifier = aki_shelve(&host->shelf, modifier);
     bool ready = draft->modifier != 0 && (def->mask == NULL || draft->mask != 0) &&

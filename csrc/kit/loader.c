@@ -31,16 +31,10 @@ uint32_t aki_shelve_loader(aki_host *host, const ak_track_loader *loader) {
         return 0;
     }
     shelved_loader *copy = aki_object_create(&host->context.allocator, sizeof *copy);
-    uint32_t slot = 0;
     if (copy != NULL) {
         copy->table = table;
-        slot = aki_shelve(&host->shelf, copy);
-        aki_release(copy);
     }
-    if (slot == 0) {
-        (void)AKI_OUT_OF_MEMORY(error);
-    }
-    return slot;
+    return aki_shelve_new(host, copy);
 }
 
 const ak_track_loader *aki_rig_loader(const aki_kits *kits, uint32_t rig) {

@@ -27,7 +27,7 @@ uint32_t aki_shelve_clip_binding(aki_host *host, aki_binding_key key) {
         return slot;
     }
     aki_context *context = &host->context;
-    return aki_shelve_new(
+    return aki_shelve_new_under(
         host, AKI_SHELF_BINDING, hash,
         aki_binding_create(&context->allocator, key.motion, key.skeleton, key.root, NULL));
 }
@@ -67,6 +67,7 @@ static aki_graph_binding *bind_graph(aki_host *host, aki_binding_key key) {
 uint32_t aki_shelve_graph_binding(aki_host *host, aki_binding_key key) {
     uint64_t hash = hash_addresses(key);
     uint32_t slot = aki_shelf_find(&host->shelf, AKI_SHELF_GRAPH_BINDING, hash, binds_graph, &key);
-    return slot != 0 ? slot
-                     : aki_shelve_new(host, AKI_SHELF_GRAPH_BINDING, hash, bind_graph(host, key));
+    return slot != 0
+               ? slot
+               : aki_shelve_new_under(host, AKI_SHELF_GRAPH_BINDING, hash, bind_graph(host, key));
 }

@@ -53,10 +53,6 @@ static const char *type_name(ak_ik_type type) {
     return type == AK_IK_POSITION ? "Position" : ak_ik_type_name(type);
 }
 
-static ak_value text_or_none(const char *text) {
-    return (ak_value){.type = text != NULL ? AK_VALUE_TEXT : AK_VALUE_NONE, .text = text};
-}
-
 ak_value aki_control_get(const aki_host *host, const aki_control *control,
                          aki_control_property property) {
     switch (property) {
@@ -65,15 +61,15 @@ ak_value aki_control_get(const aki_host *host, const aki_control *control,
     case AKI_CONTROL_ENABLED:
         return (ak_value){.type = AK_VALUE_BOOL, .number = control->influence.enabled};
     case AKI_CONTROL_TYPE:
-        return text_or_none(type_name(control->type));
+        return aki_text_or_none(type_name(control->type));
     case AKI_CONTROL_TARGET:
         return aki_value_load(host, &control->target);
     case AKI_CONTROL_POLE:
         return aki_value_load(host, &control->pole);
     case AKI_CONTROL_END_EFFECTOR:
-        return text_or_none(aki_shelf_chars(&host->shelf, control->end_effector));
+        return aki_text_or_none(aki_shelf_chars(&host->shelf, control->end_effector));
     case AKI_CONTROL_CHAIN_ROOT:
-        return text_or_none(aki_shelf_chars(&host->shelf, control->chain_root));
+        return aki_text_or_none(aki_shelf_chars(&host->shelf, control->chain_root));
     case AKI_CONTROL_OFFSET:
         return aki_value_load(host, &control->offset);
     case AKI_CONTROL_END_EFFECTOR_OFFSET:

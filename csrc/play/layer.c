@@ -71,13 +71,7 @@ uint32_t aki_shelve_layer_config(aki_host *host, const ak_layer_def *def) {
         !check_def(error, &full)) {
         return 0;
     }
-    aki_layer_config *config = copy_def(&host->context.allocator, full);
-    uint32_t slot = config != NULL ? aki_shelve(&host->shelf, config) : 0;
-    aki_release(config);
-    if (slot == 0) {
-        (void)AKI_OUT_OF_MEMORY(error);
-    }
-    return slot;
+    return aki_shelve_new(host, copy_def(&host->context.allocator, full));
 }
 
 // Bindings ----------------------------------------------------------------------------------------
@@ -150,8 +144,9 @@ bool aki_layer_prepare(aki_play *play, uint32_t model, aki_layer *draft) {
     uint64_t hash = aki_hash_word((uintptr_t)key.config, (uintptr_t)key.skeleton);
     draft->binding = aki_shelf_find(&host->shelf, AKI_SHELF_LAYER_BINDING, hash, binds, &key);
     if (draft->binding == 0) {
-        draft->binding = aki_shelve_new(host, AKI_SHELF_LAYER_BINDING, hash,
-                                        bind(&host->context.allocator, key.config, key.skeleton));
+        draft->binding =
+            aki_shelve_new_under(host, AKI_SHELF_LAYER_BINDING, hash,
+                                 bind(&host->context.allocator, key.config, key.skeleton));
     }
     return draft->binding != 0;
 }

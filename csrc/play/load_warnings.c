@@ -5,7 +5,6 @@
 #include "play/assets.h"
 #include "play/graph.h"
 #include "play/model.h"
-#include "play/property_mixer.h"
 #include "pose/binding.h"
 
 void aki_warn_of_missing_asset(aki_play *play, const char *name, const char *id) {
@@ -85,7 +84,7 @@ static bool warn_of_missing_targets(aki_play *play, const aki_track_def *def,
             (skeleton != NULL && aki_skeleton_find(skeleton, channel->target) >= 0)) {
             continue;
         }
-        if (aki_find_target_node(host, def->model, channel->target) != 0) {
+        if (aki_first_descendant_named(host, def->model, channel->target) != 0) {
             moves_nodes = true;
         } else if (is_made_of_parts || aki_channel_property(channel) == AKI_OTHER_PROPERTY) {
             aki_warn(

@@ -393,15 +393,6 @@ void aki_mix_property(const aki_play *play, aki_property_ref property, aki_shape
 
 // Listing -----------------------------------------------------------------------------------------
 
-uint32_t aki_find_target_node(const aki_host *host, uint32_t model, const char *target) {
-    AKI_EACH_IN_TREE (node, host, model) {
-        if (node != model && strcmp(aki_node_name(host, node), target) == 0) {
-            return node;
-        }
-    }
-    return 0;
-}
-
 typedef struct listing {
     const aki_play *play;
     void (*visit)(void *context, aki_property_ref property);
@@ -420,7 +411,7 @@ static void list_source(void *context, const aki_source *source) {
         const char *name = aki_node_property_name(channel->property);
         uint32_t node = channel->target[0] == '\0'
                             ? model
-                            : aki_find_target_node(list->play->host, model, channel->target);
+                            : aki_first_descendant_named(list->play->host, model, channel->target);
         if (node != 0) {
             list->visit(list->context, (aki_property_ref){node, NULL, name});
         } else if (skeleton != NULL && aki_skeleton_find(skeleton, channel->target) >= 0) {

@@ -36,9 +36,6 @@ void aki_mix_property(const aki_play *play, aki_property_ref property, aki_shape
 // Whether any model at or above the node has a track that might act on it.
 bool aki_under_property_tracks(const aki_play *play, uint32_t node);
 
-// The first node below `model` with that name, or 0.
-uint32_t aki_find_target_node(const aki_host *host, uint32_t model, const char *target);
-
 // Visits what the loaded tracks act on.
 void aki_each_animated(const aki_play *play,
                        void (*visit)(void *context, aki_property_ref property), void *context);

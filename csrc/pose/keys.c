@@ -71,6 +71,13 @@ bool aki_check_rotations(ak_error *error, const float *rotations, size_t count) 
     return true;
 }
 
+bool aki_check_transform(ak_error *error, const ak_transform *transform) {
+    return aki_check_values(error, "the translation", transform->translation, 3) &&
+           aki_check_values(error, "the rotation", transform->rotation, 4) &&
+           aki_check_values(error, "the scale", transform->scale, 3) &&
+           aki_check_rotations(error, transform->rotation, 1);
+}
+
 static bool check_times(ak_error *error, const ak_keys *keys) {
     if (!aki_check_pointer(error, "times", keys->times)) {
         return false;

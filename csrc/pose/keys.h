@@ -6,6 +6,7 @@
 
 bool aki_check_values(ak_error *error, const char *what, const float *values, size_t count);
 bool aki_check_rotations(ak_error *error, const float *rotations, size_t count);
+bool aki_check_transform(ak_error *error, const ak_transform *transform);
 bool aki_check_keys(ak_error *error, const ak_keys *keys);
 
 static inline double aki_rotation_dot(const float a[4], const float b[4]) {

@@ -6,8 +6,6 @@
 
 #include "animkit/assets.h"
 
-#include <stddef.h>
-
 enum {
     AKI_BLOCK = 8,       // slots in a block, whatever the width of the registers
     AKI_COMPONENTS = 10, // floats in an ak_transform
@@ -53,17 +51,4 @@ static inline void aki_write_slot(aki_local_pose *pose, uint32_t slot, aki_prope
     for (uint32_t i = 0; i < aki_property_width(property); i++) {
         pose[slot / AKI_BLOCK].components[first + i][slot % AKI_BLOCK] = value[i];
     }
-}
-
-// Lays arrays end to end in one allocation: adds one to `*size` and returns where it starts. Those
-// of 64 bytes or more start on a cache line.
-static inline size_t aki_reserve(size_t *size, size_t bytes) {
-    size_t alignment = bytes >= 64 ? 64 : 8;
-    size_t start = (*size + alignment - 1) / alignment * alignment;
-    *size = start + bytes;
-    return start;
-}
-
-static inline void *aki_at(void *allocation, size_t offset) {
-    return (char *)allocation + offset;
 }

@@ -44,10 +44,7 @@ static bool check_offset(ak_error *error, const float *offset) {
 static bool check_joint(ak_error *error, const ak_skeleton_def *def, uint32_t joint) {
     ak_transform rest = given_rest(def, joint);
     return aki_check_range(error, "the parent", def->parents[joint], -1, def->joint_count - 1) &&
-           aki_check_values(error, "the translation", rest.translation, 3) &&
-           aki_check_values(error, "the rotation", rest.rotation, 4) &&
-           aki_check_values(error, "the scale", rest.scale, 3) &&
-           aki_check_rotations(error, rest.rotation, 1) &&
+           aki_check_transform(error, &rest) &&
            (def->offsets == NULL || check_offset(error, &def->offsets[AKI_OFFSET_FLOATS * joint]));
 }
 

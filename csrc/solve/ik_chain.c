@@ -1,5 +1,7 @@
 #include "solve/ik_chain.h"
 
+#include "base/memory.h"
+
 size_t aki_ik_scratch_size(const ak_skeleton *skeleton) {
     size_t each = sizeof(aki_ik_link) + sizeof(aki_vec) + sizeof(aki_ik_bone);
     return ((skeleton->joint_count + 1) * each + 63) / 64 * 64;

@@ -5,7 +5,6 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/sized.h"
-#include "pose/layout.h"
 
 #include <float.h>
 #include <math.h>

@@ -5,13 +5,6 @@
 #include "base/memory.h"
 #include "pose/keys.h"
 
-static bool check_transform(ak_error *error, const ak_transform *local) {
-    return aki_check_values(error, "the translation", local->translation, 3) &&
-           aki_check_values(error, "the rotation", local->rotation, 4) &&
-           aki_check_values(error, "the scale", local->scale, 3) &&
-           aki_check_rotations(error, local->rotation, 1);
-}
-
 bool aki_check_poses(ak_error *error, const ak_skeleton *skeleton, const ak_transform *poses,
                      size_t count) {
     if (count > 0 && !aki_check_pointer(error, "poses", poses)) {
@@ -20,7 +13,7 @@ bool aki_check_poses(ak_error *error, const ak_skeleton *skeleton, const ak_tran
     uint32_t joint_count = skeleton->joint_count;
     for (size_t i = 0; i < count * joint_count; i++) {
         ak_error cause;
-        if (!check_transform(&cause, &poses[i])) {
+        if (!aki_check_transform(&cause, &poses[i])) {
             aki_describe(error, cause.status, "pose %zu, joint \"%.100s\": %s", i / joint_count,
                          skeleton->names[i % joint_count], cause.message);
             return false;

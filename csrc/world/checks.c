@@ -47,3 +47,11 @@ uint32_t aki_require_kit(ak_world *world, ak_kit_id id) {
 uint32_t aki_require_rig(ak_world *world, ak_rig_id id) {
     return world != NULL ? require(world, "rig", id.bits, aki_rig_find(&world->kits, id)) : 0;
 }
+
+uint32_t aki_live_kit(const ak_world *world, ak_kit_id id) {
+    return world != NULL ? aki_kit_find(&world->kits, id) : 0;
+}
+
+uint32_t aki_live_rig(const ak_world *world, ak_rig_id id) {
+    return world != NULL ? aki_rig_find(&world->kits, id) : 0;
+}

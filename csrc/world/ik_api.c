@@ -157,7 +157,7 @@ ak_status ak_handle_read(ak_world *world, ak_handle_id handle, ak_handle_info *i
 
 uint32_t ak_rig_handles(const ak_world *world, ak_rig_id rig, ak_handle_id *handles,
                         uint32_t capacity) {
-    uint32_t slot = world != NULL ? aki_rig_find(&world->kits, rig) : 0;
+    uint32_t slot = aki_live_rig(world, rig);
     uint32_t count = 0;
     if (slot == 0) {
         return 0;
@@ -204,7 +204,7 @@ uint32_t ak_world_handles(ak_world *world, ak_handle_sample *samples, uint32_t c
 // The fade stepper --------------------------------------------------------------------------------
 
 ak_job_id ak_kit_loop(const ak_world *world, ak_kit_id kit) {
-    uint32_t slot = world != NULL ? aki_kit_find(&world->kits, kit) : 0;
+    uint32_t slot = aki_live_kit(world, kit);
     return (ak_job_id){
         slot != 0 ? aki_pool_id(&world->host.timers, aki_kit_at(&world->kits, slot)->stepper) : 0};
 }

@@ -3,10 +3,6 @@
 #include "base/sized.h"
 #include "kit/bank.h"
 
-static uint32_t find_kit(const ak_world *world, ak_kit_id id) {
-    return world != NULL ? aki_kit_find(&world->kits, id) : 0;
-}
-
 void ak_kit_def_init(ak_kit_def *def, size_t size) {
     aki_sized_write(def, size, &(ak_kit_def){0}, sizeof *def);
 }
@@ -26,14 +22,14 @@ ak_status ak_kit_create(ak_world *world, const ak_kit_def *def, ak_kit_id *kit) 
 }
 
 static void destroy_kit(ak_world *world, uint64_t id) {
-    uint32_t kit = find_kit(world, (ak_kit_id){id});
+    uint32_t kit = aki_live_kit(world, (ak_kit_id){id});
     if (kit != 0) {
         aki_kit_destroy(&world->kits, kit);
     }
 }
 
 ak_status ak_kit_destroy(ak_world *world, ak_kit_id kit) {
-    uint32_t slot = find_kit(world, kit);
+    uint32_t slot = aki_live_kit(world, kit);
     if (slot == 0) {
         return world != NULL ? AK_OK : AK_ERROR_ARGUMENT;
     }
@@ -42,7 +38,7 @@ ak_status ak_kit_destroy(ak_world *world, ak_kit_id kit) {
 }
 
 bool ak_kit_is_alive(const ak_world *world, ak_kit_id kit) {
-    return find_kit(world, kit) != 0;
+    return aki_live_kit(world, kit) != 0;
 }
 
 ak_status ak_kit_register(ak_world *world, ak_kit_id kit, const ak_anim_def *defs, uint32_t count) {
@@ -56,7 +52,7 @@ ak_status ak_kit_register(ak_world *world, ak_kit_id kit, const ak_anim_def *def
 
 uint32_t ak_kit_bank(const ak_world *world, ak_kit_id kit, const ak_anim_def **defs,
                      uint32_t capacity) {
-    uint32_t slot = find_kit(world, kit);
+    uint32_t slot = aki_live_kit(world, kit);
     uint32_t count = 0;
     if (slot == 0) {
         return 0;
@@ -70,7 +66,7 @@ uint32_t ak_kit_bank(const ak_world *world, ak_kit_id kit, const ak_anim_def **d
 
 uint32_t ak_kit_asset_ids(const ak_world *world, ak_kit_id kit, const char **ids,
                           uint32_t capacity) {
-    uint32_t slot = find_kit(world, kit);
+    uint32_t slot = aki_live_kit(world, kit);
     return slot != 0 ? aki_bank_asset_ids(&world->kits, slot, ids, ids != NULL ? capacity : 0) : 0;
 }
 

@@ -17,7 +17,7 @@ ak_status ak_kit_register_layer(ak_world *world, ak_kit_id kit, const ak_layer_d
 
 uint32_t ak_kit_layers(const ak_world *world, ak_kit_id kit, const ak_layer_def **defs,
                        uint32_t capacity) {
-    uint32_t slot = world != NULL ? aki_kit_find(&world->kits, kit) : 0;
+    uint32_t slot = aki_live_kit(world, kit);
     return slot != 0 ? aki_kit_layers(&world->kits, slot, defs, defs != NULL ? capacity : 0) : 0;
 }
 

@@ -174,12 +174,7 @@ ak_node_id ak_node_find(const ak_world *world, ak_node_id node, const char *name
             return aki_node_id(host, child);
         }
     }
-    AKI_EACH_IN_TREE (descendant, host, recursive ? root : 0) {
-        if (descendant != root && strcmp(aki_node_name(host, descendant), name) == 0) {
-            return aki_node_id(host, descendant);
-        }
-    }
-    return (ak_node_id){0};
+    return aki_node_id(host, recursive ? aki_first_descendant_named(host, root, name) : 0);
 }
 
 ak_status ak_node_get(ak_world *world, ak_node_id node, const char *property, ak_value *value) {

@@ -5,10 +5,6 @@
 #include "kit/rig.h"
 #include "play/checks.h"
 
-static uint32_t find_rig(const ak_world *world, ak_rig_id id) {
-    return world != NULL ? aki_rig_find(&world->kits, id) : 0;
-}
-
 ak_status ak_kit_attach_rig(ak_world *world, ak_kit_id kit, ak_node_id model, ak_rig_id *rig) {
     uint32_t slot = aki_require_kit(world, kit);
     uint32_t node = slot != 0 ? aki_require_class(world, AK_CLASS_MODEL, model) : 0;
@@ -23,7 +19,7 @@ ak_status ak_kit_attach_rig(ak_world *world, ak_kit_id kit, ak_node_id model, ak
 }
 
 uint32_t ak_kit_rigs(const ak_world *world, ak_kit_id kit, ak_rig_id *rigs, uint32_t capacity) {
-    uint32_t slot = world != NULL ? aki_kit_find(&world->kits, kit) : 0;
+    uint32_t slot = aki_live_kit(world, kit);
     uint32_t count = 0;
     if (slot == 0) {
         return 0;
@@ -35,14 +31,14 @@ uint32_t ak_kit_rigs(const ak_world *world, ak_kit_id kit, ak_rig_id *rigs, uint
 }
 
 static void destroy_rig(ak_world *world, uint64_t id) {
-    uint32_t rig = find_rig(world, (ak_rig_id){id});
+    uint32_t rig = aki_live_rig(world, (ak_rig_id){id});
     if (rig != 0) {
         aki_rig_destroy(&world->kits, rig);
     }
 }
 
 ak_status ak_rig_destroy(ak_world *world, ak_rig_id rig) {
-    uint32_t slot = find_rig(world, rig);
+    uint32_t slot = aki_live_rig(world, rig);
     if (slot == 0) {
         return world != NULL ? AK_OK : AK_ERROR_ARGUMENT;
     }
@@ -51,7 +47,7 @@ ak_status ak_rig_destroy(ak_world *world, ak_rig_id rig) {
 }
 
 bool ak_rig_is_alive(const ak_world *world, ak_rig_id rig) {
-    return find_rig(world, rig) != 0;
+    return aki_live_rig(world, rig) != 0;
 }
 
 // Playing -----------------------------------------------------------------------------------------
@@ -91,7 +87,7 @@ static ak_status stop(ak_world *world, ak_rig_id rig, const char *name, ak_time 
     if (world == NULL || !aki_check_fade(aki_error(world), fade)) {
         return aki_refusal(world);
     }
-    uint32_t slot = find_rig(world, rig);
+    uint32_t slot = aki_live_rig(world, rig);
     aki_enter(world);
     return aki_leave(world, slot != 0 ? aki_rig_stop(&world->kits, slot, name, fade) : AK_OK);
 }
@@ -110,7 +106,7 @@ ak_status ak_rig_set_speed(ak_world *world, ak_rig_id rig, const char *name, dou
     if (world == NULL || !aki_check_text(error, "name", name) || !aki_check_speed(error, speed)) {
         return aki_refusal(world);
     }
-    uint32_t slot = find_rig(world, rig);
+    uint32_t slot = aki_live_rig(world, rig);
     aki_enter(world);
     return aki_leave(world, slot != 0 ? aki_rig_set_speed(&world->kits, slot, name, speed) : AK_OK);
 }
@@ -169,7 +165,7 @@ ak_status ak_rig_read(ak_world *world, ak_rig_id rig, ak_rig_info *info, size_t 
 
 // This and the next enter the world because they may call an injected track's functions.
 ak_track_id ak_rig_track(ak_world *world, ak_rig_id rig, const char *name) {
-    uint32_t slot = find_rig(world, rig);
+    uint32_t slot = aki_live_rig(world, rig);
     if (slot == 0 || name == NULL) {
         return (ak_track_id){0};
     }
@@ -181,7 +177,7 @@ ak_track_id ak_rig_track(ak_world *world, ak_rig_id rig, const char *name) {
 }
 
 const char *ak_rig_group_holder(ak_world *world, ak_rig_id rig, const char *group) {
-    uint32_t slot = find_rig(world, rig);
+    uint32_t slot = aki_live_rig(world, rig);
     if (slot == 0 || group == NULL) {
         return NULL;
     }
@@ -193,7 +189,7 @@ const char *ak_rig_group_holder(ak_world *world, ak_rig_id rig, const char *grou
 
 uint32_t ak_rig_loaded(const ak_world *world, ak_rig_id rig, const char **names,
                        uint32_t capacity) {
-    uint32_t slot = find_rig(world, rig);
+    uint32_t slot = aki_live_rig(world, rig);
     uint32_t count = 0;
     if (slot == 0) {
         return 0;
@@ -207,7 +203,7 @@ uint32_t ak_rig_loaded(const ak_world *world, ak_rig_id rig, const char **names,
 
 uint32_t ak_rig_queued(const ak_world *world, ak_rig_id rig, ak_queued_call *calls,
                        uint32_t capacity) {
-    uint32_t slot = find_rig(world, rig);
+    uint32_t slot = aki_live_rig(world, rig);
     uint32_t count = 0;
     if (slot == 0) {
         return 0;

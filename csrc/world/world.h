@@ -60,6 +60,10 @@ uint32_t aki_require_track(ak_world *world, ak_track_id id);
 uint32_t aki_require_kit(ak_world *world, ak_kit_id id);
 uint32_t aki_require_rig(ak_world *world, ak_rig_id id);
 
+// As those, for calls that take a stale id quietly: they write no error.
+uint32_t aki_live_kit(const ak_world *world, ak_kit_id id);
+uint32_t aki_live_rig(const ak_world *world, ak_rig_id id);
+
 // For calls that list things: counts an item, and writes it if the caller's array has room.
 #define AKI_LIST_ITEM(array, capacity, count, item)                                                \
     do {                                                                                           \
