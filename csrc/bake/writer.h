@@ -1,5 +1,4 @@
-// Appends fields to a file. Without one it only measures, which is how the room is known to
-// suffice.
+// Appends fields to a file. Without one it only measures, so that room can be made first.
 #pragma once
 
 #include "animkit/base.h"

@@ -44,6 +44,10 @@ static inline aki_node *aki_node_at(const aki_host *host, uint32_t node) {
     return (aki_node *)host->nodes.records.items + node;
 }
 
+static inline ak_class aki_node_class(const aki_host *host, uint32_t node) {
+    return aki_node_at(host, node)->node_class;
+}
+
 static inline aki_chain aki_siblings(const aki_host *host) {
     return AKI_CHAIN(&host->nodes, aki_node, siblings);
 }

@@ -1,5 +1,4 @@
-// A kit's weight fades. A job runs them on the 30 Hz grid of the clock for as long as there are
-// any.
+// A kit's weight fades. A job runs them on the 30 Hz grid of the clock while there are any.
 #pragma once
 
 #include "kit/kit.h"

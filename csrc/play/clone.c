@@ -36,7 +36,7 @@ static uint32_t copy_node(aki_play *play, uint32_t original, uint32_t parent) {
     aki_model model =
         from->node_class == AK_CLASS_MODEL ? *aki_model_at(play, from->payload) : (aki_model){0};
     uint32_t copy =
-        aki_add_node(play, from->node_class, from->name, parent, model.skeleton, model.sheet);
+        aki_play_add_node(play, from->node_class, from->name, parent, model.skeleton, model.sheet);
     aki_node *to = aki_node_at(play->host, copy);
     to->properties = aki_properties_copy(play->host, from->properties);
     to->transform = from->transform;

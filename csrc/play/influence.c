@@ -1,19 +1,11 @@
 #include "play/influence.h"
 
-#include "host/node_properties.h"
 #include "play/control.h"
-#include "play/evaluate.h"
-#include "play/model.h"
 #include "play/modifier_use.h"
-#include "play/properties.h"
-
-static ak_class class_of(const aki_host *host, uint32_t node) {
-    return aki_node_at(host, node)->node_class;
-}
 
 aki_influence *aki_influence_of(const aki_play *play, uint32_t node) {
     uint32_t payload = aki_node_at(play->host, node)->payload;
-    switch (class_of(play->host, node)) {
+    switch (aki_node_class(play->host, node)) {
     case AK_CLASS_IK_CONTROL:
         return &aki_control_at(play, payload)->influence;
     case AK_CLASS_MODIFIER:
@@ -26,7 +18,7 @@ aki_influence *aki_influence_of(const aki_play *play, uint32_t node) {
 void aki_influence_enable(aki_play *play, uint32_t node, bool enabled) {
     uint32_t payload = aki_node_at(play->host, node)->payload;
     aki_influence_of(play, node)->enabled = enabled;
-    if (class_of(play->host, node) == AK_CLASS_IK_CONTROL) {
+    if (aki_node_class(play->host, node) == AK_CLASS_IK_CONTROL) {
         aki_control_refresh(play, aki_control_at(play, payload));
     } else if (!enabled) {
         aki_use_reset(play, payload);
@@ -34,96 +26,19 @@ void aki_influence_enable(aki_play *play, uint32_t node, bool enabled) {
 }
 
 bool aki_is_live_controller(const aki_host *host, uint32_t node) {
-    return (class_of(host, node) == AK_CLASS_HUMANOID ||
-            class_of(host, node) == AK_CLASS_ANIMATION_CONTROLLER) &&
+    return (aki_node_class(host, node) == AK_CLASS_HUMANOID ||
+            aki_node_class(host, node) == AK_CLASS_ANIMATION_CONTROLLER) &&
            aki_first_child_of_class(host, node, AK_CLASS_ANIMATOR) != 0;
 }
 
 uint32_t aki_influenced_model(const aki_host *host, uint32_t node) {
     uint32_t controller = aki_node_at(host, node)->parent;
-    if (class_of(host, node) == AK_CLASS_IK_CONTROL &&
-        class_of(host, controller) == AK_CLASS_MODIFIER) {
+    if (aki_node_class(host, node) == AK_CLASS_IK_CONTROL &&
+        aki_node_class(host, controller) == AK_CLASS_MODIFIER) {
         controller = aki_node_at(host, controller)->parent;
     }
     uint32_t model = aki_node_at(host, controller)->parent;
-    return class_of(host, model) == AK_CLASS_MODEL && aki_is_live_controller(host, controller)
+    return aki_node_class(host, model) == AK_CLASS_MODEL && aki_is_live_controller(host, controller)
                ? model
                : 0;
-}
-
-// Properties --------------------------------------------------------------------------------------
-
-// A Modifier has only a weight and a switch, which are read and checked as a control's are.
-static aki_control_property find_property(const aki_host *host, uint32_t node, const char *name) {
-    aki_control_property property = aki_find_control_property(name);
-    bool is_shared = property == AKI_CONTROL_WEIGHT || property == AKI_CONTROL_ENABLED;
-    return class_of(host, node) == AK_CLASS_IK_CONTROL ||
-                   (class_of(host, node) == AK_CLASS_MODIFIER && is_shared)
-               ? property
-               : AKI_CONTROL_PROPERTIES;
-}
-
-bool aki_is_influence_property(const aki_host *host, uint32_t node, const char *name) {
-    return find_property(host, node, name) != AKI_CONTROL_PROPERTIES;
-}
-
-static ak_status fail_unknown(aki_host *host, uint32_t node, const char *name) {
-    aki_nearest nearest = {.typed = name};
-    aki_offer_property_names(host, node, &nearest);
-    for (aki_control_property p = 0; p < AKI_CONTROL_PROPERTIES; p++) {
-        if (find_property(host, node, aki_control_property_name(p)) == p) {
-            aki_nearest_offer(&nearest, aki_control_property_name(p));
-        }
-    }
-    return AKI_HOST_FAIL(host, AK_ERROR_NOT_FOUND, "%.100s has no property \"%.100s\"%s",
-                         aki_node_name(host, node), name, aki_nearest_hint(&nearest));
-}
-
-ak_status aki_property_get(aki_play *play, uint32_t node, const char *name, ak_value *value) {
-    aki_host *host = play->host;
-    aki_control_property property = find_property(host, node, name);
-    uint32_t payload = aki_node_at(host, node)->payload;
-    if (property == AKI_CONTROL_PROPERTIES) {
-        *value = (ak_value){0};
-        ak_status status = aki_read_property(play, (aki_property_ref){node, NULL, name}, value);
-        // A node that the property held may have been destroyed.
-        bool exists = value->type != AK_VALUE_NONE || aki_node_lookup(host, node, name, value);
-        return status != AK_OK || exists ? status : fail_unknown(host, node, name);
-    }
-    if (class_of(host, node) == AK_CLASS_MODIFIER) {
-        aki_control stand_in = {.influence = *aki_influence_of(play, node)};
-        *value = aki_control_get(host, &stand_in, property);
-    } else if (property == AKI_CONTROL_ERROR || property == AKI_CONTROL_SINGULAR) {
-        if (!aki_workspace_reserve(play, &play->for_poses)) {
-            return AKI_HOST_OUT_OF_MEMORY(host);
-        }
-        aki_control_outcome outcome = aki_measure_control(play, &play->for_poses, payload);
-        *value = property == AKI_CONTROL_ERROR
-                     ? (ak_value){.type = AK_VALUE_NUMBER, .number = outcome.error}
-                     : (ak_value){.type = AK_VALUE_BOOL, .number = outcome.singular};
-    } else {
-        *value = aki_control_get(host, aki_control_at(play, payload), property);
-    }
-    return AK_OK;
-}
-
-ak_status aki_property_set(aki_play *play, uint32_t node, const char *name, const ak_value *value) {
-    aki_host *host = play->host;
-    aki_control_property property = find_property(host, node, name);
-    if (property == AKI_CONTROL_PROPERTIES) {
-        return aki_write_property(play, node, name, value);
-    }
-    bool is_control = class_of(host, node) == AK_CLASS_IK_CONTROL;
-    uint32_t payload = aki_node_at(host, node)->payload;
-    aki_control draft = is_control ? *aki_control_at(play, payload)
-                                   : (aki_control){.influence = *aki_influence_of(play, node)};
-    uint32_t model = aki_influenced_model(host, node);
-    ak_status status = aki_control_draft(play, &draft, model, property, value);
-    if (status == AK_OK && is_control) {
-        aki_control_commit(play, payload, &draft);
-    } else if (status == AK_OK) {
-        aki_influence_of(play, node)->weight = draft.influence.weight;
-        aki_influence_enable(play, node, draft.influence.enabled);
-    }
-    return status;
 }

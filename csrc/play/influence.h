@@ -1,8 +1,6 @@
-// What IKControl and Modifier nodes have in common: a weight, a switch and a model that they act
-// on.
+// What IKControl and Modifier nodes share: a weight, a switch and a model that they act on.
 #pragma once
 
-#include "base/nearest.h"
 #include "host/tree.h"
 #include "play/play.h"
 
@@ -25,9 +23,3 @@ bool aki_is_live_controller(const aki_host *host, uint32_t node);
 
 // The Model node that it acts on, or 0.
 uint32_t aki_influenced_model(const aki_host *host, uint32_t node);
-
-bool aki_is_influence_property(const aki_host *host, uint32_t node, const char *name);
-
-// Any property of any node: those that playback keeps, and else the host's.
-ak_status aki_property_get(aki_play *play, uint32_t node, const char *name, ak_value *value);
-ak_status aki_property_set(aki_play *play, uint32_t node, const char *name, const ak_value *value);

@@ -7,8 +7,8 @@ static bool reserve(aki_play *play, size_t nodes, size_t models) {
     return aki_pool_reserve(&play->host->nodes, nodes) && aki_pool_reserve(&play->models, models);
 }
 
-uint32_t aki_add_node(aki_play *play, ak_class node_class, uint32_t name, uint32_t parent,
-                      uint32_t skeleton, uint32_t sheet) {
+uint32_t aki_play_add_node(aki_play *play, ak_class node_class, uint32_t name, uint32_t parent,
+                           uint32_t skeleton, uint32_t sheet) {
     uint32_t node = aki_node_add(play->host, node_class, name, parent);
     if (node_class == AK_CLASS_MODEL) {
         uint32_t model = aki_pool_add(&play->models);
@@ -42,7 +42,7 @@ ak_status aki_create_node(aki_play *play, ak_class node_class, const char *name,
         !aki_pool_reserve(&play->controls, is_control)) {
         return AKI_HOST_OUT_OF_MEMORY(play->host);
     }
-    *node = aki_add_node(play, node_class, text, parent, 0, 0);
+    *node = aki_play_add_node(play, node_class, text, parent, 0, 0);
     if (is_control) {
         aki_control defaults = aki_default_control();
         aki_control_add(play, *node, &defaults);
@@ -59,8 +59,8 @@ ak_status aki_spawn(aki_play *play, const ak_model_def *def, uint32_t *node) {
         (def->sheet != NULL && sheet == 0) || !reserve(play, 3, 1)) {
         return AKI_HOST_OUT_OF_MEMORY(host);
     }
-    *node = aki_add_node(play, AK_CLASS_MODEL, name, def->in_workspace ? AKI_WORKSPACE : 0,
-                         skeleton, sheet);
+    *node = aki_play_add_node(play, AK_CLASS_MODEL, name, def->in_workspace ? AKI_WORKSPACE : 0,
+                              skeleton, sheet);
     aki_node_at(host, *node)->is_player = def->player;
     if (def->controller != AK_CLASS_NONE) {
         uint32_t controller = aki_node_add(host, def->controller, 0, *node);

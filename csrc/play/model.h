@@ -46,8 +46,8 @@ static inline const ak_sheet *aki_node_sheet(const aki_play *play, uint32_t node
 int32_t aki_require_joint(const aki_play *play, uint32_t node, const char *name);
 
 // As aki_node_add, and gives a Model its record. The last two are on the shelf, or 0.
-uint32_t aki_add_node(aki_play *play, ak_class node_class, uint32_t name, uint32_t parent,
-                      uint32_t skeleton, uint32_t sheet);
+uint32_t aki_play_add_node(aki_play *play, ak_class node_class, uint32_t name, uint32_t parent,
+                           uint32_t skeleton, uint32_t sheet);
 
 // These make nodes, each with whatever record its class has.
 ak_status aki_create_node(aki_play *play, ak_class node_class, const char *name, uint32_t parent,

@@ -49,6 +49,12 @@ void aki_play_visit(aki_play *play, aki_visitor *visitor) {
     aki_visit_bytes(visitor, &play->property_tracks, sizeof play->property_tracks);
 }
 
+void aki_play_free(aki_play *play) {
+    aki_array_free(&play->read_numbers);
+    aki_array_free(&play->for_poses.memory);
+    aki_array_free(&play->for_steps.memory);
+}
+
 static void destroy_tracks(aki_play *play, const aki_list *tracks) {
     while (*tracks != 0) {
         aki_track_destroy(play, *tracks);

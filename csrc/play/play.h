@@ -1,5 +1,5 @@
-// Playback: what animation ids resolve to, the models that are posed, and the tracks,
-// modifiers and IK controls on them.
+// Playback: what animation ids resolve to, the models that are posed, and all that moves them or
+// the properties of nodes.
 #pragma once
 
 #include "host/host.h"
@@ -34,6 +34,7 @@ typedef struct aki_play {
 
 void aki_play_init(aki_play *play, aki_host *host, const aki_kernels *kernels);
 void aki_play_visit(aki_play *play, aki_visitor *visitor);
+void aki_play_free(aki_play *play); // what is not state, which no visit reaches
 
 // Lets go of what belongs to a dying node.
 void aki_play_forget_node(aki_play *play, uint32_t node);

@@ -46,8 +46,7 @@ static inline int aki_playhead_direction(const aki_playhead *head) {
     return !head->running ? 0 : head->returning ? -sign : sign;
 }
 
-// How far it moves in `elapsed`. The nudge keeps 10 s at speed 0.3 from ending a flick short of 3
-// s.
+// How far it moves in `elapsed`. Without the nudge, 10 s at speed 0.3 would end a flick short.
 static inline ak_time aki_playhead_travel(const aki_playhead *head, ak_time elapsed) {
     return (ak_time)((double)elapsed * (head->speed < 0 ? -head->speed : head->speed) + 0x1p-8);
 }

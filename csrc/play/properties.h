@@ -1,5 +1,5 @@
 // A property as users see it: its base value, then its tween, then the tracks.
-// The properties of controls and modifiers are in influence.h.
+// The properties of controls and modifiers are in node_access.h.
 #pragma once
 
 #include "host/values.h"

@@ -36,7 +36,7 @@ void aki_sample_joint(const ak_clip *clip, const ak_skeleton *skeleton, aki_loos
 }
 
 // A channel's value in one row. Two keys at one time differ, so its own rows are read by index.
-static void row_value(const ak_binding *binding, const aki_placement *placement,
+static void row_value(const ak_binding *binding, const aki_channel_placement *placement,
                       const ak_keys *timeline, uint32_t row, float value[4]) {
     ak_keys keys = *placement->keys;
     if (placement->constant || !placement->resampled) {
@@ -47,7 +47,7 @@ static void row_value(const ak_binding *binding, const aki_placement *placement,
     aki_sample_joint(binding->clip, binding->skeleton, channel, timeline->times[row], value);
 }
 
-static void fill_vector_lane(const ak_binding *binding, const aki_placement *placement,
+static void fill_vector_lane(const ak_binding *binding, const aki_channel_placement *placement,
                              const aki_timeline *timeline, float *lane) {
     float rest[4];
     aki_read_slot(binding->skeleton->rest_pose, placement->slot, placement->property, rest);
@@ -61,7 +61,7 @@ static void fill_vector_lane(const ak_binding *binding, const aki_placement *pla
 }
 
 // Returns how far below 1 the dot product of two neighbouring rows gets.
-static double fill_rotation_lane(const ak_binding *binding, const aki_placement *placement,
+static double fill_rotation_lane(const ak_binding *binding, const aki_channel_placement *placement,
                                  const aki_timeline *timeline, float *lane) {
     double widest_gap = 0;
     float sign = 1;
@@ -85,7 +85,7 @@ static double fill_rotation_lane(const ak_binding *binding, const aki_placement 
 }
 
 // Fills a timeline from the `count` placements that share it, taking its memory from the cursors.
-static void fill_timeline(const ak_binding *binding, const aki_placement *placements,
+static void fill_timeline(const ak_binding *binding, const aki_channel_placement *placements,
                           uint32_t count, aki_timeline *timeline, aki_group **groups,
                           float **rows) {
     timeline->keys = *placements->timing;
@@ -121,7 +121,7 @@ static void fill_timeline(const ak_binding *binding, const aki_placement *placem
 }
 
 static void fill(ak_binding *binding, const aki_packing *packing, aki_group *groups, float *rows) {
-    const aki_placement *placements = packing->placements;
+    const aki_channel_placement *placements = packing->placements;
     for (uint32_t i = 0; i < packing->count; i++) {
         uint32_t slot = placements[i].slot;
         aki_property property = placements[i].property;

@@ -80,10 +80,11 @@ static size_t match_channels(aki_packing *packing, const ak_clip *clip,
         }
         const ak_keys *keys = &channel->keys;
         bool travels = joint == packing->root && property != AKI_SCALE;
-        aki_placement placement = {.keys = keys,
-                                   .slot = skeleton->slot_of[joint],
-                                   .property = property,
-                                   .constant = !travels && is_constant(skeleton, property, keys)};
+        aki_channel_placement placement = {.keys = keys,
+                                           .slot = skeleton->slot_of[joint],
+                                           .property = property,
+                                           .constant =
+                                               !travels && is_constant(skeleton, property, keys)};
         if (placement.constant && property != AKI_ROTATION) {
             float rest[4];
             float value[4];
@@ -112,8 +113,8 @@ static int compare_times(const void *left, const void *right) {
 
 // In both of these orders, placements without a timing come last.
 static int compare_timings(const void *left, const void *right) {
-    const ak_keys *a = ((const aki_placement *)left)->timing;
-    const ak_keys *b = ((const aki_placement *)right)->timing;
+    const ak_keys *a = ((const aki_channel_placement *)left)->timing;
+    const ak_keys *b = ((const aki_channel_placement *)right)->timing;
     if (a == NULL || b == NULL) {
         return compare(a == NULL, b == NULL);
     }
@@ -129,7 +130,7 @@ static int compare_timings(const void *left, const void *right) {
     return order;
 }
 
-static int64_t lane_rank(const aki_placement *placement) {
+static int64_t lane_rank(const aki_channel_placement *placement) {
     int64_t property = placement->property == AKI_ROTATION ? 3 : placement->property;
     int64_t timeline = placement->timing != NULL ? placement->timeline : INT32_MAX;
     return (timeline * 4 + property) * AK_MAX_JOINTS + placement->slot;
@@ -140,18 +141,18 @@ static int compare_lanes(const void *left, const void *right) {
 }
 
 static void sort(aki_packing *packing, int (*order)(const void *, const void *)) {
-    qsort(packing->placements, packing->count, sizeof(aki_placement), order);
+    qsort(packing->placements, packing->count, sizeof(aki_channel_placement), order);
     packing->packed_count = 0;
     for (uint32_t i = 0; i < packing->count; i++) {
         packing->packed_count += packing->placements[i].timing != NULL;
     }
 }
 
-static size_t group_index(const aki_placement *placement) {
+static size_t group_index(const aki_channel_placement *placement) {
     return (size_t)placement->slot / AKI_BLOCK * AKI_JOINT_PROPERTIES + placement->property;
 }
 
-uint32_t aki_timeline_length(const aki_placement *placements, uint32_t count) {
+uint32_t aki_timeline_length(const aki_channel_placement *placements, uint32_t count) {
     uint32_t length = 1;
     while (length < count && placements[length].timeline == placements->timeline) {
         length++;
@@ -159,7 +160,7 @@ uint32_t aki_timeline_length(const aki_placement *placements, uint32_t count) {
     return length;
 }
 
-uint32_t aki_group_length(const aki_placement *placements, uint32_t count) {
+uint32_t aki_group_length(const aki_channel_placement *placements, uint32_t count) {
     uint32_t length = 1;
     while (length < count && placements[length].timeline == placements->timeline &&
            group_index(&placements[length]) == group_index(placements)) {
@@ -169,7 +170,7 @@ uint32_t aki_group_length(const aki_placement *placements, uint32_t count) {
 }
 
 static void number_own_timelines(aki_packing *packing) {
-    aki_placement *placements = packing->placements;
+    aki_channel_placement *placements = packing->placements;
     sort(packing, compare_timings);
     uint32_t timeline = FIRST_OWN_TIMELINE;
     for (uint32_t i = 0; i < packing->packed_count; i++) {
@@ -183,7 +184,7 @@ static size_t group_bytes(aki_property property, size_t rows) {
 }
 
 // Whether keys added between its own would leave its curve as it is.
-static bool can_resample(const aki_placement *placement, const ak_clip *clip) {
+static bool can_resample(const aki_channel_placement *placement, const ak_clip *clip) {
     const ak_keys *keys = placement->keys;
     for (uint32_t i = 1; i < keys->count; i++) {
         if (keys->times[i] == keys->times[i - 1]) {
@@ -197,7 +198,7 @@ static bool can_resample(const aki_placement *placement, const ak_clip *clip) {
 // for exported clips, which key on a few sets of frames; irregular keys would multiply the rows.
 static void merge_timelines(aki_packing *packing, const ak_clip *clip, ak_time *times,
                             size_t budget) {
-    aki_placement *placements = packing->placements;
+    aki_channel_placement *placements = packing->placements;
     size_t gathered = 0;
     uint32_t gathered_timeline = 0;
     for (uint32_t i = 0; i < packing->packed_count; i++) {
@@ -245,7 +246,7 @@ static void merge_timelines(aki_packing *packing, const ak_clip *clip, ak_time *
 
 // Keeps the groups that fit the budget, the fullest first, and lets the others' channels loose.
 static void drop_dear_groups(aki_packing *packing, size_t budget) {
-    aki_placement *placements = packing->placements;
+    aki_channel_placement *placements = packing->placements;
     for (uint32_t lanes = AKI_BLOCK; lanes > 0; lanes--) {
         uint32_t paid_timeline = CONSTANT_TIMELINE;
         for (uint32_t i = 0, length; i < packing->packed_count; i += length) {
@@ -268,8 +269,8 @@ static void drop_dear_groups(aki_packing *packing, size_t budget) {
 }
 
 // `hosts` has room for each property of each block, and starts as NULL.
-static void place_constants(aki_packing *packing, const aki_placement **hosts) {
-    aki_placement *placements = packing->placements;
+static void place_constants(aki_packing *packing, const aki_channel_placement **hosts) {
+    aki_channel_placement *placements = packing->placements;
     for (uint32_t i = 0; i < packing->count; i++) {
         if (placements[i].timing != NULL) {
             hosts[group_index(&placements[i])] = &placements[i];
@@ -277,7 +278,7 @@ static void place_constants(aki_packing *packing, const aki_placement **hosts) {
     }
     for (uint32_t i = 0; i < packing->count; i++) {
         if (placements[i].constant && !placements[i].at_rest) {
-            const aki_placement *host = hosts[group_index(&placements[i])];
+            const aki_channel_placement *host = hosts[group_index(&placements[i])];
             placements[i].timing = host != NULL ? host->timing : &constant_timing;
             placements[i].timeline = host != NULL ? host->timeline : CONSTANT_TIMELINE;
         }
@@ -286,7 +287,7 @@ static void place_constants(aki_packing *packing, const aki_placement **hosts) {
 }
 
 static void count_parts(aki_packing *packing) {
-    const aki_placement *placements = packing->placements;
+    const aki_channel_placement *placements = packing->placements;
     uint32_t packed = packing->packed_count;
     for (uint32_t i = 0; i < packed; i += aki_timeline_length(&placements[i], packed - i)) {
         packing->timeline_count++;
@@ -319,8 +320,9 @@ bool aki_plan_packing(aki_packing *packing, const ak_allocator *allocator, const
     for (uint32_t i = 0; i < clip->channel_count; i++) {
         key_count += clip->channels[i].keys.count;
     }
-    size_t host_bytes = skeleton->block_count * AKI_JOINT_PROPERTIES * sizeof(aki_placement *);
-    size_t size = clip->channel_count * sizeof(aki_placement);
+    size_t host_bytes =
+        skeleton->block_count * AKI_JOINT_PROPERTIES * sizeof(aki_channel_placement *);
+    size_t size = clip->channel_count * sizeof(aki_channel_placement);
     size_t hosts = aki_reserve(&size, host_bytes);
     size_t times = aki_reserve(&size, key_count * sizeof(ak_time));
     void *memory = aki_allocate(allocator, size);

@@ -3,7 +3,7 @@
 
 #include "pose/binding.h"
 
-typedef struct aki_placement {
+typedef struct aki_channel_placement {
     const ak_keys *keys;
     const ak_keys *timing; // the times and easings of its timeline; NULL if it is on none
     uint32_t timeline;     // sorts those that share one together
@@ -12,12 +12,12 @@ typedef struct aki_placement {
     bool constant;
     bool at_rest;   // a constant that adds nothing to the rest pose, and needs no storage
     bool resampled; // its timeline has times that its keys lack
-} aki_placement;
+} aki_channel_placement;
 
 typedef struct aki_packing {
     // One for each channel that moves a joint. The first `packed_count` are in the order of their
     // lanes: by timeline, then group, then slot.
-    aki_placement *placements;
+    aki_channel_placement *placements;
     uint32_t count;
     uint32_t packed_count;
 
@@ -38,8 +38,8 @@ bool aki_plan_packing(aki_packing *packing, const ak_allocator *allocator, const
 void aki_free_packing(aki_packing *packing, const ak_allocator *allocator);
 
 // How many of `count` sorted placements share the first one's timeline, or its group.
-uint32_t aki_timeline_length(const aki_placement *placements, uint32_t count);
-uint32_t aki_group_length(const aki_placement *placements, uint32_t count);
+uint32_t aki_timeline_length(const aki_channel_placement *placements, uint32_t count);
+uint32_t aki_group_length(const aki_channel_placement *placements, uint32_t count);
 
 static inline uint32_t aki_group_floats(aki_property property) {
     return property == AKI_ROTATION ? AKI_ROTATION_GROUP_FLOATS : AKI_VECTOR_GROUP_FLOATS;

@@ -1,8 +1,8 @@
 #include "world/world.h"
 
 #include "base/sized.h"
-#include "play/influence.h"
 #include "play/model.h"
+#include "play/node_access.h"
 
 #include <string.h>
 
@@ -184,7 +184,7 @@ ak_status ak_node_get(ak_world *world, ak_node_id node, const char *property, ak
         !aki_check_pointer(error, "value", value)) {
         return aki_refusal(world);
     }
-    return aki_property_get(&world->play, slot, property, value);
+    return aki_node_get(&world->play, slot, property, value);
 }
 
 // Changing ----------------------------------------------------------------------------------------
@@ -196,7 +196,7 @@ ak_status ak_node_set(ak_world *world, ak_node_id node, const char *property,
         return aki_refusal(world);
     }
     aki_enter(world);
-    return aki_leave(world, aki_property_set(&world->play, slot, property, value));
+    return aki_leave(world, aki_node_set(&world->play, slot, property, value));
 }
 
 ak_status ak_node_set_name(ak_world *world, ak_node_id node, const char *name) {

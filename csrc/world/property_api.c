@@ -1,8 +1,8 @@
 #include "world/world.h"
 
 #include "base/sized.h"
-#include "play/influence.h"
 #include "play/model.h"
+#include "play/node_access.h"
 #include "play/properties.h"
 #include "play/tween.h"
 
@@ -84,7 +84,7 @@ ak_status ak_node_tween(ak_world *world, ak_node_id node, const ak_tween_def *de
         full.target.count <= AK_MAX_VECTOR) {
         full.target.vector = memcpy(target, full.target.vector, full.target.count * sizeof(double));
     }
-    if (aki_property_get(&world->play, slot, full.property, &current) != AK_OK) {
+    if (aki_node_get(&world->play, slot, full.property, &current) != AK_OK) {
         return aki_refusal(world);
     }
     ak_tween_id unread;

@@ -86,9 +86,7 @@ static void free_world(ak_world *world) {
     aki_events_free(&world->host);
     aki_world_visit(world, &(aki_visitor){.mode = AKI_FREE});
     aki_array_free(&world->postponed);
-    aki_array_free(&world->play.read_numbers);
-    aki_array_free(&world->play.for_poses.memory);
-    aki_array_free(&world->play.for_steps.memory);
+    aki_play_free(&world->play);
     for (uint32_t i = 0; i < world->workspaces.count; i++) {
         aki_array_free(&((aki_workspace *)world->workspaces.items)[i].memory);
     }

@@ -402,12 +402,9 @@ ACTION(drive_handle) {
     }
 }
 
-// The table ---------------------------------------------------------------------------------------
+// Crowds ------------------------------------------------------------------------------------------
 
-#define SHARE(name, share) {#name, name, share}
-
-// Destroying is rare, so that worlds grow.
-static ak_status edit_crowd(driver *d, ak_world *world, const uint8_t *args) {
+ACTION(edit_crowd) {
     const ak_rig_id rigs[] = {RIG_ID(args[0]), RIG_ID(args[1])};
     double values[6];
     for (size_t i = 0; i < COUNT_OF(values); i++) {
@@ -430,6 +427,11 @@ static ak_status edit_crowd(driver *d, ak_world *world, const uint8_t *args) {
     return status;
 }
 
+// The table ---------------------------------------------------------------------------------------
+
+#define SHARE(name, share) {#name, name, share}
+
+// Destroying is rare, so that worlds grow.
 static const action actions[] = {
     SHARE(step, 25),           SHARE(edit_crowd, 3),      SHARE(drain, 5),
     SHARE(set_asset, 3),       SHARE(snapshot, 5),        SHARE(restore, 3),
