@@ -98,7 +98,8 @@ static const char *read_decimal(const char *text, float *number) {
         }
     }
     *number = (float)(divisor > 0 ? digits / divisor : digits);
-    return next > text ? next : NULL;
+    bool has_digit = next - text > (divisor > 0 ? 1 : 0);
+    return has_digit ? next : NULL;
 }
 
 static bool matches(const char *pattern, const char *text, float *number) {

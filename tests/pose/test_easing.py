@@ -146,6 +146,7 @@ def test_ease_keeps_the_shape_of_its_input():
     [
         ("ease_out_bak", 0, ak.UnknownNameError, 'did you mean "ease_out_back"'),
         ("Steps(3, Ende)", 0, ak.UnknownNameError, r'did you mean "Steps\(4, End\)"'),
+        ("BackIn(.)", 0, ak.AnimKitError, "unknown easing"),
         ("Steps(0, End)", 0, ak.ArgumentError, "number of steps must be between 1"),
         ("Steps(2.5, End)", 0, ak.ArgumentError, "must be whole"),
         ("Elastic(0)", 0, ak.ArgumentError, "angular frequency"),
