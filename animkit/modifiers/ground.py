@@ -84,7 +84,7 @@ def ground_callback(ground: Ground, report: Report) -> Any:
             return False
         return found is not None
 
-    return ffi.callback("ak_ground_query", query, error=False)
+    return ffi.callback("ak_ground_query *", query, error=False)
 
 
 def _checked_hit(found: object) -> tuple[float, ...]:

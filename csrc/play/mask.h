@@ -10,7 +10,7 @@ typedef struct aki_mask {
 
 // Returns NULL once it has written `error`.
 aki_mask *aki_mask_create(const ak_allocator *allocator, const ak_skeleton *skeleton,
-                          const char *const *names, size_t count, ak_error *error);
+                          const char *const *names, uint32_t count, ak_error *error);
 
 // NULL has every joint.
 static inline bool aki_mask_has(const aki_mask *mask, uint32_t joint) {

@@ -28,7 +28,7 @@ typedef struct planter_settings {
 
 typedef struct foot_planter {
     ak_modifier modifier;
-    ak_ground_query ground;
+    ak_ground_query *ground;
     void *context;
     planter_settings settings;
     double rest_heights[]; // of each foot, in model space
@@ -342,7 +342,7 @@ static aki_limb_goal limb_goal(const ak_modifier *modifier, const double *state,
 }
 
 static const ak_foot_planter_def defaults = {
-    .size = sizeof defaults,
+
     .move_hips = true,
     .ray_height = 1,
     .max_drop = 1,
@@ -436,34 +436,34 @@ static bool find_joints(ak_error *error, const ak_foot_planter_def *def, foot_pl
     return true;
 }
 
-ak_modifier *ak_foot_planter_create(const ak_foot_planter_def *given, ak_error *error) {
-    ak_foot_planter_def def = defaults;
-    if (!aki_sized_read(error, "ak_foot_planter_def", &def, sizeof def, given) ||
-        !check_def(error, &def)) {
+ak_modifier *ak_foot_planter_create(const ak_foot_planter_def *def, ak_error *error) {
+    ak_foot_planter_def given = defaults;
+    if (!aki_sized_read(error, "ak_foot_planter_def", &given, sizeof given, def) ||
+        !check_def(error, &given)) {
         return NULL;
     }
-    size_t count = def.foot_count;
+    size_t count = given.foot_count;
     size_t size = sizeof(foot_planter) + count * (sizeof(double) + sizeof(aki_limb)) +
                   (count + 1) * sizeof(uint32_t);
     foot_planter *planter =
-        aki_modifier_create(error, def.allocator, def.skeleton, "foot planter", size);
+        aki_modifier_create(error, given.allocator, given.skeleton, "foot planter", size);
     if (planter == NULL) {
         return NULL;
     }
-    planter->ground = def.ground;
-    planter->context = def.context;
+    planter->ground = given.ground;
+    planter->context = given.context;
     planter->settings = (planter_settings){
-        .floor = def.floor,
-        .ray_height = def.ray_height,
-        .max_drop = def.max_drop,
-        .planted_height = def.planted_height,
-        .airborne_height = def.airborne_height,
-        .look_ahead = ak_to_seconds(def.look_ahead),
-        .plant_smoothing = ak_to_seconds(def.plant_smoothing),
-        .height_rate = def.height_rate,
+        .floor = given.floor,
+        .ray_height = given.ray_height,
+        .max_drop = given.max_drop,
+        .planted_height = given.planted_height,
+        .airborne_height = given.airborne_height,
+        .look_ahead = ak_to_seconds(given.look_ahead),
+        .plant_smoothing = ak_to_seconds(given.plant_smoothing),
+        .height_rate = given.height_rate,
         .hips = -1,
     };
-    if (!find_joints(error, &def, planter)) {
+    if (!find_joints(error, &given, planter)) {
         aki_release(planter);
         return NULL;
     }
@@ -471,8 +471,8 @@ ak_modifier *ak_foot_planter_create(const ak_foot_planter_def *given, ak_error *
     ak_modifier *modifier = &planter->modifier;
     size_t state_size = sizeof(planter_state) + count * sizeof(foot_state);
     modifier->state_count = (uint32_t)(state_size / sizeof(double));
-    modifier->scratch_size = aki_ik_scratch_size(def.skeleton) + aki_local_pose_size(def.skeleton) +
-                             count * sizeof(foothold);
+    modifier->scratch_size = aki_ik_scratch_size(given.skeleton) +
+                             aki_local_pose_size(given.skeleton) + count * sizeof(foothold);
     modifier->step = step;
     modifier->apply = apply;
     modifier->limb_goal = limb_goal;

@@ -167,7 +167,7 @@ static void apply(const ak_modifier *modifier, const aki_modifier_input *input) 
 }
 
 static const ak_spider_legs_def defaults = {
-    .size = sizeof defaults,
+
     .lift_height = 0.5,
     .lift_duration = 2 * AK_SECOND / 5,
     .period = 2 * AK_SECOND,
@@ -217,34 +217,35 @@ static void list_joints(spider_legs *spider, uint32_t *joints) {
     }
 }
 
-ak_modifier *ak_spider_legs_create(const ak_spider_legs_def *given, ak_error *error) {
-    ak_spider_legs_def def = defaults;
-    if (!aki_sized_read(error, "ak_spider_legs_def", &def, sizeof def, given) ||
-        !check_def(error, &def)) {
+ak_modifier *ak_spider_legs_create(const ak_spider_legs_def *def, ak_error *error) {
+    ak_spider_legs_def given = defaults;
+    if (!aki_sized_read(error, "ak_spider_legs_def", &given, sizeof given, def) ||
+        !check_def(error, &given)) {
         return NULL;
     }
-    size_t legs_size = def.leg_count * (sizeof(leg_settings) + sizeof(aki_limb));
-    size_t size = sizeof(spider_legs) + legs_size + def.skeleton->joint_count * sizeof(uint32_t);
+    size_t legs_size = given.leg_count * (sizeof(leg_settings) + sizeof(aki_limb));
+    size_t size = sizeof(spider_legs) + legs_size + given.skeleton->joint_count * sizeof(uint32_t);
     spider_legs *spider =
-        aki_modifier_create(error, def.allocator, def.skeleton, "spider legs", size);
+        aki_modifier_create(error, given.allocator, given.skeleton, "spider legs", size);
     if (spider == NULL) {
         return NULL;
     }
-    spider->gait = (gait_settings){def.lift_height, def.drift, def.lift_duration, def.period};
-    spider->leg_count = def.leg_count;
-    spider->limbs = (aki_limb *)(spider->legs + def.leg_count);
-    for (uint32_t i = 0; i < def.leg_count; i++) {
-        if (!aki_find_leg(error, def.skeleton, def.legs[i].chain, spider->limbs, i) ||
-            !read_leg(error, &def, i, &spider->legs[i])) {
+    spider->gait =
+        (gait_settings){given.lift_height, given.drift, given.lift_duration, given.period};
+    spider->leg_count = given.leg_count;
+    spider->limbs = (aki_limb *)(spider->legs + given.leg_count);
+    for (uint32_t i = 0; i < given.leg_count; i++) {
+        if (!aki_find_leg(error, given.skeleton, given.legs[i].chain, spider->limbs, i) ||
+            !read_leg(error, &given, i, &spider->legs[i])) {
             aki_release(spider);
             return NULL;
         }
     }
-    list_joints(spider, (uint32_t *)(spider->limbs + def.leg_count));
+    list_joints(spider, (uint32_t *)(spider->limbs + given.leg_count));
 
     ak_modifier *modifier = &spider->modifier;
-    modifier->state_count = def.leg_count * (uint32_t)(sizeof(leg_state) / sizeof(double));
-    modifier->scratch_size = aki_ik_scratch_size(def.skeleton);
+    modifier->state_count = given.leg_count * (uint32_t)(sizeof(leg_state) / sizeof(double));
+    modifier->scratch_size = aki_ik_scratch_size(given.skeleton);
     modifier->step = step;
     modifier->apply = apply;
     aki_modifier_hash(modifier, &spider->gait, sizeof spider->gait);

@@ -9,9 +9,9 @@
 #include "play/checks.h"
 #include "play/evaluate.h"
 #include "play/influence.h"
-#include "play/model.h"
 
 #include <float.h>
+#include <math.h>
 
 // One whose node has just been destroyed, inside a callback, has yet to hear of it.
 static uint32_t find_handle(const ak_world *world, ak_handle_id id) {
@@ -78,6 +78,7 @@ ak_status ak_rig_modify(ak_world *world, ak_rig_id rig, const ak_modify_def *def
     if (slot == 0 || !aki_sized_read(error, "ak_modify_def", &full, sizeof full, def) ||
         !aki_check_name(error, "name", full.name) || !check_weight(error, full.weight) ||
         !aki_check_pointer(error, "modifier", full.modifier) ||
+        (full.mask_count > 0 && !aki_check_pointer(error, "mask", full.mask)) ||
         !aki_check_duration(error, "fade_in", full.fade_in)) {
         return aki_refusal(world);
     }
@@ -225,27 +226,4 @@ ak_status ak_kit_step_fades(ak_world *world, ak_kit_id kit, ak_time dt) {
     aki_enter(world);
     aki_stepper_advance(&world->kits, slot, dt);
     return aki_leave(world, AK_OK);
-}
-
-ak_status ak_joint_read(ak_world *world, ak_node_id model, const char *joint, double position[3],
-                        double rotation[4]) {
-    ak_error *error = aki_error(world);
-    uint32_t node = aki_require_class(world, AK_CLASS_MODEL, model);
-    if (node == 0 || !aki_check_pointer(error, "position", position) ||
-        !aki_check_pointer(error, "rotation", rotation)) {
-        return aki_refusal(world);
-    }
-    aki_play *play = &world->play;
-    int32_t index = aki_require_joint(play, node, joint);
-    if (index < 0) {
-        return aki_refusal(world);
-    }
-    if (!aki_workspace_reserve(play, &play->for_poses)) {
-        return AKI_OUT_OF_MEMORY(error);
-    }
-    aki_posture posture = aki_evaluate(play, &play->for_poses, node, play->for_poses.poses[0]);
-    aki_placement placement = aki_joint_in_world(play, node, posture, (uint32_t)index);
-    aki_vec_to(placement.position, position);
-    aki_quat_to(placement.rotation, rotation);
-    return AK_OK;
 }

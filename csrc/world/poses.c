@@ -211,3 +211,26 @@ ak_status ak_model_explain(ak_world *world, ak_node_id model, ak_explanation *ex
     aki_sized_write(explanation, size, &ours, sizeof ours);
     return AK_OK;
 }
+
+ak_status ak_joint_read(ak_world *world, ak_node_id model, const char *joint, double position[3],
+                        double rotation[4]) {
+    ak_error *error = aki_error(world);
+    uint32_t node = aki_require_class(world, AK_CLASS_MODEL, model);
+    if (node == 0 || !aki_check_pointer(error, "position", position) ||
+        !aki_check_pointer(error, "rotation", rotation)) {
+        return aki_refusal(world);
+    }
+    aki_play *play = &world->play;
+    int32_t index = aki_require_joint(play, node, joint);
+    if (index < 0) {
+        return aki_refusal(world);
+    }
+    if (!aki_workspace_reserve(play, &play->for_poses)) {
+        return AKI_OUT_OF_MEMORY(error);
+    }
+    aki_posture posture = aki_evaluate(play, &play->for_poses, node, play->for_poses.poses[0]);
+    aki_placement placement = aki_joint_in_world(play, node, posture, (uint32_t)index);
+    aki_vec_to(placement.position, position);
+    aki_quat_to(placement.rotation, rotation);
+    return AK_OK;
+}

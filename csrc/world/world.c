@@ -188,9 +188,9 @@ const char *ak_world_simd(const ak_world *world) {
     return world != NULL ? world->play.kernels->name : "";
 }
 
-ak_status ak_world_counts(const ak_world *world, ak_counts *counts, size_t size) {
-    if (world == NULL || counts == NULL) {
-        return AK_ERROR_ARGUMENT;
+ak_status ak_world_counts(ak_world *world, ak_counts *counts, size_t size) {
+    if (world == NULL || !aki_check_pointer(aki_error(world), "counts", counts)) {
+        return aki_refusal(world);
     }
     const aki_host *host = &world->host;
     ak_counts ours = {

@@ -61,7 +61,7 @@ typedef struct ak_modify_def {
     const char *name;
     const ak_modifier *modifier; // for the model's skeleton; retained
     const char *const *mask;     // the only joints that it may move, or NULL for all
-    size_t mask_count;
+    uint32_t mask_count;
     double weight;
     ak_time fade_in;
 } ak_modify_def;
@@ -131,9 +131,5 @@ AK_API bool ak_job_is_alive(const ak_world *world, ak_job_id job);
 
 // Advances the kit's fades by `dt` and nothing else. With skip_loop, nothing else advances them.
 AK_API ak_status ak_kit_step_fades(ak_world *world, ak_kit_id kit, ak_time dt);
-
-// Where a joint is in the world, after IK. The rotation is XYZW.
-AK_API ak_status ak_joint_read(ak_world *world, ak_node_id model, const char *joint,
-                               double position[3], double rotation[4]);
 
 AK_END_DECLS

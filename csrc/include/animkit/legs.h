@@ -30,6 +30,7 @@ typedef struct ak_spider_leg {
 // has come. Then it swings there along a parabola.
 typedef struct ak_spider_legs_def {
     size_t size;
+    const ak_allocator *allocator;
     const ak_skeleton *skeleton;
     const ak_spider_leg *legs;
     uint32_t leg_count;
@@ -37,7 +38,6 @@ typedef struct ak_spider_legs_def {
     ak_time lift_duration; // of a swing and of a turn, from 0.01 s; 0.4 s
     ak_time period;        // from one of a leg's turns to the next, or 0 for no waiting; 2 s
     double drift;          // as a part of the distance from root to foot; 0.1
-    const ak_allocator *allocator;
 } ak_spider_legs_def;
 
 AK_API void ak_spider_legs_def_init(ak_spider_legs_def *def, size_t size);
@@ -46,18 +46,19 @@ AK_API ak_modifier *ak_spider_legs_create(const ak_spider_legs_def *def, ak_erro
 // Casts a ray in world space along a unit direction. If it meets the ground, writes the three
 // numbers of `hit` and returns true. A hit that is not finite or not within `length` counts as a
 // miss. It is called during a step, on that thread.
-typedef bool (*ak_ground_query)(void *context, const double *origin, const double *direction,
-                                double length, double *hit);
+typedef bool ak_ground_query(void *context, const double *origin, const double *direction,
+                             double length, double *hit);
 
 // Gives each planted foot the height above the real ground that the clips give it above their
 // floor, through a Reach control, and moves the hips so that the legs reach. Lengths other than
 // `floor` are in leg lengths, so that the defaults suit a rig of any size.
 typedef struct ak_foot_planter_def {
     size_t size;
+    const ak_allocator *allocator;
     const ak_skeleton *skeleton;
     const ak_leg *feet;
     uint32_t foot_count;
-    ak_ground_query ground;
+    ak_ground_query *ground;
     void *context; // must outlive the modifier
 
     const char *hips; // NULL for the nearest joint above all the legs
@@ -76,7 +77,6 @@ typedef struct ak_foot_planter_def {
     ak_time look_ahead;      // how early a moving foot looks for where it will land; 0.15 s
     ak_time plant_smoothing; // for a lifted foot to follow the ground, or any to lose it; 0.1 s
     double height_rate;      // of the hips' exponential approach, per second; 6
-    const ak_allocator *allocator;
 } ak_foot_planter_def;
 
 AK_API void ak_foot_planter_def_init(ak_foot_planter_def *def, size_t size);

@@ -10,6 +10,10 @@ AK_BEGIN_DECLS
 AK_API ak_status ak_joint_get(ak_world *world, ak_node_id model, const char *joint,
                               const char *property, ak_value *value);
 
+// Where a joint is in the world, after IK. The rotation is XYZW.
+AK_API ak_status ak_joint_read(ak_world *world, ak_node_id model, const char *joint,
+                               double position[3], double rotation[4]);
+
 typedef struct ak_animated {
     ak_node_id node;
     const char *joint; // or NULL for the node itself

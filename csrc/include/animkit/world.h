@@ -76,7 +76,7 @@ typedef struct ak_counts {
     uint32_t tweens;
 } ak_counts;
 
-AK_API ak_status ak_world_counts(const ak_world *world, ak_counts *counts, size_t size);
+AK_API ak_status ak_world_counts(ak_world *world, ak_counts *counts, size_t size);
 
 // Assets ------------------------------------------------------------------------------------------
 
