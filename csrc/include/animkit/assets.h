@@ -152,8 +152,7 @@ AK_API const ak_channel *ak_clip_channel(const ak_clip *clip, uint32_t index); /
 // name.
 AK_API int32_t ak_clip_match(const ak_clip *clip, uint32_t channel, const ak_skeleton *skeleton);
 
-// Whether the skeleton has at least half of the joints that the clip moves. If not, `error` says
-// so.
+// Whether the skeleton has at least half of the joints that the clip moves. If not, see `error`.
 AK_API bool ak_clip_fits(const ak_clip *clip, const ak_skeleton *skeleton, ak_error *error);
 
 // Packs the channels of a clip that match a skeleton's joints for sampling, and retains both.

@@ -51,8 +51,7 @@ AK_API const ak_graph *ak_bundle_find_graph(const ak_bundle *bundle, const char 
                                             ak_error *error);
 
 // Reads an .akb file from memory of any alignment, which it does not keep. Any bytes are safe to
-// pass. A bad file gives NULL and AK_ERROR_FORMAT or AK_ERROR_LIMIT, and the message names the
-// byte.
+// pass. A bad file gives NULL, with AK_ERROR_FORMAT or AK_ERROR_LIMIT and the byte at fault.
 AK_API ak_bundle *ak_bundle_load(const void *bytes, size_t size, const ak_allocator *allocator,
                                  ak_error *error);
 

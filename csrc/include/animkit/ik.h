@@ -21,7 +21,7 @@ typedef struct ak_job_id { uint64_t bits; } ak_job_id;
 //
 //   weight               clamped to 0..1
 //   enabled              a disabled control leaves the pose's bits alone
-//   type                 "Transform", "Position", "Rotation" or "LookAt"
+//   type                 "Transform", "Position" (or "Reach"), "Rotation" or "LookAt"
 //   target, pole         a node, a joint, or a point in the world
 //   end_effector         a joint's name
 //   chain_root           a joint's name; without one, the chain is inferred

@@ -119,12 +119,16 @@ AK_API void ak_layer_def_init(ak_layer_def *def, size_t size);
 
 // It takes the place of one of the same name, except in rigs that have already used that.
 AK_API ak_status ak_kit_register_layer(ak_world *world, ak_kit_id kit, const ak_layer_def *def);
+
+// The registered definitions, in the order that they act.
 AK_API uint32_t ak_kit_layers(const ak_world *world, ak_kit_id kit, const ak_layer_def **defs,
                               uint32_t capacity);
 
 // The weight is clamped to 0..1. As with ak_track_adjust_weight, a fade that heads there goes on.
 AK_API ak_status ak_rig_set_layer_weight(ak_world *world, ak_rig_id rig, const char *layer,
                                          double weight, ak_time fade);
+
+// The weight now, which is the definition's until the rig sets another.
 AK_API ak_status ak_rig_layer_weight(ak_world *world, ak_rig_id rig, const char *layer,
                                      double *weight);
 
@@ -202,6 +206,7 @@ typedef struct ak_queued_call {
     const char *key; // of a parameter; NULL for a play
 } ak_queued_call;
 
+// The calls that wait for the Workspace or an Animator, in the order that they will run.
 AK_API uint32_t ak_rig_queued(const ak_world *world, ak_rig_id rig, ak_queued_call *calls,
                               uint32_t capacity);
 

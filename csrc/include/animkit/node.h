@@ -25,7 +25,8 @@ AK_API const char *ak_class_name(ak_class node_class);
 AK_API ak_node_id ak_world_workspace(const ak_world *world);
 AK_API ak_node_id ak_world_storage(const ak_world *world);
 
-// A NULL name is the class's name, and a null parent leaves the node outside the game.
+// A NULL name is the class's name, and a null parent leaves the node outside the game. `node` may
+// be NULL.
 AK_API ak_status ak_node_create(ak_world *world, ak_class node_class, const char *name,
                                 ak_node_id parent, ak_node_id *node);
 
@@ -41,6 +42,8 @@ typedef struct ak_model_def {
 } ak_model_def;
 
 AK_API void ak_model_def_init(ak_model_def *def, size_t size);
+
+// Makes a Model with its controller and Animator. `model` may be NULL.
 AK_API ak_status ak_world_spawn(ak_world *world, const ak_model_def *def, ak_node_id *model);
 
 // Copies a node and its descendants, with their properties and without tracks or rigs. The copy has
@@ -73,6 +76,9 @@ AK_API ak_node_id ak_node_find(const ak_world *world, ak_node_id node, const cha
                                bool recursive);
 
 AK_API ak_status ak_node_set_name(ak_world *world, ak_node_id node, const char *name);
+
+// A null parent takes it out of the game. The Workspace and the storage cannot be moved, cloned or
+// destroyed.
 AK_API ak_status ak_node_set_parent(ak_world *world, ak_node_id node, ak_node_id parent);
 
 // Properties --------------------------------------------------------------------------------------

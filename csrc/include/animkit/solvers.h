@@ -5,13 +5,12 @@
 #pragma once
 
 #include "animkit/assets.h"
-#include "animkit/base.h"
 
 AK_BEGIN_DECLS
 
 typedef enum ak_ik_type {
     AK_IK_TRANSFORM = 0, // the effector takes the target's position and rotation
-    AK_IK_POSITION = 1,  // the effector reaches the target
+    AK_IK_POSITION = 1,  // a "Reach": the effector reaches the target
     AK_IK_ROTATION = 2,  // the effector takes the target's rotation, and the chain shares the turn
     AK_IK_LOOK_AT = 3,   // the effector's -Z points at the target, and the chain shares the turn
 } ak_ik_type;

@@ -35,6 +35,7 @@ AK_API ak_status ak_track_play(ak_world *world, ak_track_id track, ak_time fade,
 // Markers cease at once; the playhead moves on until the weight is gone.
 AK_API ak_status ak_track_stop(ak_world *world, ak_track_id track, ak_time fade);
 
+// Goes on from where it is: backward at a negative speed, and not at all at 0.
 AK_API ak_status ak_track_adjust_speed(ak_world *world, ak_track_id track, double speed);
 
 // Ignored by a stopped track. A fade that already heads for `weight` goes on undisturbed, unless

@@ -63,6 +63,7 @@ AK_API const char *ak_world_simd(const ak_world *world);
 // into steps changes only springs and ground queries. Read what happened with ak_world_next_event.
 AK_API ak_status ak_world_step(ak_world *world, ak_time dt);
 
+// What is alive now, for finding leaks.
 typedef struct ak_counts {
     size_t size;
     uint32_t nodes;
@@ -84,10 +85,10 @@ AK_API ak_status ak_world_counts(ak_world *world, ak_counts *counts, size_t size
 // that are already loaded keep the clip that they have.
 AK_API ak_status ak_world_set_asset(ak_world *world, const char *id, const ak_clip *clip);
 
-// NULL when the id resolves to nothing.
+// NULL when the id resolves to nothing, or to a graph.
 AK_API const ak_clip *ak_world_asset(const ak_world *world, const char *id);
 
-// Calls that list things write up to `capacity` of them and return how many there are.
+// The ids of clips and graphs alike, in the order they were first set.
 AK_API uint32_t ak_world_asset_ids(const ak_world *world, const char **ids, uint32_t capacity);
 
 // Poses -------------------------------------------------------------------------------------------
