@@ -40,6 +40,19 @@ def test_a_loader_injected_from_c_drives_the_hosts_own_tracks(run_c):
     ]
 
 
+def test_retained_assets_last_until_their_last_release(run_c):
+    assets = ["bundle", "sheet", "spline", "modifier", "binding", "clip", "skeleton"]
+    assert run_c("tests/c/references.c").splitlines() == [
+        "binding: clip 1, skeleton 1",
+        "spline: width 2, length 5",
+        "asset: found 1, absent 1",
+        "counts is NULL",
+        "mask is NULL",
+        *(f"{asset}: kept 1, freed 1" for asset in assets),
+        "0 blocks left",
+    ]
+
+
 def test_each_c_folder_includes_only_those_before_it():
     sources = [path for layer in LAYERS for path in CSRC.glob(f"{layer}/*.[ch]")]
     upward = [
