@@ -2,7 +2,6 @@
 #include "play/graph_run.h"
 
 #include "host/events.h"
-#include "play/model.h"
 
 #include <math.h>
 
