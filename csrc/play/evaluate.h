@@ -10,8 +10,6 @@
 #include "solve/ik.h"
 #include "solve/posture.h"
 
-bool aki_workspace_reserve(const aki_play *play, aki_workspace *workspace);
-
 // `model` is a Model node with a skeleton.
 aki_posture aki_evaluate(const aki_play *play, aki_workspace *workspace, uint32_t model,
                          aki_local_pose *pose);

@@ -1,5 +1,6 @@
 #include "play/explain.h"
 
+#include "base/memory.h"
 #include "play/control.h"
 #include "play/evaluate.h"
 #include "play/model.h"

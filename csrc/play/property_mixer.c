@@ -10,8 +10,7 @@
 #include <string.h>
 
 enum {
-    TIERS = AK_PRIORITY_ACTION4 - AK_PRIORITY_CORE + 1,
-    WHOLE = -1,
+    WHOLE = -1
 };
 
 int aki_split_component(const char *name, char stem[AKI_LONGEST_STEM + 1]) {
@@ -133,8 +132,8 @@ typedef struct blend {
     uint32_t component;
     uint32_t layer; // only its tracks take part
     bool at_first_frames;
-    double weights[TIERS];
-    double sums[TIERS][4];
+    double weights[AKI_PRIORITIES];
+    double sums[AKI_PRIORITIES][4];
 } blend;
 
 static double dot(const double a[4], const double b[4]) {
@@ -193,7 +192,7 @@ static double mix_alone(const aki_play *play, aki_property_ref property, blend t
     each_channel(play, property, add_to_blend, &total);
     memset(value, 0, 4 * sizeof *value);
     double left = 1;
-    for (int tier = TIERS - 1; tier >= 0; tier--) {
+    for (int tier = AKI_PRIORITIES - 1; tier >= 0; tier--) {
         double wanted = total.weights[tier];
         accumulate(total.is_rotation, value, total.sums[tier], wanted > left ? left / wanted : 1);
         left = wanted > left ? 0 : left - wanted;

@@ -29,3 +29,8 @@ typedef struct aki_workspace {
     double *state;
     void *scratch;
 } aki_workspace;
+
+typedef struct aki_play aki_play;
+
+// Makes room for all that the world needs now.
+bool aki_workspace_reserve(const aki_play *play, aki_workspace *workspace);

@@ -44,10 +44,6 @@ size_t aki_local_pose_size(const ak_skeleton *skeleton) {
     return skeleton->block_count * sizeof(aki_local_pose);
 }
 
-enum {
-    TIERS = AK_PRIORITY_ACTION4 - AK_PRIORITY_CORE + 1
-};
-
 // The poses and the weights that mixing keeps in the scratch, each as long as the skeleton.
 enum {
     LAYER_POSE,
@@ -62,7 +58,7 @@ enum {
     SPARE_WEIGHTS,
     SPARE_SHARE,
     SHARES, // one for each priority
-    SCRATCH_WEIGHTS = SHARES + TIERS,
+    SCRATCH_WEIGHTS = SHARES + AKI_PRIORITIES,
 };
 
 // The hierarchy's 3x4 matrix for each slot and pose.
@@ -78,7 +74,7 @@ size_t aki_pose_scratch_size(const ak_skeleton *skeleton) {
 
 // Additive entries come last, and then the highest priority first.
 static int rank_of(const aki_entry *entry) {
-    return entry->priority - (entry->additive ? TIERS : 0);
+    return entry->priority - (entry->additive ? AKI_PRIORITIES : 0);
 }
 
 // Drops entries without weight and sorts, keeping the order of equals. Returns how many are left.

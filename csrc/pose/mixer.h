@@ -6,6 +6,10 @@
 
 #define AKI_POSE_BATCH 8
 
+enum {
+    AKI_PRIORITIES = AK_PRIORITY_ACTION4 - AK_PRIORITY_CORE + 1
+};
+
 typedef struct aki_entry {
     const ak_binding *binding;
     ak_time time;

@@ -72,7 +72,8 @@ static const aki_local_pose *sample(sampler *self, uint32_t time, uint32_t place
     if (self->moving != NULL && place < self->mixed) {
         self->kernels->set_timeline(self->binding, &self->cursors[time], pose);
     } else {
-        aki_entry entry = {self->binding, clamp_time(self, self->times[time]), 1, 0, false};
+        aki_entry entry = {
+            .binding = self->binding, .time = clamp_time(self, self->times[time]), .weight = 1};
         aki_mix(self->kernels, skeleton, &entry, 1, pose, self->scratch);
         self->mixed = place + 1;
     }

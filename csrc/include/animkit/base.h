@@ -3,8 +3,8 @@
 // Strings are UTF-8 and end in a zero byte; the library copies those that it keeps.
 //
 // A struct that starts with `size` may gain fields at its end in later releases. Fill it with its
-// init function, or have a call read into it, passing sizeof, and a program keeps working
-// with a newer library. Other structs never change, except ak_event, which only the library makes.
+// init function, or have a call read into it, passing sizeof, and a program keeps working with a
+// newer library. Other structs never change, except ak_event, which only the library makes.
 //
 // A call that lists things writes up to `capacity` of them and returns how many there are. Its
 // array may be NULL, to count them.
