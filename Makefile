@@ -8,7 +8,7 @@ PIP := $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 C_FILES := $(shell find $(wildcard csrc examples tests benchmarks) -name '*.[ch]')
 C_BUILD := $(filter csrc/%,$(C_FILES)) csrc/CMakeLists.txt $(wildcard csrc/cmake/*) setup.py
 
-.PHONY: demo build test sanitize races arm fuzz fuzz-akb coverage compare bench lint lint-python lint-c format clean
+.PHONY: demo build test sanitize races arm fuzz fuzz-akb coverage compare bench lint lint-python lint-web lint-c format clean
 .PHONY: dist check-dist promise
 
 demo: build
@@ -114,12 +114,19 @@ check-dist: dist
 promise: $(VENV)/.extra-test
 	PYTHONPATH=tests $(VENV)/bin/python -m release.promise $(ARGS)
 
-lint: lint-python lint-c
+lint: lint-python lint-web lint-c
 
 lint-python: $(VENV)/.extra-lint $(VENV)/.extra-test
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
+
+DENO := DENO_NO_UPDATE_CHECK=1 $(VENV)/bin/deno
+WEB := animkit/inspector/web
+
+lint-web: $(VENV)/.extra-lint
+	$(DENO) lint --quiet --rules-include=eqeqeq,no-eval $(WEB)
+	$(DENO) fmt --line-width=100 --check $(WEB)
 
 lint-c: $(VENV)/.extra-lint
 	@$(VENV)/bin/clang-format --dry-run --Werror $(C_FILES)
@@ -131,6 +138,7 @@ lint-c: $(VENV)/.extra-lint
 format: $(VENV)/.extra-lint
 	$(VENV)/bin/ruff check --quiet --fix-only .
 	$(VENV)/bin/ruff format --quiet .
+	$(DENO) fmt --line-width=100 --quiet $(WEB)
 	@$(VENV)/bin/clang-format -i $(C_FILES)
 
 clean:

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 import animkit as ak
+from animkit import inspector
 from animkit.cli import checking, contents, loading, output, report
 from animkit.formats.anim.folder import extract
 from animkit.formats.ids import BUILTIN, load_cached
@@ -98,6 +99,10 @@ def run(
         str | None,
         typer.Option(metavar="FILE", help="Draw weights, markers and IK to a .png, .svg or .pdf."),
     ] = None,
+    html: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Write the inspector, a page to step through."),
+    ] = None,
 ) -> None:
     """Run a scenario, check its expectations and show its timeline."""
     with _reporting() as shown:
@@ -105,6 +110,8 @@ def run(
             from animkit.viz.save import check_picture_path
 
             check_picture_path(plot)
+        if html is not None:
+            inspector.check_page_path(html)
         trace = ak.run(scenario, check=False)
         shown.update(event.value for event in trace.events if event.topic == "Warning")
         if as_json:
@@ -113,8 +120,11 @@ def run(
             output.write_lines(report.as_text(trace))
         if plot is not None:
             trace.plot(plot)
-        if plot is not None and not as_json:
-            output.write_lines([output.plain(f"Wrote {plot}")])
+        if html is not None:
+            trace.html(html)
+        if not as_json:
+            for path in filter(None, (plot, html)):
+                output.write_lines([output.plain(f"Wrote {path}")])
         if scenario is None and not as_json:
             output.write_lines([output.plain(""), output.plain(_NEXT_STEP, "dim")])
     if trace.failures:
@@ -135,13 +145,16 @@ def fuzz(
     jobs: Annotated[
         int, typer.Option(metavar="N", min=1, max=MAX_JOBS, help="Processes, each with a seed.")
     ] = 1,
+    html: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Also write the inspector of a failure.")
+    ] = None,
 ) -> None:
     """Search orderings of calls, and save the smallest failure as a scenario."""
     from animkit.cli import fuzzing  # only this command needs Hypothesis
 
     with _reporting():
         path = Path(out or f"{Path(scenario or BUILTIN).stem}-failure.toml")
-        found = fuzzing.fuzz(read_scenario(scenario), seed, examples, path, jobs)
+        found = fuzzing.fuzz(read_scenario(scenario), seed, examples, path, jobs, html)
     if found:
         raise typer.Exit(FAILED)
 

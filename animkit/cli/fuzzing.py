@@ -16,6 +16,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from animkit.cli.output import counted, plain, write_lines
 from animkit.errors import AnimKitError, ArgumentError
 from animkit.formats.files import check_writable, write_file
+from animkit.inspector import check_page_path, render_replay, save
 from animkit.scenario import Scenario, run
 from animkit.scenario.machine import machine_for
 from animkit.testing import KitMachine, search
@@ -39,9 +40,15 @@ class _Finding(NamedTuple):
     scenario: str
 
 
-def fuzz(scenario: Scenario, seed: int, examples: int, out: Path, jobs: int) -> bool:
+def fuzz(
+    scenario: Scenario, seed: int, examples: int, out: Path, jobs: int, html: str | None
+) -> bool:
     """Returns whether it found a failure."""
     check_writable(out)
+    if html is not None:
+        check_page_path(html)
+        if Path(html).resolve() == out.resolve():
+            raise ArgumentError(f"--out and --html both name {out}")
     source = Path(scenario.source.name)
     if out.exists() and source.exists() and out.samefile(source):
         raise ArgumentError(f"{out} is the scenario itself; give --out another name")
@@ -71,7 +78,7 @@ def fuzz(scenario: Scenario, seed: int, examples: int, out: Path, jobs: int) -> 
 
     findings = [finding for finding in results if finding]
     if findings:
-        _report(min(findings, key=lambda finding: len(finding.calls)), out)
+        _report(min(findings, key=lambda finding: len(finding.calls)), out, html)
     else:
         write_lines([plain(f"Passed: no failure in {counted(examples, 'example')}", "bold green")])
     return bool(findings)
@@ -86,15 +93,19 @@ def _scope(machine: type[KitMachine]) -> list[Any]:
     ]
 
 
-def _report(finding: _Finding, out: Path) -> None:
+def _report(finding: _Finding, out: Path, html: str | None) -> None:
     lines = [plain(f"Failed with seed {finding.seed}, after:", "bold red")]
     lines += [plain(f"  {call}") for call in finding.calls]
     write_lines([*lines, *map(plain, finding.error.splitlines()), plain("")])
     write_file(out, finding.scenario.encode())
-    if run(out, check=False).failures:
+    trace = run(out, check=False)
+    if trace.failures:
         write_lines([plain(f"Replay it with: animkit run {shlex.quote(str(out))}")])
     else:
         write_lines([plain(f"Wrote the calls to {out}. Only the search makes the failed check.")])
+    if html is not None:
+        save(render_replay(trace, out.name, finding.error), html)
+        write_lines([plain(f"Wrote {html}")])
 
 
 def _search(shard: _Shard, on_progress: OnProgress) -> _Finding | None:

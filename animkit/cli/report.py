@@ -9,10 +9,8 @@ from rich.text import Text
 
 from animkit._native import seconds
 from animkit.cli.output import can_show, columns, counted, plain
-from animkit.scenario.fields import spell
-from animkit.scenario.invariants import InvariantResult
-from animkit.scenario.results import CallResult, CheckResult, Entry, ScenarioTrace
-from animkit.trace import Event
+from animkit.scenario.results import ScenarioTrace
+from animkit.scenario.wording import describe
 from animkit.trace.graphs import GraphTrace
 from animkit.trace.properties import components
 
@@ -23,14 +21,14 @@ _NAME_LENGTH = 32
 _CHART_WIDTH = 60
 _BARS = " ▁▂▃▄▅▆▇█"
 _ASCII_BARS = " .:-=+*%#"
-_EVENT_WORDS = {
-    "Anim.Finished": "finished",
-    "Track.Stopped": "stopped",
-    "Track.Ended": "ended",
-    "Track.DidLoop": "looped",
-    "IK.Faded": "faded",
-    "IK.Released": "released",
-    "Tween.Finished": "tween finished",
+_STYLES = {
+    "FAIL": "bold red",
+    "ok": "green",
+    "call": "cyan",
+    "warning": "yellow",
+    "marker": "magenta",
+    "state": "magenta",
+    "event": "dim",
 }
 _DISABLED = "x"
 
@@ -182,7 +180,8 @@ def _timeline(trace: ScenarioTrace, curves: Curves) -> list[Text]:
     times = trace.times
     rows = [[Text(title, "dim") for title in ("time", "model", "", "", "weights")]]
     for entry in shown:
-        kind, style, text = _describe(entry)
+        kind, text = describe(entry)
+        style = _STYLES[kind]
         weights = ""
         if last_rows[entry.time, entry.model] is entry:
             weights = _weights_at(entry.time, times, curves.get(entry.model or "", []))
@@ -204,28 +203,6 @@ def _timeline(trace: ScenarioTrace, curves: Curves) -> list[Text]:
     if len(shown) < len(entries):
         lines.append(Text(f"  {len(entries) - len(shown):,} more; --json lists them all", "dim"))
     return lines
-
-
-def _describe(entry: Entry) -> tuple[str, str, str]:
-    """A row's kind, style and text."""
-    if isinstance(entry, InvariantResult) or not (isinstance(entry, Event) or entry.passed):
-        return "FAIL", "bold red", str(entry)
-    if isinstance(entry, CheckResult):
-        return "ok", "green", str(entry)
-    if isinstance(entry, CallResult):
-        cause = entry.call.on and entry.call.on.get("marker", entry.call.on["event"])
-        return "call", "cyan", f"{entry} (on {cause})" if cause else str(entry)
-    if entry.topic == "Warning":
-        return "warning", "yellow", str(entry.value)
-    if entry.topic == "Anim.Marker":
-        value = f" {spell(entry.value)}" if entry.value else ""
-        return "marker", "magenta", f"{entry.track} {entry.name}{value}"
-    if entry.topic == "Anim.StateChanged":
-        return "state", "magenta", f"{entry.track} {entry.name} -> {entry.value}"
-    if entry.topic == "Anim.Finished" and entry.value:
-        return "event", "dim", f"{entry.track}.{entry.value} finished"
-    subject = ".".join(filter(None, (entry.child, entry.track or entry.name)))
-    return "event", "dim", f"{subject} {_EVENT_WORDS.get(entry.topic, entry.topic)}"
 
 
 def _weights_at(time: float, times: Any, curves: list[_Curve]) -> str:

@@ -13,10 +13,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from animkit import inspector
 from animkit.errors import AnimKitError, StateError
 from animkit.formats.files import StrPath, write_file
 from animkit.formats.origins import ORIGINS
 from animkit.printable import printable
+from animkit.scenario import run
 
 if TYPE_CHECKING:
     from animkit.testing.machine import KitMachine
@@ -54,6 +56,15 @@ class Failure:
         """Writes the kit calls as a scenario, or raises StateError if one cannot say them."""
         write_file(path, self._scenario(Path(path).parent).encode())
         return Path(path)
+
+    def html(self, path: StrPath | None = None) -> str:
+        """The inspector of that scenario, open at the failure. With a path it is also saved."""
+        with tempfile.TemporaryDirectory() as folder:
+            trace = run(self.save(Path(folder, "failure.toml")), check=False)
+        page = inspector.render_replay(trace, self.machine, _headline(self.error))
+        if path is not None:
+            inspector.save(page, path)
+        return page
 
     def __str__(self) -> str:
         return f"{_headline(self.error)}\n{self._steps()}"

@@ -122,16 +122,15 @@ class PoseCurves:
         return result
 
     def shares(
-        self, models: Collection[int], skeleton: Skeleton, joint: int, part: int
+        self, models: Collection[int], skeleton: Skeleton, joint: int | slice, part: int
     ) -> dict[tuple[str, str], NDArray[np.float64]]:
         poses = self._of(models, skeleton)
-        blank = np.full(len(self.samples), np.nan)
+        blank = np.full((len(self.samples), len(skeleton)), np.nan)[:, joint]
         blank[list(poses)] = 0
         curves: dict[tuple[str, str], NDArray[np.float64]] = {}
         for index, pose in poses.items():
-            weights = pose.weights[:, joint, part].tolist()
-            for who, weight in zip(pose.contributors, weights, strict=True):
-                if weight:
+            for who, weight in zip(pose.contributors, pose.weights[:, joint, part], strict=True):
+                if np.count_nonzero(weight):
                     if (key := (who.kind, who.name)) not in curves:
                         curves[key] = blank.copy()
                     curves[key][index] += weight

@@ -13,6 +13,7 @@ from animkit._arrays import pointer
 from animkit._native import decode, ffi, lib, seconds
 from animkit.errors import ArgumentError, StateError, UnknownNameError, did_you_mean
 from animkit.explain import PARTS
+from animkit.formats.files import StrPath
 from animkit.graph_track import GraphTrack
 from animkit.ik import Handle
 from animkit.nodes import Model, Node
@@ -268,6 +269,20 @@ class Trace(TracePictures):
     def _handle_curve(self, model: str | Model, name: str, field: str) -> NDArray[Any]:
         _require("IK handle", name, self._handle_names, self._handles)
         return self._handles.curve(model, self._models(model), name, _NO_HANDLE)[field].copy()
+
+    def html(self, path: StrPath | None = None) -> str:
+        """The inspector, as one page that needs no other file. With a path it is also saved."""
+        from animkit import inspector
+
+        page = inspector.render(self)
+        if path is not None:
+            inspector.save(page, path)
+        return page
+
+    def _repr_html_(self) -> str:
+        from animkit import inspector
+
+        return inspector.in_frame(self.html())
 
     def _models(self, model: str | Model) -> list[int]:
         if isinstance(model, Model):

@@ -1,0 +1,60 @@
+"""The lines of the page's log: calls, events, checks and failures."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from animkit.inspector.curves import Json
+from animkit.printable import printable
+from animkit.scenario.invariants import InvariantResult
+from animkit.scenario.results import CheckResult, Entry, ScenarioTrace
+from animkit.scenario.wording import describe
+from animkit.trace import Event, Trace
+from animkit.trace.calls import Failure
+
+_TEXT_LENGTH = 600
+
+
+def entries_of(trace: Trace, more_failures: Sequence[Failure]) -> list[Json]:
+    """In order of time."""
+    if isinstance(trace, ScenarioTrace):
+        entries = list(map(_described, trace.timeline))
+    else:
+        entries = [_entry(call.time, "call", call.model, call.text) for call in trace.calls]
+        entries += map(_described, trace.events)
+    entries += [_entry(f.time, "fail", f.model, f.message) for f in more_failures]
+    return sorted(entries, key=lambda entry: entry["time"])
+
+
+def within(entries: list[Json], size: int) -> list[Json]:
+    """Those that fit in that many bytes: failures first, then what is nearest to the first."""
+    start = next((entry["time"] for entry in entries if entry["kind"] == "fail"), 0)
+
+    def rank(index: int) -> tuple[bool, float]:
+        return entries[index]["kind"] != "fail", abs(entries[index]["time"] - start)
+
+    def fitting(room: int) -> Iterator[int]:
+        for index in sorted(range(len(entries)), key=rank):
+            room -= len(json.dumps(entries[index]))
+            if room < 0:
+                return
+            yield index
+
+    return [entries[index] for index in sorted(fitting(size))]
+
+
+def _described(entry: Entry) -> Json:
+    kind, text = describe(entry)
+    made = _entry(entry.time, kind.lower(), entry.model, text)
+    joint = None
+    if isinstance(entry, InvariantResult):
+        joint = entry.error.joint
+    elif isinstance(entry, CheckResult):
+        joint = entry.expectation.subject.get("joint")
+    elif isinstance(entry, Event) and kind == "marker":
+        made["label"] = printable(entry.name or "", _TEXT_LENGTH)
+    return made if joint is None else made | {"joint": printable(joint)}
+
+
+def _entry(time: float, kind: str, model: str | None, text: str) -> Json:
+    model = model and printable(model)
+    return {"time": time, "kind": kind, "model": model, "text": printable(text, _TEXT_LENGTH)}

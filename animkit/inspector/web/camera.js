@@ -1,0 +1,54 @@
+// A camera that orbits a point, with Y up.
+
+import { clamp } from "./numbers.js";
+
+const FOCAL_LENGTH = 2.4; // in heights of the picture
+const DISTANCE = 3.2; // in sizes of the model
+
+export const plus = (point, direction, scale = 1) => point.map((v, i) => v + direction[i] * scale);
+const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+
+export class Camera {
+  constructor() {
+    this.reset();
+  }
+
+  reset() {
+    Object.assign(this, { yaw: 2.2, pitch: 0.25, closeness: 1, shift: [0, 0] });
+  }
+
+  orbit(yaw, pitch) {
+    this.yaw += yaw;
+    this.pitch = clamp(this.pitch + pitch, -1.55, 1.55);
+  }
+
+  zoom(factor) {
+    this.closeness = clamp(this.closeness * factor, 0.02, 40);
+  }
+
+  pan(x, y) {
+    this.shift = plus(this.shift, [x, y]);
+  }
+
+  /** A function from a point to its pixel and depth. It gives null for one behind or missing. */
+  projection(centre, size, width, height) {
+    const { sin, cos } = Math;
+    const { yaw, pitch } = this;
+    const right = [cos(yaw), 0, -sin(yaw)];
+    const up = [-sin(yaw) * sin(pitch), cos(pitch), -cos(yaw) * sin(pitch)];
+    const back = [sin(yaw) * cos(pitch), sin(pitch), cos(yaw) * cos(pitch)];
+    // Close up it magnifies, so that it never enters the model.
+    const distance = size * DISTANCE / Math.min(this.closeness, 1);
+    const focal = FOCAL_LENGTH * Math.min(width, height) * Math.max(this.closeness, 1);
+    return (point) => {
+      const offset = plus(point, centre, -1);
+      const depth = distance - dot(offset, back);
+      if (!(depth > distance / 20)) return null;
+      return {
+        x: width / 2 + this.shift[0] + dot(offset, right) * focal / depth,
+        y: height / 2 + this.shift[1] - dot(offset, up) * focal / depth,
+        depth,
+      };
+    };
+  }
+}
