@@ -12,6 +12,7 @@ MAX_ROWS = 500  # of a table
 
 _OPEN_ROWS = 25  # a longer table starts folded
 _CELL_LENGTH = 200
+_CELL_STYLE = "white-space:pre-wrap;overflow-wrap:break-word;max-width:24em;padding:0.15em 0.6em"
 _SKETCH_PIXELS = 220
 _SKETCH_VIEW = (35, 10)
 
@@ -22,7 +23,8 @@ def as_html(outline: Outline) -> str:
         parts.insert(0, _sketch(outline.skeleton))
     row = "display:flex;flex-wrap:wrap;gap:0.5em 2em;align-items:flex-start"
     return (
-        f"<div><p><b>{_text(outline.title)}</b>: {_text(outline.summary)}</p>"
+        '<div><p style="overflow-wrap:anywhere">'
+        f"<b>{_text(outline.title)}</b>: {_text(outline.summary)}</p>"
         f'<div style="{row}">{"".join(parts)}</div></div>'
     )
 
@@ -36,7 +38,7 @@ def _table(table: Table) -> str:
     def line(tag: str, cells: tuple[str, ...]) -> str:
         shown = (
             f'<{tag} style="text-align:{"right" if index in table.right else "left"};'
-            f'white-space:pre-wrap;padding:0.15em 0.6em">{_text(cell)}</{tag}>'
+            f'{_CELL_STYLE}">{_text(cell)}</{tag}>'
             for index, cell in enumerate(cells)
         )
         return f"<tr>{''.join(shown)}</tr>"

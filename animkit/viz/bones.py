@@ -1,5 +1,6 @@
 """Which bones a skeleton is drawn with. It needs no Matplotlib."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ from animkit.sampling import sample
 from animkit.skeleton import Skeleton
 
 _NEAR = 0.02  # of the skeleton's size
+_SMALLEST_BODY = 10  # joints
+_CONTROL = re.compile(r"IK|(?i:(?<![a-z])ik|ctrl|control|pole|target)")
 
 
 class Bones:
@@ -19,8 +22,8 @@ class Bones:
         self.rest = positions(sample(Clip("Rest", {}), skeleton, 0))[0]
         self.size = float(np.ptp(self.rest, axis=0).max()) or 1.0
         parents = skeleton.parents
-        self.in_body = _body(parents, self.rest, _NEAR * self.size)
-        """For each joint: False for a root on the floor, and for the control bones off it."""
+        self.in_body = _body(skeleton, self.rest, _NEAR * self.size)
+        """For each joint: False for a root on the floor, and for the controls that hang off it."""
         children = np.flatnonzero((parents >= 0) & self.in_body[parents])
         self.ends = np.column_stack([parents[children], children])
         self.root = int(np.argmin(parents))
@@ -33,15 +36,15 @@ def positions(poses: NDArray[Any]) -> NDArray[np.float64]:
     return poses[..., :3, 3].astype(np.float64)
 
 
-def _body(parents: NDArray[np.int32], rest: NDArray[np.float64], near: float) -> NDArray[np.bool_]:
-    """The branch off a root on the floor that has most of the joints, or else all of them."""
+def _body(skeleton: Skeleton, rest: NDArray[np.float64], near: float) -> NDArray[np.bool_]:
+    """The one branch that is left beside a rig's roots and controls, or else every joint."""
+    parents = skeleton.parents
     on_floor = (abs(rest) < near).all(axis=1) & (rest[:, 1].min() > -near)
     branches = np.arange(len(parents))  # each climbs to just below the floor, or to a root
-    while True:
-        above = parents[branches]
-        climbing = (above >= 0) & ~on_floor[above]
-        if not climbing.any():
-            break
-        branches[climbing] = above[climbing]
-    largest: NDArray[np.bool_] = branches == np.bincount(branches).argmax()
-    return largest if largest.sum() > max(len(parents) / 2, 4) else np.ones(len(parents), bool)
+    while (climbing := (parents[branches] >= 0) & ~on_floor[parents[branches]]).any():
+        branches[climbing] = parents[branches[climbing]]
+    sizes = np.bincount(branches)
+    bodies = [top for top in np.flatnonzero(sizes > 1) if not _CONTROL.search(skeleton.names[top])]
+    if len(bodies) == 1 and sizes[bodies[0]] >= _SMALLEST_BODY:
+        return np.isin(branches, bodies)
+    return np.ones(len(parents), bool)

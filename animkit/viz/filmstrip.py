@@ -16,7 +16,8 @@ from animkit.viz.style import WIDTH_INCHES, add_title, drawing
 
 MAX_FRAMES = 64
 
-_TALLEST_INCHES = 3
+_SHORT_NAME = 12  # characters that fit under a narrow frame
+_TALLEST_INCHES = 2.4
 _TITLE_INCHES = 0.4
 _GAP_INCHES = 0.1
 
@@ -31,7 +32,8 @@ def plot_filmstrip(
         )
     times = np.unique(motion.nearest(np.linspace(motion.start, motion.end, frames)))
     shot = Shot(motion, times, view)
-    rows = math.ceil(len(times) / (8 if shot.aspect > 1 else 4))
+    longest = max((len(name) for caption in shot.captions for name, _ in caption), default=0)
+    rows = math.ceil(len(times) / (8 if shot.aspect > 1 and longest <= _SHORT_NAME else 4))
     columns = math.ceil(len(times) / rows)
     width = WIDTH_INCHES / columns
     tall = min(width * shot.aspect, _TALLEST_INCHES)

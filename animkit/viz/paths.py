@@ -43,6 +43,7 @@ def plot_paths(
             axes.tick_params(labelbottom=letter == "z")
             rows.append(axes)
         rows[-1].set_xlabel("time (s)")
+        figure.align_ylabels(rows)
         beside = figure.add_subplot(grid[:, 1])  # so that a long legend stretches no row
         beside.set_axis_off()
         add_legend(beside, rows[0].lines, [motion.skeleton.names[joint] for joint in chosen])

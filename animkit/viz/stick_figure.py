@@ -14,7 +14,6 @@ CAPTION_SIZE = 9
 CAPTION_LINE_INCHES = 0.16
 
 _MOST_CAPTIONED_TRACKS = 3
-_FAINT = 0.2  # the opacity of joints that are no part of the body
 _FLOOR_LINES = 3  # each way
 
 
@@ -25,7 +24,7 @@ class StickFigure:
         self._bones = bones
         tints = {0: ink(), 1: colour(0), -1: colour(1)}
         colours = np.array([ink(0.3) if grey else tints[side] for side in bones.sides])
-        colours[~bones.in_body] = ink(_FAINT)
+        colours[~bones.in_body] = ink(0)
         self._lines = LineCollection([], colors=colours[bones.ends[:, 1]], lw=2, capstyle="round")
         axes.add_collection(self._lines, autolim=False)
         nowhere = np.zeros(len(colours))
