@@ -1,6 +1,8 @@
 import functools
 import io
 import itertools
+import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import matplotlib.style
@@ -182,7 +184,12 @@ def test_control_joints_are_no_part_of_the_body(data):
         name for name, kept in zip(knight.names, Bones(knight).in_body, strict=True) if not kept
     }
     assert outside == {"Rig", "root"} | {n for n in knight.names if "IK" in n or "control" in n}
-    assert Bones(ak.builtin().skeleton).in_body.all()
+
+
+def test_legs_that_hang_off_the_root_beside_a_larger_torso_are_drawn():
+    names = ["Root", "Leg", "Foot", *(f"Spine{n}" for n in range(12))]
+    skeleton = ak.Skeleton(names, [-1, 0, 1, 0, *range(3, 14)], [(0, 0, 0)] + [(0, 1, 0)] * 14)
+    assert Bones(skeleton).in_body.all()
 
 
 @pytest.mark.parametrize(
@@ -202,3 +209,10 @@ def test_control_joints_are_no_part_of_the_body(data):
 def test_a_mistake_is_named(kind, options, message):
     with pytest.raises(ak.AnimKitError, match=message):
         draw(kind, **options)
+
+
+def test_the_manuals_sample_saves_its_pictures(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs/pictures.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
+    assert len(list(tmp_path.iterdir())) == 5
