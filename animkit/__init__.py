@@ -56,7 +56,7 @@ from animkit.solvers import ChainSolution, IkSolution, solve_chain, solve_ik, to
 from animkit.spline import Spline
 from animkit.sprites.sheet import Quad, SpriteSheet
 from animkit.sprites.sprite import Sprite
-from animkit.trace import Event, Trace
+from animkit.trace import Difference, Event, Trace
 from animkit.track import PlayedClip, Track
 from animkit.tween import Tween
 from animkit.world import Snapshot, World
@@ -79,6 +79,7 @@ __all__ = [
     "Connection",
     "Crowd",
     "DestroyedError",
+    "Difference",
     "Event",
     "ExpectationError",
     "Finding",

@@ -1,6 +1,7 @@
 """A journaled call, spelled as Python."""
 
 import json
+from typing import Any
 
 from animkit._native import seconds
 from animkit.ik import Handle
@@ -20,11 +21,19 @@ def spell_call(call: Call) -> str:
     target = f"{_variable(call.subject)}.{call.method}"
     if isinstance(getattr(type(call.subject), call.method, None), property):
         return f"{target} = {_literal(*call.arguments.values())}"
-    arguments = (
-        _literal(value) if name in _UNNAMED_ARGUMENTS else f"{name}={_literal(value)}"
-        for name, value in call.arguments.items()
-    )
+    arguments, is_named = [], False
+    for name, value in _given(call).items():
+        is_named |= name not in _UNNAMED_ARGUMENTS or (call.method, name) == ("register", "id")
+        arguments.append(f"{name}={_literal(value)}" if is_named else _literal(value))
     return f"{target}({', '.join(arguments)})"
+
+
+def _given(call: Call) -> dict[str, Any]:
+    """The journal sees ``kit.register`` as a bank of one entry."""
+    if call.method == "register" and len(call.arguments["entries"]) == 1:
+        ((name, config, fields),) = call.arguments["entries"]
+        return {"name": name, **({} if config is None else {"config": config}), **fields}
+    return call.arguments
 
 
 def _variable(subject: object) -> str:

@@ -13,6 +13,7 @@ import animkit as ak
 from animkit import inspector
 from animkit.cli import checking, contents, loading, output, report
 from animkit.formats.anim.folder import extract
+from animkit.formats.files import check_writable
 from animkit.formats.ids import BUILTIN, load_cached
 from animkit.formats.saver import writer_for
 from animkit.scenario import read_scenario
@@ -103,6 +104,12 @@ def run(
         str | None,
         typer.Option(metavar="FILE", help="Write the inspector, a page to step through."),
     ] = None,
+    csv: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write each curve as a column.")
+    ] = None,
+    npz: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write curves, events and poses for NumPy.")
+    ] = None,
 ) -> None:
     """Run a scenario, check its expectations and show its timeline."""
     with _reporting() as shown:
@@ -112,18 +119,20 @@ def run(
             check_picture_path(plot)
         if html is not None:
             inspector.check_page_path(html)
+        for path in (csv, npz):
+            if path is not None:
+                check_writable(path)
         trace = ak.run(scenario, check=False)
         shown.update(event.value for event in trace.events if event.topic == "Warning")
         if as_json:
             output.write_json(report.as_json(trace))
         else:
             output.write_lines(report.as_text(trace))
-        if plot is not None:
-            trace.plot(plot)
-        if html is not None:
-            trace.html(html)
-        if not as_json:
-            for path in filter(None, (plot, html)):
+        files = (plot, trace.plot), (html, trace.html), (csv, trace.to_csv), (npz, trace.to_npz)
+        for path, write in files:
+            if path is not None:
+                write(path)
+            if path is not None and not as_json:
                 output.write_lines([output.plain(f"Wrote {path}")])
         if scenario is None and not as_json:
             output.write_lines([output.plain(""), output.plain(_NEXT_STEP, "dim")])

@@ -62,6 +62,7 @@ def as_json(trace: ScenarioTrace) -> dict[str, Any]:
         {
             "time": result.time,
             "line": line(result.call.where),
+            "model": result.model,
             "call": result.call.name,
             "arguments": {key: _finite(value) for key, value in result.call.arguments.items()},
             "queued": result.queued,

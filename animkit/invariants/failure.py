@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from animkit._native import seconds
 from animkit.call_text import spell_call
 from animkit.journal import Call
+from animkit.nodes import Node
 
 
 class Cause(NamedTuple):
@@ -28,6 +29,7 @@ class InvariantError(AssertionError):
     track: str | None = None
     call: str | None = None
     call_time: float | None = None
+    _model_id = 0  # by which a trace tells namesakes apart
 
     @property
     def explanation(self) -> str:
@@ -42,11 +44,19 @@ class InvariantError(AssertionError):
 
 
 def broken(
-    invariant: str, flicks: int, problem: str, cause: Cause | None, **where: str | None
+    invariant: str,
+    flicks: int,
+    problem: str,
+    cause: Cause | None,
+    model: Node | None = None,
+    joint: str | None = None,
+    track: str | None = None,
 ) -> InvariantError:
     call, call_time = cause or (None, None)
-    model, joint, track = (where.get(key) for key in ("model", "joint", "track"))
-    return InvariantError(invariant, seconds(flicks), problem, model, joint, track, call, call_time)
+    name = None if model is None else model.name
+    error = InvariantError(invariant, seconds(flicks), problem, name, joint, track, call, call_time)
+    error._model_id = 0 if model is None else model._bits
+    return error
 
 
 def cause_of(call: Call) -> Cause:

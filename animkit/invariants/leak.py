@@ -134,5 +134,4 @@ def _leak(
         f"{model.name}'s {joint} shows {100 * rest:.3g}% of the bind pose "
         f'through the group "{group[1]}"' + (f', as "{track}" loses weight' if track else "")
     )
-    where = {"model": model.name, "joint": joint, "track": track}
-    return broken("no_bind_pose_leak", time, problem, cause, **where)
+    return broken("no_bind_pose_leak", time, problem, cause, model, joint, track)

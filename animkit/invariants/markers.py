@@ -62,9 +62,9 @@ class Markers:
             how = "reaches one handler twice, because on_marker connected it again"
         else:
             return
-        model = loaded.model.name
-        problem = f'the marker "{marker[0]}" of {model}\'s "{loaded.name}" {how}'
-        yield broken("markers_once", event.time, problem, lap.cause, model=model, track=loaded.name)
+        model = loaded.model
+        problem = f'the marker "{marker[0]}" of {model.name}\'s "{loaded.name}" {how}'
+        yield broken("markers_once", event.time, problem, lap.cause, model, track=loaded.name)
 
 
 def _copies(loaded: Loaded, marker: tuple[str, str]) -> int:

@@ -127,8 +127,7 @@ class Pops:
             how += _IN_A_CUT if is_cut else ""
             cause = jump or cause_of(call)
         problem = f"{model.name}'s {joint} {how}"
-        where = {"model": model.name, "joint": joint, "track": track}
-        yield broken("max_joint_speed", after.time, problem, cause, **where)
+        yield broken("max_joint_speed", after.time, problem, cause, model, joint, track)
 
     def _entrance(self, state: TrackState, change: Change) -> Entrance | None:
         track, graph, old = state.loaded.track, state.loaded.motion, state.graph

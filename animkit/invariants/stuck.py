@@ -1,7 +1,7 @@
 """Fades and tweens that never arrive, and queues that never run."""
 
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -91,8 +91,7 @@ class Stuck:
                 what = "release" if journey.goal is None else f"fade to {journey.goal:g}"
                 model = who.model.name
                 problem = f'the {what} of {model}\'s "{who.name}" {delay}'
-                where = {"model": model, "track": who.name}
-                yield broken("nothing_stuck", after.time, problem, cause, **where)
+                yield broken("nothing_stuck", after.time, problem, cause, who.model, track=who.name)
 
     def check_tweens(self, change: Change, cause: Cause) -> Iterator[InvariantError]:
         """A tween that is merely running ends by itself or with its node, so it is never stuck."""
@@ -110,19 +109,19 @@ class Stuck:
             journey = run.journey.again(now)
         if delay := journey.delay(now, self.patience):
             problem = f'the tween of {node.name}\'s "{name}" {delay}'
-            yield broken("nothing_stuck", now, problem, cause, model=node.name)
+            yield broken("nothing_stuck", now, problem, cause, node)
         else:
             self.tweens[node, name] = Tweening(call.result, target, journey)
 
     def check_remains(
         self, world: "World", time: int, cause: Cause | None
     ) -> Iterator[InvariantError]:
-        found: dict[str, dict[str, str]] = {f"{what} is left": {} for what in leftovers(world)}
+        found: dict[str, dict[str, Any]] = {f"{what} is left": {} for what in leftovers(world)}
         for rig in all_rigs(world):
             if rig.queued and rig.model.in_workspace and rig.animator is not None:
                 model, track = rig.model.name, rig.queued[0].name
                 problem = f'{model}\'s "{track}" is still queued, though it could load'
-                found[problem] = {"model": model, "track": track}
+                found[problem] = {"model": rig.model, "track": track}
         for problem, where in found.items():
             if problem not in self.reported:
                 yield broken("nothing_stuck", time, problem, cause, **where)

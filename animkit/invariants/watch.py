@@ -218,4 +218,4 @@ def _not_finite(
             assert model.skeleton is not None
             joint = model.skeleton.names[np.isfinite(pose).all(axis=(1, 2)).argmin()]
             problem = f"{model.name}'s {joint} has a transform that is not finite"
-            yield broken("finite_poses", after.time, problem, cause, model=model.name, joint=joint)
+            yield broken("finite_poses", after.time, problem, cause, model, joint)

@@ -206,7 +206,7 @@ def _is_recent(time: float, subject: Values) -> bool:
 
 
 def _count_events(stage: Stage, topic: str, subject: Values) -> int:
-    wanted = {**subject, "event": topic}
+    wanted = stage.event_filter({**subject, "event": topic})
     events = stage.trace.events
     return sum(matches(event, wanted) and _is_recent(event.time, subject) for event in events)
 
@@ -223,7 +223,7 @@ def _claim_errors(stage: Stage, text: str, subject: Values) -> int:
         result
         for result in stage.trace.calls
         if result.raised(text)
-        and subject.get("model", result.model) == result.model
+        and subject.get("model") in (None, result.call.arguments.get("model"))
         and _is_recent(result.time, subject)
     ]
     for result in claimed:

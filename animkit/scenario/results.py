@@ -22,10 +22,7 @@ class CallResult:
     queued: bool = False  # it waits for the Workspace or for an Animator
     error: AnimKitError | None = None
     error_expected: bool = False
-
-    @property
-    def model(self) -> str | None:
-        return self.call.arguments.get("model")
+    model: str | None = None  # as the trace labels it
 
     @property
     def passed(self) -> bool:
@@ -67,10 +64,7 @@ class CheckResult:
     actual: Any  # None when there was nothing to look at, which `reason` explains
     passed: bool
     reason: str = ""
-
-    @property
-    def model(self) -> str | None:
-        return self.expectation.subject.get("model")
+    model: str | None = None  # as the trace labels it
 
     def __str__(self) -> str:
         if self.passed:

@@ -1,5 +1,6 @@
 """Runs a scenario."""
 
+import dataclasses
 from collections import defaultdict
 from typing import TypeVar
 
@@ -91,7 +92,8 @@ class _Runner:
             self._stop_if_endless()
             for expectation in expectations.get(time, ()):
                 result = CHECKS[expectation.name].evaluate(self._stage, expectation)
-                self._trace.timeline.append(result)
+                model = self._stage.label(expectation.subject)
+                self._trace.timeline.append(dataclasses.replace(result, model=model))
         self._trace.stop()
         return self._trace
 
@@ -108,9 +110,14 @@ class _Runner:
             result.queued = CALLS[call.name].make(self._stage, call.arguments) is QUEUED
         except AnimKitError as error:
             result.error = error.with_traceback(None)
+        result.model = self._stage.label(call.arguments)
 
     def _react(self, event: Event) -> None:
-        due = [call for call in self._armed if call.on and matches(event, call.on)]
+        due = [
+            call
+            for call in self._armed
+            if call.on and matches(event, self._stage.event_filter(call.on))
+        ]
         for call in due:
             self._reactions += 1
             if self._reactions > MAX_REACTIONS_PER_STEP:
@@ -123,7 +130,11 @@ class _Runner:
     def _note_broken_invariants(self) -> None:
         if self._watch:
             self._watch._judge_present()
-            self._trace.timeline += map(InvariantResult, self._watch.failures)
+            for error in self._watch.failures:
+                label = self._trace._labels.models.get(error._model_id, error.model)
+                self._trace.timeline.append(
+                    InvariantResult(dataclasses.replace(error, model=label))
+                )
             self._watch.failures.clear()
 
     def _stop_if_endless(self) -> None:

@@ -107,6 +107,17 @@ class Stage:
             raise StateError(f"{names['model']} has not been {made} yet")
         return self.models[names["model"]]
 
+    def label(self, names: Values) -> str | None:
+        """What the trace calls the model, if they name one."""
+        key = names.get("model")
+        if key in self.models:
+            return self.trace._label(self.models[key])
+        return self._scenario.models.get(key, {}).get("name", key) if key else None
+
+    def event_filter(self, wanted: Values) -> Values:
+        """A filter on events, which know a model by its label and not by its key."""
+        return {**wanted, "model": self.label(wanted)} if "model" in wanted else wanted
+
     def part(self, names: Values) -> Node:
         if names["part"] not in self.parts:
             raise StateError(f"{names['part']} has not been created yet")

@@ -14,6 +14,8 @@ from animkit.nodes import Model
 from animkit.printable import printable
 from animkit.skeleton import Skeleton
 from animkit.trace import Event, Trace
+from animkit.trace.compare import differs
+from animkit.trace.events import describe_event
 
 __tracebackhide__ = True  # pytest then points at the test's own line
 
@@ -111,7 +113,7 @@ def assert_curve(
         raise AssertionError(f"{name} has {len(at)} samples, but {wanted.size} were expected")
     wanted = np.broadcast_to(wanted, at.shape)
 
-    wrong = np.flatnonzero(~np.isclose(actual, wanted, rtol=0, atol=tolerance, equal_nan=True))
+    wrong = np.flatnonzero(differs(actual, wanted, tolerance))
     if len(wrong):
         rows = [f"at {at[i]:.6g} s it is {actual[i]:.7g}, not {wanted[i]:.7g}" for i in wrong]
         headline = f"{name} is off by more than {tolerance:g} at {len(wrong)} of {len(at)} samples"
@@ -168,12 +170,6 @@ def assert_events(
     if not passed:
         first = next(index for index, row in enumerate(rows) if not row.startswith("ok"))
         raise AssertionError(_report(f"the {topic} events differ", rows[max(first - 3, 0) :], 15))
-
-
-def describe_event(event: Event) -> str:
-    words = [event.topic, event.model, event.child, event.track, event.name]
-    words.append(event.value and repr(event.value))
-    return printable(f"{event.time:.6g} s {' '.join(word for word in words if word)}", 200)
 
 
 def _describe_wanted(time: float | None, name: str) -> str:

@@ -12,17 +12,28 @@ from animkit.errors import ArgumentError, FormatError
 from animkit.formats.files import StrPath, write_file
 from animkit.formats.text import read_text
 from animkit.printable import printable
-from animkit.testing.assertions import assert_curve, describe_event
+from animkit.testing.assertions import assert_curve
 from animkit.trace import Event, Trace
-from animkit.trace.properties import components
+from animkit.trace.compare import comparable_events, event_difference
+from animkit.trace.table import Column, table_of
 
 __tracebackhide__ = True
 
-FORMAT = 2  # 1 has no properties, graphs or layers
+FORMAT = 2
+
+_KINDS = {1: {"weight", "ik_weight", "ik_enabled", "ik_error"}}  # of curve, by format
+_KINDS[2] = _KINDS[1] | {
+    "property",
+    "joint_property",
+    "layer_weight",
+    "graph_time",
+    "state_weight",
+    "parameter",
+}
 
 _UPDATE = "run pytest with --animkit-update, or pass update=True"
 
-Curves = dict[tuple[str, ...], list[float]]  # by kind, model and name
+Curves = dict[Column, list[float]]
 
 
 def assert_golden(
@@ -40,7 +51,8 @@ def assert_golden(
         raise AssertionError(f"there is no golden trace {path}; to write it, {_UPDATE}")
     version, times, curves, events = _read(path)
     try:
-        _compare_events(_events_of(trace), events, tolerance)
+        if found := event_difference(comparable_events(trace), events, tolerance):
+            raise AssertionError(found.text)
         assert_curve(trace.times, trace.times, times, tolerance=tolerance, name="the time axis")
         _compare_curves(trace, _curves_of(trace, version), curves, tolerance)
     except AssertionError as difference:
@@ -50,59 +62,13 @@ def assert_golden(
 
 
 def _curves_of(trace: Trace, version: int = FORMAT) -> Curves:
-    kinds = {
-        "weight": (trace.weight, trace.tracks),
-        "ik_weight": (trace.ik_weight, trace.handles),
-        "ik_enabled": (trace.ik_enabled, trace.handles),
-        "ik_error": (trace.ik_error, trace.handles),
-    }
-    curves: Curves = {
-        (kind, *subject): read(*subject).tolist()
-        for kind, (read, subjects) in kinds.items()
-        for subject in subjects
-    }
-    for key in trace.properties if version >= 2 else ():
-        kind = "property" if key.joint is None else "joint_property"
-        for name, curve in components(key, trace.property(*key)).items():
-            curves[kind, key.model, name] = curve.tolist()
-    return curves | _graph_curves(trace) if version >= 2 else curves
-
-
-def _graph_curves(trace: Trace) -> Curves:
-    """Which state is current is in the events."""
-    curves = {("layer_weight", *layer): trace.layer_weight(*layer) for layer in trace.layers}
-    for model, track in trace.graphs:
-        run = trace.graph(model, track)
-        curves["graph_time", model, track] = run.time
-        for state in run.shown_states:
-            curves["state_weight", model, f"{track}.{state}"] = run.state_weight(state)
-        for name in (*run.graph.params, *run.graph.triggers):
-            curves["parameter", model, f"{track}.{name}"] = run.parameter(name)
-    return {key: curve.tolist() for key, curve in curves.items()}
-
-
-def _events_of(trace: Trace) -> list[Event]:
-    """A warning's words may improve between releases, so only that it happened is kept."""
-    return [
-        dataclasses.replace(event, value=None) if event.topic == "Warning" else event
-        for event in trace.events
-    ]
-
-
-def _compare_events(actual: list[Event], golden: list[Event], tolerance: float) -> None:
-    for ours, theirs in zip(actual, golden, strict=False):
-        on_time = abs(ours.time - theirs.time) <= tolerance
-        if not on_time or dataclasses.replace(ours, time=theirs.time) != theirs:
-            raise AssertionError(f"got {describe_event(ours)} in place of {describe_event(theirs)}")
-    if len(actual) > len(golden):
-        raise AssertionError(f"{describe_event(actual[len(golden)])} is new")
-    if len(actual) < len(golden):
-        raise AssertionError(f"{describe_event(golden[len(actual)])} did not happen")
+    table = table_of(trace)
+    return {key: curve.tolist() for key, curve in table.items() if key.kind in _KINDS[version]}
 
 
 def _compare_curves(trace: Trace, actual: Curves, golden: Curves, tolerance: float) -> None:
     for key in golden | actual:
-        name = printable("the {} of {}'s {}".format(*key))
+        name = printable(str(key))
         if key not in actual or key not in golden:
             raise AssertionError(f"{name} is {'new' if key in actual else 'gone'}")
         assert_curve(trace.times, actual[key], golden[key], tolerance=tolerance, name=name)
@@ -122,7 +88,7 @@ def _to_text(trace: Trace) -> str:
 
     events = [
         {field: value for field, value in dataclasses.asdict(event).items() if value is not None}
-        for event in _events_of(trace)
+        for event in comparable_events(trace)
     ]
     curves = [
         {"kind": kind, "model": model, "name": name, "values": numbers(values)}
@@ -142,7 +108,7 @@ def _read(path: Path) -> tuple[int, list[float], Curves, list[Event]]:
                 f"{path} has format {document['format']!r}, and this animkit reads up to {FORMAT}"
             )
         curves: Curves = {
-            (str(curve["kind"]), str(curve["model"]), str(curve["name"])): _numbers(curve["values"])
+            Column(*(str(curve[field]) for field in Column._fields)): _numbers(curve["values"])
             for curve in document["curves"]
         }
         events = [Event(**{**event, "time": float(event["time"])}) for event in document["events"]]

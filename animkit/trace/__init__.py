@@ -1,5 +1,7 @@
 """A record of a run, and the ways to export and compare it."""
 
-from animkit.trace.trace import Event, Trace
+from animkit.trace.compare import Difference
+from animkit.trace.events import Event
+from animkit.trace.trace import Trace
 
-__all__ = ["Event", "Trace"]
+__all__ = ["Difference", "Event", "Trace"]

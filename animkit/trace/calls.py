@@ -7,8 +7,10 @@ from typing import NamedTuple, Protocol
 from animkit import journal
 from animkit.call_text import is_step, spell_call
 from animkit.errors import AnimKitError
+from animkit.ik import Handle
 from animkit.nodes import Model, Node
 from animkit.trace.labels import Labels
+from animkit.track import Track
 
 MAX_CALLS = 100_000
 
@@ -79,15 +81,14 @@ class CallLog(journal.Onlooker):
             self._notes.pop()
 
     def before_call(self, call: journal.Call) -> None:
-        if not is_step(call) and (note := self._add(spell_call(call))):
+        if not is_step(call) and (note := self._add(_text(call))):
             self._open[call] = note
             _attribute(note, call.arguments.get("model", call.subject))
 
     def after_call(self, call: journal.Call) -> None:
         note = self._open.pop(call, None)
-        if call.method == "restore" and call.error is None:  # its own note was rolled back too
-            if not (self._notes and self._notes[-1] is note):
-                self._add(spell_call(call))
+        if note and call.method == "restore" and self._clock and note.time > self._clock():
+            self._add(note.text)  # it rolled back its own note
         elif note and call.error is not None:
             note.text += f" raised {type(call.error).__name__}: {call.error}"
         elif note and isinstance(call.result, Model):
@@ -102,6 +103,15 @@ class CallLog(journal.Onlooker):
             return None
         self._notes.append(_Note(self._clock(), text))
         return self._notes[-1]
+
+
+def _text(call: journal.Call) -> str:
+    """With the name of its track or handle, which a list of calls has no other place for."""
+    text = spell_call(call)
+    if isinstance(call.subject, Track | Handle) and call.subject.alive:
+        variable, _, rest = text.partition(".")
+        return f'{variable}("{call.subject.name}").{rest}'
+    return text
 
 
 def _attribute(note: _Note, subject: object) -> None:

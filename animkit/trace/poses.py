@@ -39,8 +39,8 @@ class PoseCurves:
     def __init__(self, labels: Labels, enabled: bool) -> None:
         self.samples: list[dict[int, PoseSample]] = []  # by model
         self._labels = labels
-        self._enabled = enabled
-        self._stride = 1
+        self.enabled = enabled
+        self.stride = 1
         self._bytes = 0
         self._present: list[int] = []
         self._chosen: list[int] = []
@@ -54,26 +54,27 @@ class PoseCurves:
                 f"Poses and shares are those of the {MAX_MODELS} oldest of up to "
                 f"{self._most_models:,} models."
             )
-        if self._stride > 1:
+        if self.stride > 1:
             notices.append(
-                f"Poses and shares are those of 1 sample in {self._stride}, held until the next, "
+                f"Poses and shares are those of 1 sample in {self.stride}, held until the next, "
                 f"to stay within {MAX_BYTES / 2**20:g} MB."
             )
         return notices
 
-    def add(self, world: "World") -> None:
-        if self._enabled and self._present is not self._labels.present:
+    def add(self, world: "World", again: bool) -> None:
+        """A sample taken ``again`` at the same time is about to take the last one's place."""
+        if self._bytes > MAX_BYTES and self.stride < len(self.samples):
+            self._thin()
+        if self.enabled and self._present is not self._labels.present:
             self._present = self._labels.present
             jointed = [bits for bits in self._present if self._labels.skeletons[bits] is not None]
             self._chosen = jointed[:MAX_MODELS]
             self._most_models = max(self._most_models, len(jointed))
         before = self.samples[-1] if self.samples else {}
-        held = before if len(self.samples) % self._stride else {}
+        held = before if (len(self.samples) - again) % self.stride else {}
         self.samples.append(
             {b: held.get(b) or self._read(Model._of(world, b), before.get(b)) for b in self._chosen}
         )
-        if self._bytes > MAX_BYTES and self._stride < len(self.samples):
-            self._thin()
 
     def forget(self, index: int) -> None:
         index %= len(self.samples)
@@ -92,9 +93,9 @@ class PoseCurves:
         return pose
 
     def _thin(self) -> None:
-        self._stride *= 2
+        self.stride *= 2
         for index, sample in enumerate(self.samples):
-            held = self.samples[index - 1] if index % self._stride else {}
+            held = self.samples[index - 1] if index % self.stride else {}
             self.samples[index] = {bits: held.get(bits, pose) for bits, pose in sample.items()}
         kept = {id(pose): pose.size for sample in self.samples for pose in sample.values()}
         self._bytes = sum(kept.values())

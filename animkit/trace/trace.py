@@ -10,17 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from animkit._arrays import pointer
-from animkit._native import decode, ffi, lib, seconds
+from animkit._native import decode, ffi, flag, lib, number, seconds
 from animkit.errors import ArgumentError, StateError, UnknownNameError, did_you_mean
 from animkit.explain import PARTS
-from animkit.formats.files import StrPath
+from animkit.formats.files import StrPath, write_file
 from animkit.graph_track import GraphTrack
 from animkit.ik import Handle
 from animkit.nodes import Model, Node
 from animkit.skeleton import Skeleton
 from animkit.sprites.sheet import SpriteSheet
+from animkit.trace import export
 from animkit.trace.calls import Call, CallLog, Failure
+from animkit.trace.compare import Difference, first_difference
 from animkit.trace.curves import Curves, Key
+from animkit.trace.events import Event
 from animkit.trace.graphs import GraphCurves, GraphTrace, picked, read_layers
 from animkit.trace.labels import Labels
 from animkit.trace.poses import PoseCurves
@@ -50,25 +53,6 @@ _TOPICS_OFF_THE_BUS = {
 }
 
 
-@dataclasses.dataclass(frozen=True)
-class Event:
-    """Something that happened, at its exact time, which may lie inside a step.
-
-    ``topic`` is a topic of the bus, "Track.Stopped", "Track.Ended", "Track.DidLoop" or "Warning".
-    A marker has its ``name`` and ``value``, an IK event has its handle's ``name``, and a warning's
-    ``value`` is its message. "Tween.Finished" has its property as ``name``, and its node as
-    ``model`` or, below a model, as ``child``. "Anim.StateChanged" goes from ``name`` to ``value``.
-    """
-
-    time: float
-    topic: str
-    model: str | None = None
-    track: str | None = None
-    name: str | None = None
-    value: str | None = None
-    child: str | None = None
-
-
 class Trace(TracePictures):
     """What ``world.record()`` returns. Tracks from ``load_track`` have events but no weights."""
 
@@ -77,7 +61,6 @@ class Trace(TracePictures):
         self._world: World | None = world
         self._times: list[int] = []
         self._labels = Labels()
-        self._model_names = self._labels.models
         self._animation_names = world._animation_names
         self._rigged_names = world._rigged_names
         self._handle_names = world._handle_names
@@ -123,7 +106,7 @@ class Trace(TracePictures):
     @property
     def models(self) -> list[str]:
         """Each model's label, in order of appearance: its name, or "K#2" for a second "K"."""
-        return list(dict.fromkeys(self._model_names.values()))
+        return list(dict.fromkeys(self._labels.models.values()))
 
     @property
     def calls(self) -> Sequence[Call]:
@@ -143,12 +126,14 @@ class Trace(TracePictures):
     @property
     def tracks(self) -> list[tuple[str, str]]:
         """Each (model name, track name) that was loaded, in order of appearance."""
-        return list(dict.fromkeys((self._model_names[m], name) for m, name in self._tracks.columns))
+        return list(
+            dict.fromkeys((self._labels.models[m], name) for m, name in self._tracks.columns)
+        )
 
     @property
     def handles(self) -> list[tuple[str, str]]:
         """Each (model name, handle name) of an IK control or modifier, in order of appearance."""
-        return list(dict.fromkeys((self._model_names[m], n) for m, n in self._handles.columns))
+        return list(dict.fromkeys((self._labels.models[m], n) for m, n in self._handles.columns))
 
     @property
     def properties(self) -> list[PropertyKey]:
@@ -158,13 +143,15 @@ class Trace(TracePictures):
     @property
     def graphs(self) -> list[tuple[str, str]]:
         """Those of ``tracks`` that play a graph."""
-        return list(dict.fromkeys((self._model_names[m], name) for m, name in self._graphs.graphs))
+        return list(
+            dict.fromkeys((self._labels.models[m], name) for m, name in self._graphs.graphs)
+        )
 
     @property
     def layers(self) -> list[tuple[str, str]]:
         """Each (model name, layer name), in order of appearance."""
         keys = dict.fromkeys(key for sample in self._layers for key in sample)
-        return list(dict.fromkeys((self._model_names[model], name) for model, name in keys))
+        return list(dict.fromkeys((self._labels.models[model], name) for model, name in keys))
 
     def skeleton(self, model: str | Model) -> Skeleton | None:
         """The latest, if a character was respawned with another."""
@@ -284,13 +271,41 @@ class Trace(TracePictures):
 
         return inspector.in_frame(self.html())
 
+    def to_csv(self, path: StrPath, *, events: bool = False) -> None:
+        """Writes a column for each curve, or else a row for each event."""
+        write_file(path, (export.events_csv if flag(events, "events") else export.curves_csv)(self))
+
+    def to_npz(self, path: StrPath) -> None:
+        """Writes curves, events, calls, failures and poses for ``numpy.load``."""
+        write_file(path, export.npz(self))
+
+    def first_difference(self, other: "Trace", tolerance: float = 1e-6) -> Difference | None:
+        """The earliest event, curve or joint in which the two differ, or None."""
+        if not isinstance(other, Trace):
+            raise ArgumentError(f"other must be a Trace, got {other!r:.100}")
+        if not number(tolerance, "tolerance") >= 0:
+            raise ArgumentError(f"tolerance must be 0 or more, got {tolerance}")
+        return first_difference(self, other, tolerance)
+
+    def _posed_models(self) -> dict[str, Skeleton]:
+        posed = dict.fromkeys(bits for sample in self._poses.samples for bits in sample)
+        return {
+            self._labels.models[bits]: self._jointed(self._labels.models[bits]) for bits in posed
+        }
+
+    def _label(self, model: Model) -> str:
+        """Its bare name while it has no label, which is until it first enters the Workspace."""
+        if model._bits not in self._labels.models:
+            self._labels.call_roll(model.world)
+        return self._labels.models.get(model._bits, model.name)
+
     def _models(self, model: str | Model) -> list[int]:
         if isinstance(model, Model):
             return [model._bits]
-        found = [bits for bits, name in self._model_names.items() if name == model]
+        found = [bits for bits, name in self._labels.models.items() if name == model]
         if not found and model not in self._rigged_names:
             hint = did_you_mean(
-                str(model), sorted({*self._model_names.values(), *self._rigged_names})
+                str(model), sorted({*self._labels.models.values(), *self._rigged_names})
             )
             raise UnknownNameError(f'no animated model is called "{model!s:.100}"{hint}')
         return found
@@ -313,8 +328,9 @@ class Trace(TracePictures):
             lib.ak_world_handles(world, pointer("ak_handle_sample", rows), len(rows))
             self._handles.add(rows["id"], rows, partial(self._key_of, Handle, self._world))
             self._properties.add(self._world)
-            self._poses.add(self._world)
-            self._times.append(self._clock(lib.ak_world_time(world)))
+            now = self._clock(lib.ak_world_time(world))
+            self._poses.add(self._world, again=self._times[-1:] == [now])
+            self._times.append(now)
 
     def _follow_root_motion(self, world: "World", fresh: list[Key]) -> None:
         banks = [kit.bank for kit in world.kits] if fresh else []
@@ -335,7 +351,7 @@ class Trace(TracePictures):
         view = kind._of(world, bits)
         self._labels.place(view.model)
         if isinstance(view, Track) and view.layer is not None:
-            self._played_layers.add((self._model_names[view.model._bits], view.layer))
+            self._played_layers.add((self._labels.models[view.model._bits], view.layer))
         return view.model._bits, view.name
 
     def _now_in_seconds(self) -> float:
@@ -376,7 +392,7 @@ class Trace(TracePictures):
         node = self._world._node(event.node)
         if isinstance(node, Model):
             self._labels.place(node)
-        name = None if node is None else self._model_names.get(node._bits, node.name)
+        name = None if node is None else self._labels.models.get(node._bits, node.name)
         texts = (decode(t) if t else None for t in (event.animation, event.name, event.value))
         noted = Event(seconds(self._clock(event.time)), topic, name, *texts)
         if event.type == lib.AK_EVENT_TWEEN_FINISHED:  # it may have lived between two samples

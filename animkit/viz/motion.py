@@ -61,7 +61,7 @@ def of_clip(clip: Clip, skeleton: Skeleton, start: float | None, end: float | No
 
 def of_model(trace: "Trace", model: str | Model, start: float | None, end: float | None) -> Motion:
     """By default, from when the model appears until it is gone."""
-    name = trace._model_names.get(model._bits, model.name) if isinstance(model, Model) else model
+    name = trace._labels.models.get(model._bits, model.name) if isinstance(model, Model) else model
     skeleton, points, times = trace._jointed(model), positions(trace.poses(model)), trace.times
     present = times[np.isfinite(points).any(axis=(1, 2))]
     if not len(present):
