@@ -50,6 +50,9 @@ class BuildWithCMake(build_ext):
         ext.sources = [str(source)]
         ext.library_dirs = [str(folder)]
         self.force = True
+        # Some Pythons add their own folder, which a wheel must not search on another machine.
+        linker = self.compiler.linker_so
+        self.compiler.linker_so = [word for word in linker if not word.startswith("-Wl,-rpath,")]
         super().build_extension(ext)
         install_library(folder / LIBRARY, Path(self.build_lib, "animkit"))
         if (folder / CGLM_NOTICE).exists():

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -84,6 +85,11 @@ def test_the_installed_package_loads_its_own_library(installed):
     maps = installed.run("python", "-c", "import animkit; print(open('/proc/self/maps').read())")
     loaded = {line.split(maxsplit=5)[-1] for line in maps.splitlines() if "libanimkit" in line}
     assert loaded == {str(installed.site / "animkit/libanimkit.so.0")}
+
+
+def test_the_module_searches_no_folder_of_the_machine_that_built_it(installed):
+    dynamic = run("readelf", "--dynamic", installed.site / "animkit/_cffi.abi3.so")
+    assert re.findall(r"PATH\).*\[(.*)\]", dynamic) == ["$ORIGIN"]
 
 
 def test_the_installed_command_runs_and_plots(installed):
