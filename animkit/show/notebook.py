@@ -12,7 +12,8 @@ MAX_ROWS = 500  # of a table
 
 _OPEN_ROWS = 25  # a longer table starts folded
 _CELL_LENGTH = 200
-_CELL_STYLE = "white-space:pre-wrap;overflow-wrap:break-word;max-width:24em;padding:0.15em 0.6em"
+_WORDS = "text-align:left;white-space:pre-wrap;overflow-wrap:break-word;max-width:18em"
+_NUMBERS = "text-align:right;white-space:nowrap"
 _SKETCH_PIXELS = 220
 _SKETCH_VIEW = (35, 10)
 
@@ -37,8 +38,8 @@ def _text(text: str) -> str:
 def _table(table: Table) -> str:
     def line(tag: str, cells: tuple[str, ...]) -> str:
         shown = (
-            f'<{tag} style="text-align:{"right" if index in table.right else "left"};'
-            f'{_CELL_STYLE}">{_text(cell)}</{tag}>'
+            f'<{tag} style="{_NUMBERS if index in table.right else _WORDS};padding:0.15em 0.6em">'
+            f"{_text(cell)}</{tag}>"
             for index, cell in enumerate(cells)
         )
         return f"<tr>{''.join(shown)}</tr>"
