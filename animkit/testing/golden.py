@@ -19,10 +19,14 @@ from animkit.trace.table import Column, table_of
 
 __tracebackhide__ = True
 
-FORMAT = 2
+FORMAT = 1
 
-_KINDS = {1: {"weight", "ik_weight", "ik_enabled", "ik_error"}}  # of curve, by format
-_KINDS[2] = _KINDS[1] | {
+# A format fixes its kinds of curve, so that one that traces gain does not fail the stored files.
+_KINDS = {
+    "weight",
+    "ik_weight",
+    "ik_enabled",
+    "ik_error",
     "property",
     "joint_property",
     "layer_weight",
@@ -49,21 +53,21 @@ def assert_golden(
         return
     if not path.exists():
         raise AssertionError(f"there is no golden trace {path}; to write it, {_UPDATE}")
-    version, times, curves, events = _read(path)
+    times, curves, events = _read(path)
     try:
         if found := event_difference(comparable_events(trace), events, tolerance):
             raise AssertionError(found.text)
         assert_curve(trace.times, trace.times, times, tolerance=tolerance, name="the time axis")
-        _compare_curves(trace, _curves_of(trace, version), curves, tolerance)
+        _compare_curves(trace, _curves_of(trace), curves, tolerance)
     except AssertionError as difference:
         raise AssertionError(
             f"the trace differs from {path}: {difference}\nIf that is right, {_UPDATE}."
         ) from None
 
 
-def _curves_of(trace: Trace, version: int = FORMAT) -> Curves:
+def _curves_of(trace: Trace) -> Curves:
     table = table_of(trace)
-    return {key: curve.tolist() for key, curve in table.items() if key.kind in _KINDS[version]}
+    return {key: curve.tolist() for key, curve in table.items() if key.kind in _KINDS}
 
 
 def _compare_curves(trace: Trace, actual: Curves, golden: Curves, tolerance: float) -> None:
@@ -100,19 +104,19 @@ def _to_text(trace: Trace) -> str:
     )
 
 
-def _read(path: Path) -> tuple[int, list[float], Curves, list[Event]]:
+def _read(path: Path) -> tuple[list[float], Curves, list[Event]]:
     try:
         document = json.loads(read_text(path))
-        if document["format"] not in range(1, FORMAT + 1):
+        if document["format"] != FORMAT:
             raise FormatError(
-                f"{path} has format {document['format']!r}, and this animkit reads up to {FORMAT}"
+                f"{path} has format {document['format']!r}, and this animkit reads only {FORMAT}"
             )
         curves: Curves = {
             Column(*(str(curve[field]) for field in Column._fields)): _numbers(curve["values"])
             for curve in document["curves"]
         }
         events = [Event(**{**event, "time": float(event["time"])}) for event in document["events"]]
-        return document["format"], _numbers(document["times"]), curves, events
+        return _numbers(document["times"]), curves, events
     except json.JSONDecodeError as error:
         raise FormatError(f"{path}:{error.lineno}:{error.colno}: {error.msg}") from None
     except KeyError as error:

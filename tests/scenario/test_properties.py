@@ -101,7 +101,7 @@ def test_a_restore_forgets_later_properties_and_revives_earlier_ones():
     assert_allclose(trace.property("Hero", "position.x"), [NAN, 1, 1])
 
 
-def test_a_golden_trace_covers_properties_unless_it_is_of_format_1(tmp_path):
+def test_a_golden_trace_covers_properties(tmp_path):
     def run(target):
         world = ak.World()
         trace = world.record()
@@ -114,8 +114,6 @@ def test_a_golden_trace_covers_properties_unless_it_is_of_format_1(tmp_path):
     assert_golden(run(1), path)
     with pytest.raises(AssertionError, match=r"Hero's position\[1\]"):
         assert_golden(run(2), path)
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 1, "curves": []}))
-    assert_golden(run(2), path)
 
 
 def test_a_scenario_tweens_cancels_and_reacts(play):

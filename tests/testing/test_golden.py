@@ -42,11 +42,9 @@ def stored(tmp_path):
     return path
 
 
-def test_an_update_writes_format_2(tmp_path):
+def test_an_update_writes_format_1(tmp_path):
     assert_golden(record(), tmp_path / "new/walk.json", update=True)
-    assert (tmp_path / "new/walk.json").read_text(encoding="utf-8") == FORMAT_1.replace(
-        '"format": 1', '"format": 2'
-    )
+    assert (tmp_path / "new/walk.json").read_text(encoding="utf-8") == FORMAT_1
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -75,7 +73,7 @@ def test_a_difference_is_named_and_the_file_is_kept(stored, change, message):
     ("text", "message"),
     [
         (FORMAT_1[:60], r"walk\.json:5:"),
-        (FORMAT_1.replace('"format": 1', '"format": 3'), "has format 3"),
+        (FORMAT_1.replace('"format": 1', '"format": 2'), "has format 2"),
         (json.dumps({"format": 1}), "lacks 'curves'"),
         ("[]", "not a golden trace"),
     ],
