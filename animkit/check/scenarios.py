@@ -13,11 +13,10 @@ from animkit.clip import Clip
 from animkit.errors import AnimKitError, MissingFileError, UnknownNameError
 from animkit.scenario.assets import Assets, load_assets
 from animkit.scenario.model import Scenario
-from animkit.scenario.modifiers import check_modifiers
-from animkit.scenario.names import check_names, warn_of_alike_groups
+from animkit.scenario.names import warn_of_alike_groups
 from animkit.scenario.source import Mistakes, Source
 from animkit.scenario.stage import Stage
-from animkit.scenario.steps import check_times
+from animkit.scenario.validation import validate
 from animkit.world import World
 
 
@@ -44,11 +43,7 @@ def check_scenario(scenario: Scenario) -> list[Finding]:
     """Raises ScenarioError for a mistake that has no kind of finding."""
     sorter = _Sorter(scenario.source)
     assets = _load(scenario, sorter)
-    check_names(scenario, assets, sorter)
-    check_times(scenario, sorter)
-    sorter.raise_any()
-    check_modifiers(scenario, assets, sorter)
-    sorter.raise_any()
+    validate(scenario, assets, sorter)
     warn_of_alike_groups(scenario)
 
     # With stand-ins, the kit neither looks elsewhere for what is missing nor warns of it again.

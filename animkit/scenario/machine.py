@@ -12,9 +12,9 @@ from animkit.scenario.controls import NOTHING
 from animkit.scenario.fuzz_table import IK_OPTIONS
 from animkit.scenario.lines import KeyPath
 from animkit.scenario.model import Scenario
-from animkit.scenario.runner import check_scenario
 from animkit.scenario.source import Mistakes
 from animkit.scenario.stage import SPAWN_OPTIONS, place
+from animkit.scenario.validation import load_and_validate
 from animkit.testing import STOCK_RULES, KitMachine, strategies
 
 # The defaults leave out what breaks an invariant on any bank: a stop with nothing else playing, a
@@ -35,7 +35,7 @@ _PROPERTY_CALLS = ("set_property", "tween", "cancel_tween")
 
 def machine_for(scenario: Scenario) -> type[KitMachine]:
     """Raises ScenarioError for mistakes."""
-    assets, fuzz, mistakes = check_scenario(scenario), scenario.fuzz, Mistakes(scenario.source)
+    assets, fuzz, mistakes = load_and_validate(scenario), scenario.fuzz, Mistakes(scenario.source)
     scenario, assets = with_animators_in_bank(scenario, assets)
     models = {
         name: {"skeleton": assets.skeletons.get(name), "sheet": assets.sheets.get(name)}

@@ -25,10 +25,10 @@ from animkit.scenario.inner import EventCounter
 from animkit.scenario.model import Table
 from animkit.scenario.parser import parse_scenario
 from animkit.scenario.recording import Entry, Layer, Recording
-from animkit.scenario.runner import check_scenario
 from animkit.scenario.source import ScenarioError
 from animkit.scenario.stage import SPAWN_OPTIONS, controller_of
 from animkit.scenario.toml_text import short_seconds
+from animkit.scenario.validation import load_and_validate
 from animkit.track import Track
 from animkit.tween import Tween
 from animkit.world import Snapshot, World
@@ -95,7 +95,7 @@ class Recorder:
         self._recording.options = self._options()
         text = self._recording.text(Path(folder), invariants, note, failure)
         try:
-            check_scenario(parse_scenario(text, folder=folder))
+            load_and_validate(parse_scenario(text, folder=folder))
         except ScenarioError as error:
             raise _cannot_write(error.mistakes[0].partition(": ")[2]) from None
         return text

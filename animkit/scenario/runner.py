@@ -7,7 +7,6 @@ from typing import TypeVar
 from animkit._native import seconds
 from animkit.errors import AnimKitError
 from animkit.invariants import Invariants
-from animkit.scenario.assets import Assets, load_assets
 from animkit.scenario.calls import CALLS, QUEUED
 from animkit.scenario.checks import CHECKS
 from animkit.scenario.events import matches
@@ -15,12 +14,12 @@ from animkit.scenario.inner import InnerCalls, with_inner_calls
 from animkit.scenario.invariants import InvariantResult
 from animkit.scenario.lines import KeyPath
 from animkit.scenario.model import Call, Expectation, Scenario
-from animkit.scenario.modifiers import check_modifiers
-from animkit.scenario.names import check_names, warn_of_alike_groups
+from animkit.scenario.names import warn_of_alike_groups
 from animkit.scenario.results import CallResult, ScenarioTrace
-from animkit.scenario.source import Mistakes, ScenarioError
+from animkit.scenario.source import ScenarioError
 from animkit.scenario.stage import Stage
-from animkit.scenario.steps import check_times, step_ends
+from animkit.scenario.steps import step_ends
+from animkit.scenario.validation import load_and_validate
 from animkit.trace import Event
 from animkit.world import World
 
@@ -30,21 +29,9 @@ MAX_TIMELINE = 1_000_000
 _Timed = TypeVar("_Timed", Call, Expectation)
 
 
-def check_scenario(scenario: Scenario) -> Assets:
-    """Loads its assets, and raises ScenarioError for the mistakes that parsing cannot see."""
-    mistakes = Mistakes(scenario.source)
-    assets = load_assets(scenario, mistakes)
-    check_names(scenario, assets, mistakes)
-    check_times(scenario, mistakes)
-    mistakes.raise_any()
-    check_modifiers(scenario, assets, mistakes)
-    mistakes.raise_any()
-    return assets
-
-
 def run_scenario(scenario: Scenario) -> ScenarioTrace:
     """Raises ScenarioError for mistakes. Failed expectations are in the trace."""
-    assets = check_scenario(scenario)
+    assets = load_and_validate(scenario)
     warn_of_alike_groups(scenario)
     with World(role=scenario.role) as world:
         return _Runner(scenario, Stage(world, scenario, assets)).run()

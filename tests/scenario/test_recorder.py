@@ -10,8 +10,9 @@ import random_play
 import animkit as ak
 from animkit.cli import report
 from animkit.scenario import Recorder, read_scenario
-from animkit.scenario.runner import _Runner, check_scenario
+from animkit.scenario.runner import _Runner
 from animkit.scenario.stage import Stage
+from animkit.scenario.validation import load_and_validate
 from animkit.testing import STOCK_RULES, KitMachine, search
 
 BANK = {"Walk": {"id": "builtin#Walk", "group": "Body"}, "Swing": {"id": "builtin#Swing"}}
@@ -46,7 +47,7 @@ class Witness:
 def assert_replays(witness, path):
     scenario = read_scenario(path)
     with ak.World(role=scenario.role) as world:
-        stage = Stage(world, scenario, check_scenario(scenario))
+        stage = Stage(world, scenario, load_and_validate(scenario))
         again = Witness(world)
         trace = _Runner(scenario, stage).run()
         again._on_step()
