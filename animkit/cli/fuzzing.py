@@ -18,8 +18,8 @@ from animkit.errors import AnimKitError, ArgumentError
 from animkit.formats.files import check_writable, write_file
 from animkit.inspector import check_page_path, render_replay, save
 from animkit.scenario import Scenario, run
-from animkit.scenario.machine import machine_for
 from animkit.testing import KitMachine, search
+from animkit.testing.scenario_machine import machine_for
 
 _REFRESH = 0.1  # seconds
 

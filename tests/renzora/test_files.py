@@ -7,7 +7,7 @@ import animkit as ak
 from animkit.check.files import check_file
 from animkit.renzora import AnimationLayer, Player, ScriptError, load_animator
 from animkit.scenario import read_scenario
-from animkit.scenario.machine import machine_for
+from animkit.testing.scenario_machine import machine_for
 
 MACHINE = """(default_state: "rest", states: [
     (name: "rest", motion: Clip("idle"), speed: 1.0, looping: true),

@@ -10,9 +10,9 @@ from numpy.testing import assert_allclose
 import animkit as ak
 from animkit.cli.report import as_json, as_text
 from animkit.scenario import Recorder, read_scenario
-from animkit.scenario.machine import machine_for
 from animkit.scenario.starter import starter
 from animkit.testing import KitMachine, assert_golden, search
+from animkit.testing.scenario_machine import machine_for
 
 NAN = np.nan
 GLOW = ak.Clip(

@@ -1,4 +1,4 @@
-"""The state machine that searches a scenario's models and bank. Importing it loads Hypothesis."""
+"""The state machine that searches a scenario's models and bank."""
 
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
@@ -15,7 +15,9 @@ from animkit.scenario.model import Scenario
 from animkit.scenario.source import Mistakes
 from animkit.scenario.stage import SPAWN_OPTIONS, place
 from animkit.scenario.validation import load_and_validate
-from animkit.testing import STOCK_RULES, KitMachine, strategies
+from animkit.testing import strategies
+from animkit.testing.machine import KitMachine
+from animkit.testing.machine_rules import STOCK_RULES
 
 # The defaults leave out what breaks an invariant on any bank: a stop with nothing else playing, a
 # partial weight, and the pop of a clip that restarts.
