@@ -1,7 +1,6 @@
 """The commands, their options and their exit codes."""
 
 import logging
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,11 +10,9 @@ import typer
 
 import animkit as ak
 from animkit import inspector
-from animkit.cli import checking, contents, loading, output, report
-from animkit.formats.anim.folder import extract
+from animkit.cli import checking, contents, converting, loading, output, report, report_json
 from animkit.formats.files import check_writable
 from animkit.formats.ids import BUILTIN, load_cached
-from animkit.formats.saver import writer_for
 from animkit.scenario import read_scenario
 from animkit.scenario.starter import starter
 from animkit.show import outline
@@ -125,7 +122,7 @@ def run(
         trace = ak.run(scenario, check=False)
         shown.update(event.value for event in trace.events if event.topic == "Warning")
         if as_json:
-            output.write_json(report.as_json(trace))
+            output.write_json(report_json.as_json(trace))
         else:
             output.write_lines(report.as_text(trace))
         files = (plot, trace.plot), (html, trace.html), (csv, trace.to_csv), (npz, trace.to_npz)
@@ -228,37 +225,7 @@ def convert(
 ) -> None:
     """Bake a file's skeleton, clips and graphs, for C to load, or extract clips as .anim."""
     with _reporting():
-        to_folder = target.endswith(("/", os.sep)) or (
-            not Path(target).suffix and Path(target).is_dir()
-        )
-        if not to_folder:
-            writer_for(target)  # a wrong extension should not have to wait for a long load
-        bundle = loading.load(source, flags)
-        if skeleton is not None:
-            bundle.skeleton = loading.load(skeleton, flags).skeleton
-            if bundle.skeleton is None:
-                raise ak.ArgumentError(f"{skeleton} has no skeleton")
-        if clip:
-            bundle = loading.with_only(bundle, clip)
-        loading.add_graphs(bundle, graph or [])
-        no_clips = Path(target).suffix.lower() == ".animsm"
-        if no_clips and not bundle.graphs:
-            bundle.graphs[Path(target).stem] = ak.Graph(bundle.clips)
-        if to_folder:
-            output.write_lines(
-                [output.plain(f"Wrote {path}") for path in extract(bundle, Path(target))]
-            )
-            return
-        one_clip = Path(target).suffix.lower() == ".anim"
-        if one_clip and len(bundle.clips) > 1:
-            raise ak.ArgumentError(
-                "a .anim file holds one clip; give a FOLDER/ for all, "
-                f"or --clip with one of {', '.join(bundle.clips):.300}"
-            )
-        ak.save(target, bundle)
-        whole = outline.of_bundle(bundle).summary
-        summary = "1 clip" if one_clip else "1 graph" if no_clips else whole
-        output.write_lines([output.plain(f"Wrote {target}: {summary}")])
+        converting.convert(source, target, flags, clip or [], skeleton, graph or [])
 
 
 @app.command()

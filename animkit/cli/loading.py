@@ -3,14 +3,11 @@
 import functools
 import inspect
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import animkit as ak
-from animkit._log import logger
-from animkit.formats.files import stem_of
 from animkit.formats.ids import BUILTIN
 
 Flags = dict[str, Any]
@@ -71,25 +68,6 @@ def load(file: str, flags: Flags) -> ak.Bundle:
     if flags:
         raise ak.ArgumentError(f'options for loading apply to files, and not to "{BUILTIN}"')
     return ak.builtin()
-
-
-def with_only(bundle: ak.Bundle, clips: list[str]) -> ak.Bundle:
-    """Without its other clips, and without the graphs that need them."""
-    kept = {name: bundle.clips[name] for name in clips}
-    graphs = {}
-    for name, graph in bundle.graphs.items():
-        if missing := [slot for slot in graph.clips if slot not in kept]:
-            logger.warning('the graph "%s" is left out, as it plays "%s"', name, missing[0])
-        else:
-            graphs[name] = graph
-    return ak.Bundle(bundle.skeleton, kept, bundle.sheet, graphs)
-
-
-def add_graphs(bundle: ak.Bundle, files: list[str]) -> None:
-    for file in files:
-        if (name := stem_of(Path(file))) in bundle.graphs:
-            raise ak.ArgumentError(f'{file}: there is already a graph named "{name}"')
-        bundle.graphs[name] = ak.load_graph(file, bundle.clips)
 
 
 def _name_map(pairs: list[str]) -> dict[str, str]:

@@ -8,7 +8,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import animkit as ak
-from animkit.cli.report import as_json, as_text
+from animkit.cli.report import as_text
+from animkit.cli.report_json import as_json
 from animkit.scenario import Recorder, read_scenario
 from animkit.scenario.starter import starter
 from animkit.testing import KitMachine, assert_golden, search

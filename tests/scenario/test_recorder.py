@@ -8,7 +8,7 @@ import pytest
 import random_play
 
 import animkit as ak
-from animkit.cli import report
+from animkit.cli import report, report_json
 from animkit.scenario import Recorder, read_scenario
 from animkit.scenario.runner import _Runner
 from animkit.scenario.stage import Stage
@@ -277,7 +277,7 @@ def test_a_crowd_of_namesakes_replays_and_is_reported(world, recorder, kit, tmp_
     recorder.save(tmp_path / "crowd.toml")
 
     trace = assert_replays(witness, tmp_path / "crowd.toml")
-    weights = report.as_json(trace)["weights"]
+    weights = report_json.as_json(trace)["weights"]
     last = {model: tracks["Walk"][-1] for model, tracks in weights.items()}
     assert last == {"Walker": 0.25, "Walker#2": 0.5, "Walker#3": 0.75}
     assert any("Walker#3" in line.plain for line in report.as_text(trace))
