@@ -39,7 +39,7 @@ def check(files: list[str], clips: str | None, ignored: list[str], as_json: bool
             errors += error.mistakes if isinstance(error, ScenarioError) else [str(error)]
     if as_json:
         listed = [asdict(finding) | {"place": finding.place} for finding in findings]
-        output.write_json({"format": 1, "findings": listed, "errors": errors})
+        output.write_json({"format": output.JSON_FORMAT, "findings": listed, "errors": errors})
     elif checked:
         _show(findings, checked)
     if errors:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from animkit.bundle import Bundle
+from animkit.cli.output import JSON_FORMAT
 from animkit.sprites.sheet import SpriteSheet
 
 
@@ -10,12 +11,13 @@ def as_json(file: str, bundle: Bundle) -> dict[str, Any]:
     skeleton = bundle.skeleton
     graphs = {name: graph.description() for name, graph in bundle.graphs.items()}
     return {
+        "format": JSON_FORMAT,
         "file": file,
         "skeleton": None
         if skeleton is None
         else {"names": list(skeleton.names), "parents": [int(p) for p in skeleton.parents]},
-        **({} if bundle.sheet is None else {"sheet": _sheet_json(bundle.sheet)}),
-        **({"graphs": graphs} if graphs else {}),
+        "sheet": None if bundle.sheet is None else _sheet_json(bundle.sheet),
+        "graphs": graphs,
         "clips": [
             {
                 "name": name,

@@ -15,6 +15,7 @@ from animkit.printable import counted, printable
 from animkit.show.terminal import can_show, columns, encodable, plain
 
 __all__ = [
+    "JSON_FORMAT",
     "can_show",
     "columns",
     "counted",
@@ -24,6 +25,8 @@ __all__ = [
     "write_lines",
     "write_problem",
 ]
+
+JSON_FORMAT = 1  # of every command's --json
 
 
 def write_lines(lines: Iterable[Text]) -> None:

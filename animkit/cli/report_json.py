@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from animkit.cli.output import JSON_FORMAT
 from animkit.scenario.results import ScenarioTrace
 from animkit.trace.graphs import GraphTrace
 
@@ -55,6 +56,7 @@ def as_json(trace: ScenarioTrace) -> dict[str, Any]:
             "error": _with_nulls(trace.ik_error(model, name), float),
         }
     return {
+        "format": JSON_FORMAT,
         "scenario": trace.scenario.source.name,
         "passed": not trace.failures,
         "failures": list(map(str, trace.failures)),

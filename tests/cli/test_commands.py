@@ -194,7 +194,10 @@ def test_inspect_lists_joints_clips_and_markers(animkit, write_gltf):
 def test_inspect_json_describes_the_file(animkit, write_gltf):
     write_gltf("a.gltf", "Hip", ["Slide"])
     assert json.loads(animkit("inspect", "a.gltf", "--json").stdout) == {
+        "format": 1,
         "file": "a.gltf",
+        "sheet": None,
+        "graphs": {},
         "skeleton": {"names": ["Hip"], "parents": [-1]},
         "clips": [
             {"name": "Slide", "length": 0.5, "looped": False, "priority": "Action", "markers": []}
