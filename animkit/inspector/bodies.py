@@ -14,6 +14,7 @@ from animkit.trace import Trace
 from animkit.trace.properties import PropertyKey
 
 _AXIS_DECIMALS = 2  # they are drawn, and never read out
+_MOST_LIMBS = 6  # a joint with more children holds a rig's controls, which would hide its body
 
 
 def pack_skeleton(trace: Trace, model: str, curves: CurveTable) -> Json | None:
@@ -30,11 +31,14 @@ def pack_skeleton(trace: Trace, model: str, curves: CurveTable) -> Json | None:
     with np.errstate(all="ignore"):  # a joint of scale 0 has no axes
         axes = axes / np.linalg.norm(axes, axis=3, keepdims=True)
     parents = skeleton.parents
+    children = np.bincount(parents[parents >= 0], minlength=len(parents))
+    is_hub = children > _MOST_LIMBS
     focus, size, floor = _framing(positions, root=int(np.argmin(parents)))
     return {
         "joints": list(map(printable, skeleton.names)),
         "parents": parents.tolist(),
-        "firstJoint": int(np.bincount(parents[parents >= 0], minlength=1).argmax()),
+        "firstJoint": int(np.where(is_hub, 0, children).argmax()),
+        "hubs": np.flatnonzero(is_hub).tolist(),
         "positions": curves.add(positions, decimals_for(size)),
         "axes": curves.add(axes, _AXIS_DECIMALS),
         "shares": _shares(trace, model, skeleton, curves),

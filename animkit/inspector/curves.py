@@ -56,6 +56,7 @@ class CurveTable:
         planes = zigzag.view(np.uint8).reshape(-1, 4).T
         return {
             "times": times[kept].tolist(),
+            "frames": kept.tolist(),
             "layouts": [
                 {"width": len(columns), "decimals": decimals}
                 for columns, decimals in zip(self._columns, self._decimals, strict=True)

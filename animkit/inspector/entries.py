@@ -12,15 +12,28 @@ from animkit.trace import Event, Trace
 from animkit.trace.calls import Failure
 
 _TEXT_LENGTH = 600
+_JUST_AFTER = 1e-8  # seconds
 
 
 def entries_of(trace: Trace, more_failures: Sequence[Failure]) -> list[Json]:
     """In order of time."""
+    states = {key: trace.graph(*key).states for key in trace.graphs}
+    samples = {time: index for index, time in enumerate(trace.times.tolist())}
+
+    def placed(entry: Entry) -> Json:
+        """A transition at the start of a step goes with the next sample, the first to show it."""
+        made = _described(entry)
+        if isinstance(entry, Event) and made["kind"] == "state" and entry.time in samples:
+            shown = states.get((entry.model or "", entry.track or ""))
+            if shown and shown[samples[entry.time]] != entry.value:
+                made["time"] += _JUST_AFTER
+        return made
+
     if isinstance(trace, ScenarioTrace):
-        entries = list(map(_described, trace.timeline))
+        entries = list(map(placed, trace.timeline))
     else:
         entries = [_entry(call.time, "call", call.model, call.text) for call in trace.calls]
-        entries += map(_described, trace.events)
+        entries += map(placed, trace.events)
     entries += [_entry(f.time, "fail", f.model, f.message) for f in more_failures]
     return sorted(entries, key=lambda entry: entry["time"])
 

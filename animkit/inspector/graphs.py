@@ -1,5 +1,6 @@
 """What the page shows of a graph track."""
 
+import bisect
 from collections.abc import Iterator
 
 import numpy as np
@@ -21,6 +22,11 @@ def pack_graph(trace: Trace, model: str, track: str, curves: CurveTable) -> Json
     index = {name: index for index, name in enumerate(graph.states)}
     flags = {name: isinstance(value, bool) for name, value in graph.params.items()}
     flags |= dict.fromkeys(graph.triggers, True)
+    changes = [
+        event.time
+        for event in trace.events
+        if (event.topic, event.model, event.track) == ("Anim.StateChanged", model, track)
+    ]
     return {
         "name": printable(track),
         "initial": index[graph.initial],
@@ -41,26 +47,33 @@ def pack_graph(trace: Trace, model: str, track: str, curves: CurveTable) -> Json
             for transition in graph.transitions
         ],
         "parameters": [
-            {"name": printable(name), "isFlag": is_flag, "values": curves.add(run.parameter(name))}
+            {
+                "name": printable(name),
+                "isFlag": is_flag,
+                "values": curves.add(run.parameter(name), 0 if is_flag else 3),
+            }
             for name, is_flag in flags.items()
         ],
-        "arrivals": curves.add(list(_arrivals(run, trace.times.tolist(), index))),
+        "arrivals": curves.add(list(_arrivals(run, trace.times.tolist(), changes, index))),
         "stateTime": curves.add(np.array([s and s.state_time for s in run.samples], np.float64)),
     }
 
 
 def _arrivals(
-    run: GraphTrace, times: list[float], index: dict[str, int]
+    run: GraphTrace, times: list[float], changes: list[float], index: dict[str, int]
 ) -> Iterator[tuple[int, int, int, float]]:
     """At each sample: the state, the one before, the transition between them, and its time."""
     nowhere = arrival = _NONE, _NONE, _NONE, 0.0
-    for time, sample in zip(times, run.samples, strict=True):
+    for previous, time, sample in zip([times[0], *times], times, run.samples, strict=False):
         if sample is None or sample.state not in index:
             arrival = nowhere
         elif sample.entered or index[sample.state] != arrival[0]:
-            before = index.get(sample.previous_state or "", _NONE)
+            before = index.get(sample.previous_state or "", _NONE) if sample.entered else _NONE
             transition = _NONE if sample.transition is None else sample.transition
-            arrival = index[sample.state], before, transition, time
+            # A step's transition is taken as it begins, so one at `time` is the next sample's.
+            earlier = bisect.bisect_left(changes, time) if sample.entered else 0
+            since = changes[earlier - 1] if earlier and changes[earlier - 1] >= previous else time
+            arrival = index[sample.state], before, transition, since
         yield arrival
 
 

@@ -19,7 +19,7 @@ from animkit.trace.properties import components
 MAX_BYTES = 9_500_000  # of data, which leaves the page under 10 MB
 MAX_NUMBERS = 20_000_000  # that the browser holds, at 4 bytes each
 MAX_MODELS = 32
-_LOG_SHARE = 0.25  # of the bytes
+_LOG_SHARE = 0.4  # of the bytes
 _KEPT_FAILURES = 20
 _KEPT_AROUND = range(-10, 6)  # the samples around a failure that thinning spares
 

@@ -3,7 +3,7 @@
 import { clamp } from "./numbers.js";
 
 const FOCAL_LENGTH = 2.4; // in heights of the picture
-const DISTANCE = 3.2; // in sizes of the model
+const DISTANCE = 3.0; // in sizes of the model
 
 export const plus = (point, direction, scale = 1) => point.map((v, i) => v + direction[i] * scale);
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];

@@ -24,7 +24,10 @@ export class Cursor {
   constructor(run) {
     this.#run = run;
     this.model = run.models[0] ?? NO_MODEL;
-    this.joint = this.model.skeleton?.firstJoint ?? 0;
+    const { skeleton } = this.model;
+    if (!skeleton) return;
+    this.joint = skeleton.firstJoint;
+    this.sample = Math.max(run.times.findIndex((_, n) => !Number.isNaN(skeleton.focus.at(n))), 0);
   }
 
   get time() {

@@ -1,5 +1,7 @@
 // Reads what curves.py packs.
 
+import { fixed } from "./numbers.js";
+
 const MISSING = -(2 ** 31);
 
 /** `width` numbers at each sample. */
@@ -18,9 +20,18 @@ class Curve {
     return steps === MISSING ? NaN : steps / this.#scale;
   }
 
+  text(sample) {
+    return fixed(this.at(sample), this.decimals);
+  }
+
   /** The three numbers of the point or direction with that index. */
   vector(sample, index = 0) {
     return [0, 1, 2].map((axis) => this.at(sample, 3 * index + axis));
+  }
+
+  changes() {
+    const [low, high] = this.range();
+    return low < high;
   }
 
   /** The least and the greatest value. */
@@ -57,7 +68,7 @@ function sumDifferences(planes) {
 
 /** The run, with a Curve in the place of each `{curve: index}`. */
 export async function unpack(runJson, curvesJson) {
-  const { times, layouts, bytes } = JSON.parse(curvesJson);
+  const { times, frames, layouts, bytes } = JSON.parse(curvesJson);
   const steps = sumDifferences(await inflate(bytes));
   let end = 0;
   const curves = layouts.map((layout) => {
@@ -66,5 +77,5 @@ export async function unpack(runJson, curvesJson) {
     return new Curve(steps.subarray(start, end), times.length, layout);
   });
   const run = JSON.parse(runJson, (_, value) => curves[value?.curve] ?? value);
-  return { ...run, times };
+  return { ...run, times, frames };
 }

@@ -101,6 +101,7 @@ export class Diagram {
     });
     for (const edge of this.#edges) {
       const leadsHere = edge.from === from || edge.from === states.length;
+      edge.root.classList.toggle("exit", edge.from === state || edge.from === states.length);
       edge.root.classList.toggle("taken", leadsHere && edge.transitions.includes(transition));
     }
     if (state !== null && state !== this.#live) this.#reveal(this.#boxes[state].root);

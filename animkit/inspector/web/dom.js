@@ -55,14 +55,16 @@ export function freshContext(canvas, width = canvas.clientWidth, height = canvas
   return Object.assign(context, { font: FONT, textBaseline: "middle", lineJoin: "round" });
 }
 
-/** The text, cut in the middle to a width: names often differ only at their ends. */
-export function fitted(context, text, width) {
+/** The text, cut to a width. Names often differ only at their ends, so a `tailShare` is kept. */
+export function fitted(context, text, width, tailShare = 1 / 3) {
   const whole = context.measureText(text).width;
   if (whole <= width) return text;
   const letters = [...text];
   for (let kept = Math.floor(letters.length * width / whole); kept >= 4; kept--) {
-    const tail = Math.floor(kept / 3);
-    const cut = `${letters.slice(0, kept - tail).join("")}…${letters.slice(-tail).join("")}`;
+    const tail = Math.floor(kept * tailShare);
+    const cut = `${letters.slice(0, kept - tail).join("")}…${
+      letters.slice(letters.length - tail).join("")
+    }`;
     if (context.measureText(cut).width <= width) return cut;
   }
   return "";

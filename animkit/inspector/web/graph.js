@@ -8,14 +8,14 @@ import { visitsOf } from "./visits.js";
 function describeEntry({ states, transitions }, { since, state, from, transition }) {
   if (state === null) return "This track is not loaded now.";
   const [name, when] = [states[state].name, `at ${fixed(since)} s`];
-  if (from === null) return `Started in ${name} ${when}`;
+  if (from === null) return `First recorded in ${name}, ${when}`;
   const reason = transitions[transition]?.condition ?? "by a call";
   return `${states[from].name} → ${name} ${when}: ${reason}`;
 }
 
 function parameterText({ values, isFlag }, sample) {
   const value = values.at(sample);
-  return isFlag && !Number.isNaN(value) ? String(value === 1) : fixed(value, values.decimals);
+  return isFlag && !Number.isNaN(value) ? String(value === 1) : values.text(sample);
 }
 
 export function graphView(run, cursor) {
@@ -25,9 +25,9 @@ export function graphView(run, cursor) {
 
   function showModel({ graphs }) {
     setOptions(select, graphs.map((graph) => graph.name));
-    select.hidden = byId("graph-body").hidden = !graphs.length;
+    select.hidden = byId("graph-body").hidden = byId("enlarge-label").hidden = !graphs.length;
     document.querySelector("main").classList.toggle("no-graph", !graphs.length);
-    if (!graphs.length) setText(status, "No track of this model plays one.");
+    if (!graphs.length) setText(status, "No track plays a graph here.");
     shown = { model: cursor.model };
   }
 
@@ -54,6 +54,7 @@ export function graphView(run, cursor) {
     const visit = visits[cursor.countPast(visits) - 1];
     diagram.show(sample, visit);
     setText(byId("transition"), describeEntry(graph, visit));
+    byId("transition").title = byId("transition").textContent;
     const state = graph.states[visit.state];
     setText(status, state ? `${fixed(graph.stateTime.at(sample))} s in ${state.name}` : "");
   };

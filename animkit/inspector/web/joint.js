@@ -40,11 +40,12 @@ function makeStages(model, joint) {
   });
 }
 
-function absence({ name, skeleton }, sample, joint) {
+function absence({ name, skeleton, sprite }, sample, joint) {
   if (name === null) return "This trace has no model. Spawn one while it records.";
+  if (!skeleton && sprite) return `${name} is a sprite, so it has no joints.`;
   if (!skeleton) return `${name} has no skeleton, or its poses were not recorded.`;
   const isMissing = (curve, index) => curve.vector(sample, index).some(Number.isNaN);
-  if (isMissing(skeleton.focus)) return `${name} has no pose now: it is not spawned, or is gone.`;
+  if (isMissing(skeleton.focus)) return `${name} has no pose now: it is not in the Workspace.`;
   return isMissing(skeleton.positions, joint) ? "This joint's position is not finite." : "";
 }
 
@@ -60,7 +61,7 @@ export function jointView(_run, cursor) {
     if (model !== shownModel) setOptions(select, skeleton ? indentedNames(skeleton) : []);
     if (model !== shownModel || joint !== shownJoint) {
       select.value = joint;
-      select.hidden = part.hidden = !skeleton;
+      select.hidden = !skeleton;
       stages = makeStages(model, joint);
       byId("shares").replaceChildren(...stages.map((stage) => stage.root));
     }
@@ -68,6 +69,7 @@ export function jointView(_run, cursor) {
 
     const reason = absence(model, sample, joint);
     const hasPicture = model.sprite || (skeleton && !Number.isNaN(skeleton.focus.at(sample)));
+    byId("part-label").hidden = Boolean(reason);
     setText(byId("joint-empty"), reason);
     setText(byId("pose-empty"), hasPicture ? "" : reason);
     const position = reason ? [] : skeleton.positions.vector(sample, joint);

@@ -9,6 +9,7 @@ import { visitsOf } from "./visits.js";
 export const LANE_HEIGHT = 22;
 const MIDDLE = LANE_HEIGHT / 2;
 const REACH = 6; // pixels around a mark that count as on it
+const SPARSE = 12; // samples that are this many pixels apart are marked
 const MAX_HINTS = 12;
 const ENTRY_LANES = {
   Calls: ["call"],
@@ -48,7 +49,7 @@ function curveLane(times, { kind, name, values, enabled, stepped }, tone) {
     kind,
     name,
     tone,
-    value: (sample) => isOff(sample) ? "off" : fixed(values.at(sample), values.decimals),
+    value: (sample) => isOff(sample) ? "off" : values.text(sample),
     hint: () => least <= most ? `${name}: ${least} to ${most}` : "",
     draw(context, axis) {
       context.fillStyle = context.strokeStyle = colour(tone);
@@ -67,6 +68,9 @@ function curveLane(times, { kind, name, values, enabled, stepped }, tone) {
         context.lineTo(run[0][0], y(0));
         context.globalAlpha = 0.22;
         if (isWeight) context.fill();
+        context.globalAlpha = 1;
+        if (run.at(-1)[0] - run[0][0] < SPARSE * (run.length - 1)) continue;
+        for (const [x, value] of run) context.fillRect(x - 1.5, y(value) - 1.5, 3, 3);
       }
     },
   };
@@ -114,7 +118,7 @@ function entryLane(name, entries) {
         if (room < 24) return;
         context.fillStyle = colour(entry.kind === "fail" ? "bad" : "muted");
         const label = (entry.label ?? entry.text) + (more ? ` +${more}` : "");
-        context.fillText(fitted(context, label, room), x + 8, MIDDLE);
+        context.fillText(fitted(context, label, room, 0), x + 8, MIDDLE);
       });
     },
   };
@@ -165,7 +169,7 @@ export function modelLanes(run, model) {
   const curveOf = (lane) => curveLane(run.times, lane, toneOf(model, lane.kind, lane.name));
   const ofGraph = (graph) => [
     stateLane(run.times, graph),
-    ...graph.parameters.map((parameter) =>
+    ...graph.parameters.filter(({ values }) => values.changes()).map((parameter) =>
       curveLane(run.times, { ...parameter, kind: "param", stepped: true }, "muted")
     ),
   ];

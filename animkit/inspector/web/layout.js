@@ -80,8 +80,8 @@ function route({ from, to }, edges, centres) {
   return best;
 }
 
-function arrange(count, edges, starts, sideways) {
-  const longest = Math.max(Math.ceil(Math.sqrt(count) * (sideways ? 1.5 : 0.8)), 3);
+function arrange(count, edges, starts, sideways, breadth) {
+  const longest = Math.max(Math.ceil(Math.sqrt(count) * breadth), 3);
   const centres = place(rank(count, edges, starts, longest), sideways);
   const routes = edges.map((edge) => route(edge, edges, centres));
   const corners = centres.flatMap(({ x, y }) =>
@@ -99,6 +99,7 @@ export function layOut(count, edges, starts, room) {
   const merit = ({ width, height, routes }) =>
     Math.min(room.width / width, room.height / height, 1) -
     routes.filter((route) => route.crossings).length / (routes.length || 1);
-  const [sideways, down] = [true, false].map((way) => arrange(count, edges, starts, way));
-  return merit(sideways) >= merit(down) ? sideways : down;
+  return [[true, 2], [true, 1.2], [false, 2], [false, 0.8]]
+    .map(([sideways, breadth]) => arrange(count, edges, starts, sideways, breadth))
+    .reduce((best, layout) => merit(layout) > merit(best) ? layout : best);
 }

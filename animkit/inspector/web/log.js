@@ -5,7 +5,7 @@ import { bindKeys } from "./keys.js";
 import { fixed } from "./numbers.js";
 import { entryTone, toned } from "./theme.js";
 
-const PAGE = 50; // lines; three pages show at once
+const PAGE = 20; // lines; three pages show at once
 
 export function logView(run, cursor) {
   const [list, filter] = [byId("log"), byId("log-filter")];

@@ -35,11 +35,12 @@ export class Scene {
       }
     }
     this.#context.globalAlpha = 1;
-    this.label({ x: 8, y: this.height - 10 }, `grid ${Number(step.toPrecision(1))}`, "muted", 0);
+    const spacing = `grid ${Number(step.toPrecision(1))}`;
+    this.label({ x: 8, y: this.height - 10 }, spacing, "muted", 0);
   }
 
   /** Returns where each joint is in the picture. */
-  drawSkeleton({ joints, parents, positions }, sample, opacity, toneOfBone) {
+  drawSkeleton({ joints, parents, hubs, positions }, sample, opacity, toneOfBone) {
     const context = this.#context;
     const points = joints.map((_, joint) => this.#project(positions.vector(sample, joint)));
     const farFirst = [...points.keys()].filter((joint) => points[joint])
@@ -47,7 +48,8 @@ export class Scene {
     context.globalAlpha = opacity;
     for (const joint of farFirst) {
       const from = points[parents[joint]];
-      if (from) this.#bone(from, points[joint], toneOfBone(joint));
+      if (hubs.includes(parents[joint])) this.#line([from, points[joint]], "line", 1);
+      else if (from) this.#bone(from, points[joint], toneOfBone(joint));
     }
     for (const joint of farFirst) this.#dot(points[joint], 2, "text");
     context.globalAlpha = 1;
@@ -106,7 +108,9 @@ export class Scene {
     const context = this.#context;
     const shown = fitted(context, text, LABEL_WIDTH);
     const { width } = context.measureText(shown);
-    const x = point.x + gap + width < this.width - 4 ? point.x + gap : point.x - gap - width;
+    const [left, right] = [point.x - gap - width, point.x + gap];
+    const isOutward = point.x < this.width / 2 - gap && left > 4;
+    const x = isOutward || right + width > this.width - 4 ? left : right;
     const overlaps = (y) =>
       this.#labels.some((other) =>
         Math.abs(other.y - y) < LABEL_HEIGHT && x < other.x + other.width && other.x < x + width

@@ -19,6 +19,6 @@ export function transportView(run, cursor) {
   return () => {
     byId("play").ariaLabel = cursor.playing ? "Pause" : "Play";
     setText(byId("clock"), `${fixed(cursor.time)} s`);
-    setText(byId("frame"), `frame ${cursor.sample} of ${run.times.length - 1}`);
+    setText(byId("frame"), `frame ${run.frames[cursor.sample]} of ${run.frames.at(-1)}`);
   };
 }

@@ -1,0 +1,65 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE = 30_000  # milliseconds, which only a failing test spends
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For one module, since Playwright's event loop is in the way of the notebooks' own."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("no chromium on PATH; apt-get install chromium")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("LD_PRELOAD", raising=False)  # `make sanitize` means it for Python alone
+        driver = sync_playwright().start()
+    expect.set_options(timeout=PATIENCE)
+    try:
+        yield driver.chromium.launch(executable_path=chromium)
+    finally:
+        driver.stop()
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    return browser.new_page(viewport={"width": 1280, "height": 720})
+
+
+@pytest.fixture
+def show(tab, tmp_path):
+    """Opens HTML from a file. Any message, dialog or other request then fails the test."""
+    file, heard = tmp_path / "shown.html", []
+
+    def on_request(request):
+        if request.url != file.as_uri():
+            heard.append(request.url)
+
+    def on_dialog(dialog):
+        heard.append(dialog.message)
+        dialog.dismiss()
+
+    listeners = {
+        "console": lambda message: heard.append(message.text),
+        "pageerror": lambda error: heard.append(error.stack),
+        "request": on_request,
+        "dialog": on_dialog,
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+
+    def open_page(html):
+        file.write_text(html, encoding="utf-8")
+        tab.goto(file.as_uri())
+        frame = tab.frame_locator("iframe") if html.startswith("<iframe") else tab
+        expect(frame.locator("#clock")).to_contain_text(" s")
+        return frame
+
+    yield open_page
+    tab.goto("about:blank")
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert heard == []
