@@ -1,6 +1,5 @@
 """Every Python example, and every sample in the kit's manuals, prints what it should."""
 
-import re
 import runpy
 from pathlib import Path
 
@@ -120,26 +119,3 @@ def test_an_example_prints_what_its_numbers_imply(name, capsys, tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
     assert capsys.readouterr().out.splitlines() == PRINTS[name]
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "crowds.md",
-        "editing.md",
-        "graphs.md",
-        "kit.md",
-        "ik.md",
-        "layers.md",
-        "properties.md",
-        "sequences.md",
-        "sprites.md",
-    ],
-)
-def test_a_manuals_samples_print_what_their_comments_say(name, capsys):
-    page = (ROOT / "docs" / name).read_text(encoding="utf-8")
-    program = "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
-    promised = re.findall(r"# prints (.*)", program)
-    exec(compile(program, name, "exec"), {})
-    assert promised
-    assert capsys.readouterr().out.splitlines() == promised

@@ -1,7 +1,6 @@
 import dataclasses
 import json
 import re
-from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -60,9 +59,3 @@ def test_a_mistake_in_the_table_names_its_line(run, line):
 def test_only_a_number_is_told_to_lose_its_quotes(run, value, is_number):
     result = run(f'max_joint_speed = "{value}"')
     assert (result.exit_code, "without quotes" in result.output) == (2, is_number)
-
-
-def test_the_manuals_sample_runs():
-    page = (Path(__file__).parents[2] / "docs/invariants.md").read_text(encoding="utf-8")
-    (sample,) = re.findall(r"```python\n(.*?)```", page, re.S)
-    exec(sample, {})

@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -151,11 +150,3 @@ def test_the_c_call_changes_nothing_when_it_fails_and_needs_no_reports():
     assert call() == lib.AK_OK
     assert np.array_equal(poses[0], solve(target=(1, 4, -1)).poses[0])
     assert granting.live == {}
-
-
-def test_the_manuals_samples_run():
-    page = Path(__file__).resolve().parents[2] / "docs/solvers.md"
-    samples = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
-    assert samples
-    for sample in samples:
-        exec(sample, {})

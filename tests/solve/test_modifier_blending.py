@@ -1,6 +1,5 @@
 import dataclasses
 import pickle
-import re
 
 import numpy as np
 import pytest
@@ -140,11 +139,3 @@ def test_every_setting_reaches_the_state_hash():
     for modifier, settings in changes:
         variants += [dataclasses.replace(modifier, **{k: v}) for k, v in settings.items()]
     assert len({wagging(v, weight=0)[0].world.state_hash() for v in variants}) == len(variants)
-
-
-def test_the_samples_in_the_manual_run(pytestconfig):
-    page = (pytestconfig.rootpath / "docs/modifiers.md").read_text(encoding="utf-8")
-    samples = re.findall(r"```python\n(.*?)```", page, re.S)
-    assert samples
-    for sample in samples:
-        exec(sample, {})

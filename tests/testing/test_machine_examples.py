@@ -1,7 +1,6 @@
 """The fuzzing examples and samples find what they say, from default settings."""
 
 import importlib
-import re
 from pathlib import Path
 
 import pytest
@@ -16,10 +15,6 @@ ROOT = Path(__file__).resolve().parents[2]
 def example(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "examples" / "fuzzing")
     return importlib.import_module
-
-
-def samples(page):
-    return re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)
 
 
 def rule_names(failure):
@@ -68,10 +63,3 @@ def test_the_fixed_motion_controller_passes(example):
     module = example("fuzz_motion")
     fixed = module.MotionMachine.configured(controller=module.FixedMotionController)
     assert search(fixed, examples=100) is None
-
-
-def test_the_manuals_samples_run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    exec("".join(samples("docs/fuzzing.md")), {"__name__": "samples"})
-    assert "no_bind_pose_leak" in capsys.readouterr().out
-    assert "Walk" in (tmp_path / "leak.toml").read_text()

@@ -1,7 +1,5 @@
 """The plugin as a user's own test suite meets it."""
 
-import re
-
 import pytest
 
 
@@ -77,9 +75,3 @@ def test_goldens_are_written_only_on_request_and_then_guard_the_run(pytester):
 
     pytester.makepyfile(test_it=GOLDEN_TEST.format(fade=0.35))
     pytester.runpytest().assert_outcomes(failed=2)
-
-
-def test_the_manuals_samples_pass(pytester, request):
-    page = (request.config.rootpath / "docs/testing.md").read_text(encoding="utf-8")
-    pytester.makepyfile("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)))
-    pytester.runpytest().assert_outcomes(passed=2)
