@@ -12,7 +12,7 @@ C_BUILD := $(filter csrc/%,$(C_FILES)) csrc/CMakeLists.txt $(wildcard csrc/cmake
 .PHONY: dist check-dist promise
 
 demo: build
-	$(VENV)/bin/animkit run
+	$(VENV)/bin/animkit run --html build/demo.html
 
 build: $(VENV)/.built
 

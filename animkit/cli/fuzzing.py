@@ -17,7 +17,8 @@ from animkit.cli.output import counted, plain, write_lines
 from animkit.errors import AnimKitError, ArgumentError
 from animkit.formats.files import check_writable, write_file
 from animkit.inspector import check_page_path, render_replay, save
-from animkit.scenario import Scenario, run
+from animkit.scenario import Scenario, read_scenario
+from animkit.scenario.replay import replay_finely
 from animkit.testing import KitMachine, search
 from animkit.testing.scenario_machine import machine_for
 
@@ -98,7 +99,7 @@ def _report(finding: _Finding, out: Path, html: str | None) -> None:
     lines += [plain(f"  {call}") for call in finding.calls]
     write_lines([*lines, *map(plain, finding.error.splitlines()), plain("")])
     write_file(out, finding.scenario.encode())
-    trace = run(out, check=False)
+    trace = replay_finely(read_scenario(out))
     if trace.failures:
         write_lines([plain(f"Replay it with: animkit run {shlex.quote(str(out))}")])
     else:

@@ -18,7 +18,8 @@ from animkit.errors import AnimKitError, StateError
 from animkit.formats.files import StrPath, write_file
 from animkit.formats.origins import ORIGINS
 from animkit.printable import printable
-from animkit.scenario import run
+from animkit.scenario import ScenarioTrace, read_scenario
+from animkit.scenario.replay import replay_finely
 
 if TYPE_CHECKING:
     from animkit.testing.machine import KitMachine
@@ -57,11 +58,14 @@ class Failure:
         write_file(path, self._scenario(Path(path).parent).encode())
         return Path(path)
 
-    def html(self, path: StrPath | None = None) -> str:
-        """The inspector of that scenario, open at the failure. With a path it is also saved."""
+    def replay(self) -> ScenarioTrace:
+        """The trace of that scenario, at 60 steps a second unless that changes what happens."""
         with tempfile.TemporaryDirectory() as folder:
-            trace = run(self.save(Path(folder, "failure.toml")), check=False)
-        page = inspector.render_replay(trace, self.machine, _headline(self.error))
+            return replay_finely(read_scenario(self.save(Path(folder, "failure.toml"))))
+
+    def html(self, path: StrPath | None = None) -> str:
+        """The inspector of the replay, open at the failure. With a path it is also saved."""
+        page = inspector.render_replay(self.replay(), self.machine, _headline(self.error))
         if path is not None:
             inspector.save(page, path)
         return page

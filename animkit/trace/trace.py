@@ -67,6 +67,7 @@ class Trace(TracePictures):
         self._tracks = Curves()
         self._handles = Curves()
         self._properties = PropertyCurves(self._labels)
+        self._remarks: list[str] = []
         self._poses = PoseCurves(self._labels, poses)
         self._log = CallLog(self._labels, self._now_in_seconds)
         self._graphs = GraphCurves()
@@ -120,8 +121,8 @@ class Trace(TracePictures):
 
     @property
     def notices(self) -> list[str]:
-        """What was left out to save memory, as sentences."""
-        return self._poses.notices + self._log.notices
+        """What was left out to save memory, or else may surprise a reader, as sentences."""
+        return self._remarks + self._poses.notices + self._log.notices
 
     @property
     def tracks(self) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -348,3 +349,13 @@ def test_the_rest_of_the_package_imports_without_hypothesis():
     program = "import sys; sys.modules['hypothesis'] = None; import animkit.testing"
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_replay_shows_the_leak_that_a_long_step_hid():
+    failure = search(Leaky.configured(steps=[0.5]))
+    trace = failure.replay()
+    assert np.diff(trace.times).max() == pytest.approx(1 / 60)
+    assert "no_bind_pose_leak" in str(trace.failures[0])
+    settled = trace.times > 0.5
+    shares = trace.shares("Hero", failure.error.joint)
+    assert max(share[settled].max() for (kind, _), share in shares.items() if kind == "rest") > 0.1

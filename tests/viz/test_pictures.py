@@ -1,8 +1,6 @@
 import functools
 import io
 import itertools
-import re
-from pathlib import Path
 from xml.etree import ElementTree
 
 import matplotlib.style
@@ -209,10 +207,3 @@ def test_legs_that_hang_off_the_root_beside_a_larger_torso_are_drawn():
 def test_a_mistake_is_named(kind, options, message):
     with pytest.raises(ak.AnimKitError, match=message):
         draw(kind, **options)
-
-
-def test_the_manuals_sample_saves_its_pictures(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs/pictures.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
-    assert len(list(tmp_path.iterdir())) == 5

@@ -1,0 +1,44 @@
+"""Replays a scenario of long steps in short ones, so that what happens inside them can be seen."""
+
+import dataclasses
+import heapq
+
+from animkit.scenario.invariants import InvariantResult
+from animkit.scenario.model import DEFAULT_RATE, Scenario
+from animkit.scenario.results import ScenarioTrace
+from animkit.scenario.runner import run_scenario
+from animkit.scenario.source import ScenarioError
+
+
+def replay_finely(scenario: Scenario) -> ScenarioTrace:
+    """In the scenario's own steps if shorter ones change its events or how it fails."""
+    own = run_scenario(scenario)
+    if not scenario.steps:
+        return own
+    try:
+        fine = run_scenario(dataclasses.replace(scenario, steps=(), rate=DEFAULT_RATE))
+    except ScenarioError:  # too long for that rate
+        return own
+    if len(fine.times) <= len(own.times) or _outcome(fine) != _outcome(own):
+        return own
+    # A finer run notices a broken invariant sooner, when there is less to see.
+    others = [entry for entry in fine.timeline if not isinstance(entry, InvariantResult)]
+    fine.timeline[:] = heapq.merge(others, _broken(own), key=lambda entry: entry.time)
+    fine._remarks.append(
+        f"Replayed at {DEFAULT_RATE:g} steps a second, which gives the same events and failure."
+    )
+    return fine
+
+
+def _broken(trace: ScenarioTrace) -> list[InvariantResult]:
+    return [entry for entry in trace.timeline if isinstance(entry, InvariantResult)]
+
+
+def _outcome(trace: ScenarioTrace) -> object:
+    first_broken = [entry.error.invariant for entry in _broken(trace)[:1]]
+    return (
+        trace.events,
+        [type(call.error) for call in trace.calls],
+        first_broken,
+        bool(trace.failures),
+    )

@@ -1,0 +1,25 @@
+from animkit.scenario import parse_scenario
+from animkit.scenario.replay import replay_finely
+
+SCENARIO = """
+format = 1
+steps = [0.5]
+duration = 1.5
+models.Hero = {}
+bank.Body.id = "ID"
+graphs.Moves.states = { idle = "Idle", walk = "Walk" }
+graphs.Moves.transitions = [{ from = "idle", to = "walk", elapsed = 0.2 }]
+at = [{ time = 0, call = "play", name = "Body" }]
+"""
+
+
+def test_long_steps_are_divided():
+    trace = replay_finely(parse_scenario(SCENARIO.replace("ID", "builtin#Swing")))
+    assert len(trace.times) == 91
+    assert "60 steps a second" in trace.notices[0]
+
+
+def test_they_are_kept_where_a_transition_would_come_sooner():
+    trace = replay_finely(parse_scenario(SCENARIO.replace("ID", "Moves")))
+    assert trace.times.tolist() == [0, 0.5, 1, 1.5]
+    assert trace.notices == []
