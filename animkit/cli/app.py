@@ -116,9 +116,9 @@ def run(
             check_picture_path(plot)
         if html is not None:
             inspector.check_page_path(html)
-        for path in (csv, npz):
+        for path, suffix in ((csv, ".csv"), (npz, ".npz")):
             if path is not None:
-                check_writable(path)
+                check_writable(path, suffix)
         trace = ak.run(scenario, check=False)
         shown.update(event.value for event in trace.events if event.topic == "Warning")
         if as_json:

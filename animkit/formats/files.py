@@ -18,10 +18,7 @@ class InputFile:
     """An open file that is read by ranges, so that parts nobody needs cost nothing."""
 
     def __init__(self, path: StrPath) -> None:
-        try:
-            self.path = Path(path)
-        except TypeError:
-            raise ArgumentError(f"path must be a string or a Path, got {path!r:.80}") from None
+        self.path = _as_path(path)
         try:
             status = self.path.stat()
             if not stat.S_ISREG(status.st_mode):  # opening a pipe could wait for ever
@@ -61,8 +58,21 @@ class InputFile:
         return data
 
 
-def check_writable(path: StrPath) -> None:
-    path = Path(path)
+def _as_path(path: StrPath) -> Path:
+    try:
+        return Path(path)
+    except TypeError:
+        raise ArgumentError(f"path must be a string or a Path, got {path!r:.80}") from None
+
+
+def check_writable(path: StrPath, *suffixes: str) -> None:
+    """With suffixes, its name must end in one, so that a slip replaces no other kind of file."""
+    path = _as_path(path)
+    if "\0" in str(path):
+        raise ArgumentError(f"{str(path)!r} is not a valid path")
+    if suffixes and path.suffix.lower() not in suffixes:
+        wanted = f"one of {', '.join(suffixes)}" if len(suffixes) > 2 else " or ".join(suffixes)
+        raise ArgumentError(f"{path}: the name must end in {wanted}")
     try:
         if not path.parent.is_dir():
             raise ArgumentError(f"{path}: there is no folder {path.parent}")

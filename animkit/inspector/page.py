@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
 
-from animkit.errors import ArgumentError
 from animkit.formats.files import StrPath, check_writable, write_file
 from animkit.inspector.packing import pack
 from animkit.printable import printable
@@ -58,9 +57,7 @@ def in_frame(page: str) -> str:
 
 
 def check_page_path(path: StrPath) -> None:
-    if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise ArgumentError(f"{path}: the inspector's name must end in .html")
-    check_writable(path)
+    check_writable(path, ".html", ".htm")
 
 
 def save(page: str, path: StrPath) -> None:

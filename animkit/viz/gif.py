@@ -3,7 +3,6 @@
 import base64
 import io
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -45,9 +44,7 @@ def make_gif(
     if not 0 < number(fps, "fps") <= MAX_FPS:
         raise ArgumentError(f"fps must be above 0 and at most {MAX_FPS}, got {fps!r}")
     if path is not None:
-        if Path(path).suffix.lower() != ".gif":
-            raise ArgumentError(f"{path}: a GIF's name must end in .gif")
-        check_writable(Path(path))
+        check_writable(path, ".gif")
     duration = motion.end - motion.start
     # The end is left out, since in a loop it is the start again.
     edges = np.linspace(0, duration, min(max(round(duration * fps), 1), MAX_FRAMES) + 1)

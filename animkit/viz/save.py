@@ -10,7 +10,6 @@ from pathlib import Path
 import matplotlib
 from matplotlib.figure import Figure
 
-from animkit.errors import ArgumentError
 from animkit.formats.files import StrPath, check_writable, write_file
 
 SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp")
@@ -19,10 +18,7 @@ _log = logging.getLogger("animkit")
 
 
 def check_picture_path(path: StrPath) -> None:
-    path = Path(path)
-    if path.suffix.lower() not in SUFFIXES:
-        raise ArgumentError(f"{path}: a plot's name must end in one of {', '.join(SUFFIXES)}")
-    check_writable(path)
+    check_writable(path, *SUFFIXES)
 
 
 def saved(figure: Figure, path: StrPath | None) -> Figure:

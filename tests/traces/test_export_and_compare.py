@@ -101,3 +101,12 @@ def test_the_tolerance_decides_when_runs_part():
 def test_bad_arguments_are_refused(arguments):
     with pytest.raises(ak.ArgumentError, match=next(iter(arguments))):
         record().first_difference(**{"other": record(), **arguments})
+
+
+@pytest.mark.parametrize("method", ["to_csv", "to_npz", "html", "plot"])
+def test_what_is_no_path_is_refused(method):
+    write = getattr(record(), method)
+    with pytest.raises(ak.ArgumentError, match="path must be a string or a Path, got 3"):
+        write(3)
+    with pytest.raises(ak.ArgumentError, match="not a valid path"):
+        write("a\0.html" if method == "html" else "a\0.svg")
