@@ -8,6 +8,8 @@ from animkit.loop import Loop
 
 Comparison = Literal["eq", "ne", "lt", "lte", "gt", "gte"]
 
+_SIGNS = {"eq": "==", "ne": "!=", "lt": "<", "lte": "<=", "gt": ">", "gte": ">="}
+
 
 @dataclass(frozen=True, eq=False)
 class Blend:
@@ -63,3 +65,19 @@ class Transition:
     exit_time: float | None = None
     elapsed: float | None = None
     fade: float | None = None
+
+
+def value_text(value: float | bool) -> str:
+    return str(value).lower() if isinstance(value, bool) else f"{value:g}"
+
+
+def condition_text(transition: Transition) -> str:
+    """When it is taken, such as "speed > 0.1 and trigger hit"."""
+    parts = [f"{c.param} {_SIGNS[c.comparison]} {value_text(c.value)}" for c in transition.when]
+    if transition.trigger is not None:
+        parts.append(f"trigger {transition.trigger}")
+    if transition.exit_time is not None:
+        parts.append(f"exit time {transition.exit_time:g}")
+    if transition.elapsed is not None:
+        parts.append(f"after {transition.elapsed:g} s")
+    return " and ".join(parts) or "always"

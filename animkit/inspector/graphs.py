@@ -5,14 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from animkit.graph.parts import State, Transition
+from animkit.graph.parts import State, Transition, condition_text
 from animkit.inspector.curves import CurveTable, Json
 from animkit.printable import printable
-from animkit.scenario.fields import spell
 from animkit.trace import Trace
 from animkit.trace.graphs import GraphTrace
 
-_SIGNS = {"eq": "=", "ne": "≠", "lt": "<", "lte": "≤", "gt": ">", "gte": "≥"}
 _NONE = -1
 
 
@@ -83,12 +81,5 @@ def _motion(state: State) -> str:
 
 
 def _condition(transition: Transition) -> str:
-    parts = [f"trigger {transition.trigger}"] if transition.trigger else []
-    parts += [f"{c.param} {_SIGNS[c.comparison]} {spell(c.value)}" for c in transition.when]
-    parts += [
-        f"{field} {value:g}"
-        for field in ("exit_time", "elapsed")
-        if (value := getattr(transition, field)) is not None
-    ]
     fade = "" if transition.fade is None else f", fading for {transition.fade:g} s"
-    return (" and ".join(parts) or "always") + fade
+    return condition_text(transition) + fade

@@ -6,13 +6,12 @@ from typing import NamedTuple
 from animkit.bundle import Bundle
 from animkit.clip import Clip, Keys
 from animkit.graph import Graph
-from animkit.graph.parts import Blend, State, Transition
+from animkit.graph.parts import Blend, State, Transition, condition_text, value_text
 from animkit.printable import counted
 from animkit.skeleton import Skeleton
 from animkit.sprites.sheet import SpriteSheet
 
 _DEEPEST_INDENT = 30
-_SIGNS = {"eq": "==", "ne": "!=", "lt": "<", "lte": "<=", "gt": ">", "gte": ">="}
 
 
 class Table(NamedTuple):
@@ -89,7 +88,7 @@ def of_graph(graph: Graph) -> Outline:
     states = [_state_row(name, state) for name, state in graph.states.items()]
     transitions = [_transition_row(transition) for transition in graph.transitions]
     trees: list[tuple[str, ...]] = [(name, _blend(tree)) for name, tree in graph.trees.items()]
-    inputs: list[tuple[str, ...]] = [(name, _value(v)) for name, v in graph.params.items()]
+    inputs: list[tuple[str, ...]] = [(name, value_text(v)) for name, v in graph.params.items()]
     inputs += [(name, "(a trigger)") for name in graph.triggers]
     counts = f"{counted(len(states), 'state')}, {counted(len(transitions), 'transition')}"
     tables = [
@@ -103,10 +102,6 @@ def of_graph(graph: Graph) -> Outline:
 
 def _time(seconds: float) -> str:
     return f"{seconds:.3f} s"
-
-
-def _value(value: float | bool) -> str:
-    return str(value).lower() if isinstance(value, bool) else f"{value:g}"
 
 
 def _joints(skeleton: Skeleton) -> Table:
@@ -170,7 +165,7 @@ def _state_row(name: str, state: State) -> tuple[str, ...]:
         for event in state.events
     )
     plays = "(nothing)" if state.motion is None else state.motion.name or _blend(state.motion)
-    return name, plays, state.loop or "", _value(state.speed), events
+    return name, plays, state.loop or "", value_text(state.speed), events
 
 
 def _blend(blend: Blend) -> str:
@@ -181,16 +176,9 @@ def _blend(blend: Blend) -> str:
 
 
 def _transition_row(transition: Transition) -> tuple[str, ...]:
-    when = [f"{c.param} {_SIGNS[c.comparison]} {_value(c.value)}" for c in transition.when]
-    if transition.trigger is not None:
-        when.append(f"trigger {transition.trigger}")
-    if transition.exit_time is not None:
-        when.append(f"exit time {transition.exit_time:g}")
-    if transition.elapsed is not None:
-        when.append(f"after {_time(transition.elapsed)}")
     return (
         "(any)" if transition.sources is None else ", ".join(transition.sources),
         transition.to,
-        " and ".join(when) or "always",
+        condition_text(transition),
         "" if transition.fade is None else _time(transition.fade),
     )
