@@ -65,9 +65,8 @@ def _framing(positions: NDArray[np.float64], root: int) -> tuple[NDArray[Any], f
 def _shares(trace: Trace, model: str, skeleton: Skeleton, curves: CurveTable) -> list[list[Json]]:
     """For each joint, those who have a say in it, with a curve for each part that they do."""
     joints: list[dict[tuple[str, str], Json]] = [defaultdict(dict) for _ in skeleton.names]
-    for index, part in enumerate(PARTS):
-        shares = trace._poses.shares(trace._models(model), skeleton, slice(None), index)
-        for who, weights in shares.items():
+    for part in PARTS:
+        for who, weights in trace._shares(model, slice(None), part).items():
             for joint in np.flatnonzero(np.nan_to_num(weights).any(axis=0)):
                 joints[joint][who][part] = curves.add(weights[:, joint])
     return [

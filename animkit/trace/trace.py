@@ -184,9 +184,14 @@ class Trace(TracePictures):
         """
         if part not in PARTS:
             raise ArgumentError(f"part must be one of {', '.join(PARTS)}; got {part!r:.100}")
+        return self._shares(model, self._jointed(model).index(joint), part)
+
+    def _shares(
+        self, model: str | Model, joints: int | slice, part: str
+    ) -> dict[tuple[str, str], NDArray[np.float64]]:
+        """With a slice, each curve has a column for each of those joints."""
         skeleton = self._jointed(model)
-        index = skeleton.index(joint)
-        return self._poses.shares(self._models(model), skeleton, index, PARTS.index(part))
+        return self._poses.shares(self._models(model), skeleton, joints, PARTS.index(part))
 
     def _jointed(self, model: str | Model) -> Skeleton:
         skeleton = self.skeleton(model)
