@@ -101,6 +101,28 @@ def test_a_graph_is_split_by_clip(stage):
     assert shares(stage) == {"motion0/Walk": 0.6, "motion0/Run": 0.2, "rest": 0.2}
 
 
+def test_a_graphs_additive_clip_goes_on_top_of_shares_that_total_1(stage):
+    lean = {"Root": {"translation": ak.Keys([0, 1], [[0, 1, 0], [0, 9, 0]])}}
+    clips = {"Walk": ak.Clip("Walk", at(1, 0, 0), length=1), "Lean": ak.Clip("Lean", lean)}
+    states = {"move": {"additive": ["Walk", "Lean"], "param": "lean"}}
+    stage.play(ak.Graph(clips, states=states, params={"lean": 0.5}), weight=0.75)
+    stage.world.step(0.5)
+    assert stage.model.explain("Root") == [
+        ak.Share("track", "motion0/Walk", 0, 0.75, 0),
+        ak.Share("track", "motion0/Lean (additive)", 0, 0.375, 0, additive=True),
+        ak.Share("rest", "rest", 1, 0.25, 1),
+    ]
+    assert stage.model.pose()[0, :3, 3] == pytest.approx([0.75 * 1, 0.375 * (5 - 1), 0])
+    assert shares(stage, "Upper") == {"rest": 1}
+
+
+def test_a_clip_that_is_both_base_and_overlay_has_two_shares(stage):
+    clips = {"Walk": ak.Clip("Walk", at(1, 0, 0), length=1)}
+    states = {"move": {"additive": ["Walk", "Walk"], "param": "more"}}
+    stage.play(ak.Graph(clips, states=states, params={"more": 0.25}))
+    assert shares(stage) == {"motion0/Walk": 1, "motion0/Walk (additive)": 0.25}
+
+
 def test_ik_is_on_the_rotations_of_its_chain_while_it_acts(stage):
     handle = stage.rig.ik(
         "Grab", type="Reach", end_effector="Hand", target=(1, 1, 0), weight=0.5, fade_in=0

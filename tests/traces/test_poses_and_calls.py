@@ -37,6 +37,28 @@ def test_poses_are_in_the_world_and_follow_a_respawn(stage):
     assert (trace.sprite_sheet("Hero"), trace.notices, trace.failures) == (None, [], [])
 
 
+def test_a_sprite_has_its_latest_sheet_and_its_frames_but_no_pose(stage):
+    sheet = ak.SpriteSheet("coin.png", columns=4, clips={"Spin": {"range": [1, 3], "fps": 4}})
+    coin = stage.world.spawn("Coin", sheet=sheet)
+    stage.register("Spin", sheet.clips["Spin"])
+    stage.kit.attach_rig(coin).play("Spin", fade=0)
+    trace = stage.world.record()
+    stage.step(0.25)
+    stage.step(0.25)
+    assert trace.sprite_sheet(coin).texture == "coin.png"
+    assert trace.property("Coin", "frame").tolist() == [1, 2, 3]
+
+    coin.destroy()
+    stage.world.spawn("Coin", sheet=ak.SpriteSheet("gem.png", columns=2))
+    stage.step(0.25)
+    stage.world.close()
+    trace = pickle.loads(pickle.dumps(trace))
+    latest = trace.sprite_sheet("Coin")
+    assert (latest.texture, latest.frame_count, trace.skeleton("Coin")) == ("gem.png", 2, None)
+    with pytest.raises(ak.StateError, match="not recorded with a skeleton"):
+        trace.poses("Coin")
+
+
 def test_a_control_has_its_target_and_chain():
     world = ak.World()
     hero = world.spawn("Hero", ak.builtin().skeleton)
