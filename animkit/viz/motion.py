@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from animkit._native import flicks, seconds
+from animkit.binding import bind_animation
 from animkit.clip import Clip
 from animkit.errors import ArgumentError
 from animkit.nodes import Model
@@ -48,6 +49,7 @@ class Motion:
 
 def of_clip(clip: Clip, skeleton: Skeleton, start: float | None, end: float | None) -> Motion:
     binding_of(clip, skeleton)  # which checks both
+    bind_animation(clip, skeleton)  # which warns if they do not fit
     start, end = _span(start, end, 0, clip.length)
     count = min(round((end - start) * _CLIP_RATE) + 1, _MOST_CLIP_SAMPLES)
     return Motion(

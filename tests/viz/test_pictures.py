@@ -207,3 +207,11 @@ def test_legs_that_hang_off_the_root_beside_a_larger_torso_are_drawn():
 def test_a_mistake_is_named(kind, options, message):
     with pytest.raises(ak.AnimKitError, match=message):
         draw(kind, **options)
+
+
+def test_a_clip_drawn_on_the_wrong_skeleton_is_pointed_out(caplog):
+    mannequin = ak.builtin()
+    mannequin.clips["Walk"].filmstrip(mannequin.skeleton, frames=1)
+    assert not caplog.text
+    mannequin.clips["Walk"].filmstrip(ak.Skeleton(["Pole"], [-1]), frames=1)
+    assert caplog.text.count('"Walk" may be for another skeleton') == 1
