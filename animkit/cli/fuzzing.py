@@ -45,11 +45,9 @@ def fuzz(
     scenario: Scenario, seed: int, examples: int, out: Path, jobs: int, html: str | None
 ) -> bool:
     """Returns whether it found a failure."""
-    check_writable(out)
+    check_writable(out, ".toml")
     if html is not None:
         check_page_path(html)
-        if Path(html).resolve() == out.resolve():
-            raise ArgumentError(f"--out and --html both name {out}")
     source = Path(scenario.source.name)
     if out.exists() and source.exists() and out.samefile(source):
         raise ArgumentError(f"{out} is the scenario itself; give --out another name")

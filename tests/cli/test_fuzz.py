@@ -66,6 +66,7 @@ def test_a_failure_from_another_process_moves_with_its_files(animkit, tmp_path):
         ("fades = [-1]", [], "fuzz.fades: must be a number of seconds"),
         ("", ["--out", "s.toml"], "the scenario itself"),
         ("", ["--out", "absent/f.toml"], "no folder"),
+        ("", ["--out", "hero.glb"], "must end in .toml"),
         ("", ["--examples", "0"], "--examples"),
     ],
 )
