@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 from layers.stage import Stage
-from pose.reference import X, Y, about, angle_between, sample, to_model
-from properties.stage import held, matrix, ramp
+from pose.reference import X, Y, about, angle_between, rotation_matrices, sample, to_model
+from properties.stage import held, ramp
 
 import animkit as ak
 
@@ -50,7 +50,9 @@ def test_the_pose_keeps_height_and_lean_and_loses_travel(stage):
     stage.play({"Hips": keys})
     assert stage.moves(0.5) == [2, 0, 1]
     np.testing.assert_allclose(stage.model.pose()[0, :3, 3], (0, 1.5, 0), atol=1e-6)
-    np.testing.assert_allclose(stage.model.pose()[0, :3, :3], matrix(about(X, 30)), atol=1e-5)
+    np.testing.assert_allclose(
+        stage.model.pose()[0, :3, :3], rotation_matrices(about(X, 30)), atol=1e-5
+    )
 
 
 @pytest.mark.parametrize("speed", [1, -1])
@@ -185,7 +187,10 @@ def test_under_a_turned_and_scaled_ancestor_joints_stay_where_the_clip_puts_them
     stage.play(clip)
     stage.world.step(0.7)
     to_world = np.eye(4)
-    to_world[:3, :3], to_world[:3, 3] = matrix(stage.model.rotation), stage.model.position
+    to_world[:3, :3], to_world[:3, 3] = (
+        rotation_matrices(stage.model.rotation),
+        stage.model.position,
+    )
     expected = to_model(skeleton, sample(clip, skeleton, [0.7])[0])
     np.testing.assert_allclose((to_world @ stage.model.pose())[1:], expected[1:], atol=1e-4)
     assert stage.model.pose()[1, [0, 2], 3] == pytest.approx((1.2, 2), abs=1e-5)
