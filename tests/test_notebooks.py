@@ -36,7 +36,8 @@ def code_cells(notebook):
 
 
 def run(notebook, folder):
-    NotebookClient(notebook).execute(cwd=folder, env=os.environ | {"IPYTHONDIR": str(folder)})
+    client = NotebookClient(notebook, timeout=120)  # so that a stuck kernel fails
+    client.execute(cwd=folder, env=os.environ | {"IPYTHONDIR": str(folder)})
 
 
 def pictures(outputs):
