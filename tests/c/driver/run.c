@@ -117,7 +117,10 @@ static void open_world(driver *d, uint8_t choices) {
 
 static uint64_t run_frames(driver *d, poses *last) {
     for (int frame = 0; frame < 3; frame++) {
-        CHECK(ak_world_step(d->world, AK_SECOND / 30) == AK_OK);
+        // A script can make a clip so fast that a frame is over the limit on loops.
+        uint64_t hash = ak_world_hash(d->world);
+        ak_status status = ak_world_step(d->world, AK_SECOND / 30);
+        CHECK(status == AK_OK || (status == AK_ERROR_LIMIT && ak_world_hash(d->world) == hash));
         read_events(d, d->world, AK_ALL_EVENTS);
     }
     CHECK(pose_models(d, d->world, AK_COLUMN_MAJOR, false, last) == AK_OK);
