@@ -84,10 +84,9 @@ static ak_status fail_unknown(aki_kits *kits, uint32_t kit, const char *name) {
                          aki_nearest_hint(&nearest));
 }
 
-bool aki_kit_require_layer(aki_kits *kits, uint32_t kit, const char *name) {
+ak_status aki_kit_require_layer(aki_kits *kits, uint32_t kit, const char *name) {
     uint32_t order;
-    return find_registration(kits, kit, name, &order) != 0 ||
-           fail_unknown(kits, kit, name) == AK_OK;
+    return find_registration(kits, kit, name, &order) != 0 ? AK_OK : fail_unknown(kits, kit, name);
 }
 
 ak_status aki_rig_claim_layer(aki_kits *kits, uint32_t rig, const char *name,

@@ -14,7 +14,7 @@ AKI_STATE_END
 ak_status aki_kit_register_layer(aki_kits *kits, uint32_t kit, const ak_layer_def *def);
 uint32_t aki_kit_layers(const aki_kits *kits, uint32_t kit, const ak_layer_def **defs,
                         uint32_t capacity);
-bool aki_kit_require_layer(aki_kits *kits, uint32_t kit, const char *name);
+ak_status aki_kit_require_layer(aki_kits *kits, uint32_t kit, const char *name);
 void aki_kit_clear_layers(aki_kits *kits, uint32_t kit);
 
 // A rig's layer, or one that is ready to be added.

@@ -4,12 +4,23 @@
 #include "animkit/track.h"
 #include "base/error.h"
 
+#include <float.h>
+
 static inline bool aki_check_speed(ak_error *error, double speed) {
     return aki_check_range(error, "speed", speed, -AK_MAX_SPEED, AK_MAX_SPEED);
 }
 
 static inline bool aki_check_weight(ak_error *error, double weight) {
     return aki_check_range(error, "weight", weight, 0, AK_MAX_WEIGHT);
+}
+
+// These two are clamped to 0..1 afterwards.
+static inline bool aki_check_layer_weight(ak_error *error, double weight) {
+    return aki_check_range(error, "weight", weight, -AK_MAX_WEIGHT, AK_MAX_WEIGHT);
+}
+
+static inline bool aki_check_handle_weight(ak_error *error, double weight) {
+    return aki_check_range(error, "weight", weight, -DBL_MAX, DBL_MAX);
 }
 
 static inline bool aki_check_fade(ak_error *error, ak_time fade) {

@@ -1,4 +1,5 @@
 #include "play/layer.h"
+#include "play/checks.h"
 
 #include "base/hash.h"
 #include "base/maths.h"
@@ -17,7 +18,7 @@ void ak_layer_def_init(ak_layer_def *def, size_t size) {
 static bool check_def(ak_error *error, const ak_layer_def *def) {
     bool valid = aki_check_name(error, "a layer's name", def->name) &&
                  aki_check_range(error, "mode", def->mode, 0, AK_LAYER_MULTIPLY) &&
-                 aki_check_range(error, "weight", def->weight, -AK_MAX_WEIGHT, AK_MAX_WEIGHT) &&
+                 aki_check_layer_weight(error, def->weight) &&
                  aki_check_range(error, "mask_count", def->mask_count, 0, AK_MAX_JOINTS) &&
                  (def->mask_count == 0 || aki_check_pointer(error, "mask", def->mask));
     for (uint32_t i = 0; valid && i < def->mask_count; i++) {

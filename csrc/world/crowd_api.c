@@ -8,8 +8,6 @@
 #include "kit/rig.h"
 #include "play/checks.h"
 
-#include <float.h>
-
 void ak_crowd_edit_init(ak_crowd_edit *edit, size_t size) {
     aki_sized_write(edit, size, &(ak_crowd_edit){0}, sizeof *edit);
 }
@@ -38,10 +36,10 @@ static bool check_row(ak_world *world, const ak_crowd_edit *edit, uint32_t row) 
         return aki_bank_require(kits, aki_rig_at(kits, rig)->kit, edit->name) != 0 &&
                aki_check_weight(error, edit->values[row]);
     case AK_CROWD_LAYER_WEIGHT:
-        return aki_kit_require_layer(kits, aki_rig_at(kits, rig)->kit, edit->name) &&
-               aki_check_range(error, "weight", edit->values[row], -AK_MAX_WEIGHT, AK_MAX_WEIGHT);
+        return aki_kit_require_layer(kits, aki_rig_at(kits, rig)->kit, edit->name) == AK_OK &&
+               aki_check_layer_weight(error, edit->values[row]);
     case AK_CROWD_HANDLE_WEIGHT:
-        return aki_check_range(error, "weight", edit->values[row], -DBL_MAX, DBL_MAX);
+        return aki_check_handle_weight(error, edit->values[row]);
     case AK_CROWD_IK_TARGET:
         return check_target(world, aki_rig_handle(kits, rig, edit->name), edit->values + 3 * row);
     }

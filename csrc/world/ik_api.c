@@ -9,8 +9,6 @@
 #include "play/checks.h"
 #include "play/evaluate.h"
 #include "play/influence.h"
-
-#include <float.h>
 #include <math.h>
 
 // One whose node has just been destroyed, inside a callback, has yet to hear of it.
@@ -27,10 +25,6 @@ static ak_handle_id handle_id(const ak_world *world, uint32_t handle) {
 }
 
 // Any finite weight will do, since it is clamped.
-static bool check_weight(ak_error *error, double weight) {
-    return aki_check_range(error, "weight", weight, -DBL_MAX, DBL_MAX);
-}
-
 // Declaring ---------------------------------------------------------------------------------------
 
 static ak_status leave_with_handle(ak_world *world, ak_status status, uint32_t made,
@@ -52,7 +46,7 @@ ak_status ak_rig_ik(ak_world *world, ak_rig_id rig, const ak_ik_def *def, ak_han
     ak_ik_def_init(&full, sizeof full);
     uint32_t slot = aki_require_rig(world, rig);
     if (slot == 0 || !aki_sized_read(error, "ak_ik_def", &full, sizeof full, def) ||
-        !aki_check_name(error, "name", full.name) || !check_weight(error, full.weight) ||
+        !aki_check_name(error, "name", full.name) || !aki_check_handle_weight(error, full.weight) ||
         !aki_check_range(error, "type", full.type, AK_IK_TRANSFORM, AK_IK_LOOK_AT) ||
         !aki_check_duration(error, "fade_in", full.fade_in) ||
         (full.property_count > 0 && !aki_check_pointer(error, "properties", full.properties))) {
@@ -76,7 +70,7 @@ ak_status ak_rig_modify(ak_world *world, ak_rig_id rig, const ak_modify_def *def
     ak_modify_def_init(&full, sizeof full);
     uint32_t slot = aki_require_rig(world, rig);
     if (slot == 0 || !aki_sized_read(error, "ak_modify_def", &full, sizeof full, def) ||
-        !aki_check_name(error, "name", full.name) || !check_weight(error, full.weight) ||
+        !aki_check_name(error, "name", full.name) || !aki_check_handle_weight(error, full.weight) ||
         !aki_check_pointer(error, "modifier", full.modifier) ||
         (full.mask_count > 0 && !aki_check_pointer(error, "mask", full.mask)) ||
         !aki_check_duration(error, "fade_in", full.fade_in)) {
@@ -93,7 +87,7 @@ ak_status ak_rig_modify(ak_world *world, ak_rig_id rig, const ak_modify_def *def
 static ak_status fade_to(ak_world *world, ak_handle_id handle, double weight, ak_time fade,
                          bool release) {
     ak_error *error = aki_error(world);
-    if (world == NULL || !check_weight(error, weight) || !aki_check_fade(error, fade)) {
+    if (world == NULL || !aki_check_handle_weight(error, weight) || !aki_check_fade(error, fade)) {
         return aki_refusal(world);
     }
     uint32_t slot = find_handle(world, handle);

@@ -26,8 +26,7 @@ ak_status ak_rig_set_layer_weight(ak_world *world, ak_rig_id rig, const char *la
     ak_error *error = aki_error(world);
     uint32_t slot = aki_require_rig(world, rig);
     if (slot == 0 || !aki_check_text(error, "layer", layer) ||
-        !aki_check_range(error, "weight", weight, -AK_MAX_WEIGHT, AK_MAX_WEIGHT) ||
-        !aki_check_fade(error, fade)) {
+        !aki_check_layer_weight(error, weight) || !aki_check_fade(error, fade)) {
         return aki_refusal(world);
     }
     aki_enter(world);
