@@ -9,6 +9,13 @@ COUNT = 7
 VALUES = np.linspace(0.1, 0.9, COUNT)
 POINTS = np.random.default_rng(0).normal(size=(COUNT, 3))
 
+# A watch, like a recorder, makes the calls go rig by rig.
+LISTENERS = pytest.mark.parametrize(
+    "listen",
+    [lambda world: None, ak.World.record, ak.Invariants(finite_poses=True).watch],
+    ids=["alone", "trace", "watch"],
+)
+
 
 class Stage:
     def __init__(self, **kit_options):
@@ -63,25 +70,23 @@ CALLS = {
 }
 
 
-@pytest.mark.parametrize("recorded", [False, True])
+@LISTENERS
 @pytest.mark.parametrize("call", CALLS)
-def test_it_leaves_the_state_that_a_loop_does(call, recorded):
+def test_it_leaves_the_state_that_a_loop_does(call, listen):
     together, one_by_one = CALLS[call]
     bulk, looped = Stage(), Stage()
     before = bulk.world.state_hash()
-    if recorded:
-        bulk.world.record()
+    listen(bulk.world)
     assert together(bulk.crowd) == COUNT
     for i, rig in enumerate(looped.rigs):
         one_by_one(rig, i)
     assert before != bulk.world.state_hash() == looped.world.state_hash()
 
 
-@pytest.mark.parametrize("recorded", [False, True])
-def test_a_rig_without_the_track_or_handle_is_passed_over(recorded):
+@LISTENERS
+def test_a_rig_without_the_track_or_handle_is_passed_over(listen):
     stage = Stage()
-    if recorded:
-        stage.world.record()
+    listen(stage.world)
     stage.rigs[2].ik_handles["Look"].release()
     stage.rigs[4].play("Wave", fade=0)
     assert stage.crowd.set_ik_target("Look", POINTS) == COUNT - 1
@@ -96,7 +101,7 @@ def spoiled(values, bad):
     return values
 
 
-@pytest.mark.parametrize("recorded", [False, True])
+@LISTENERS
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -113,10 +118,9 @@ def spoiled(values, bad):
         (lambda c: c.adjust_weight("Gait", VALUES, -1), "fade"),
     ],
 )
-def test_a_mistake_is_named_and_changes_no_rig(call, message, recorded):
+def test_a_mistake_is_named_and_changes_no_rig(call, message, listen):
     stage = Stage()
-    if recorded:
-        stage.world.record()
+    listen(stage.world)
     before = stage.world.state_hash()
     with pytest.raises(ak.AnimKitError, match=f"(?i){message}"):
         call(stage.crowd)
