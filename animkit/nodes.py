@@ -201,10 +201,7 @@ class Model(Node, code=lib.AK_CLASS_MODEL):
 
     def joint(self, name: str) -> Joint:
         """One of its joints, to read in world space or to use as an IK target."""
-        skeleton = self.skeleton
-        if skeleton is None:
-            raise StateError(f"{self.name} has no skeleton, so it has no joints")
-        skeleton.index(name)  # raises for an unknown one
+        self._skeleton_for("joints").index(name)  # raises for an unknown one
         return Joint(self, name)
 
     def _joint_value(self, joint: str, property: str) -> Any:
@@ -215,18 +212,19 @@ class Model(Node, code=lib.AK_CLASS_MODEL):
 
     def pose(self) -> NDArray[np.float32]:
         """Its joints' matrices in model space, as ``(joints, 4, 4)``."""
-        skeleton = self.skeleton
-        if skeleton is None:
-            raise StateError(f"{self.name} has no skeleton, so it has no pose")
+        skeleton = self._skeleton_for("pose")
         pose: NDArray[np.float32] = self._world._poser.poses(skeleton, [self], None, track=False)[0]
         return pose
 
     def explain(self, joint: str) -> list[Share]:
         """What makes up a joint's pose now, in the order that it acts."""
+        return explain(self, self._skeleton_for("pose").index(joint))
+
+    def _skeleton_for(self, what: str) -> Skeleton:
         skeleton = self.skeleton
         if skeleton is None:
-            raise StateError(f"{self.name} has no skeleton, so it has no pose")
-        return explain(self, skeleton.index(joint))
+            raise StateError(f"{self.name} has no skeleton, so it has no {what}")
+        return skeleton
 
 
 class Part(Node, code=lib.AK_CLASS_PART):

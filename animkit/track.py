@@ -1,6 +1,6 @@
 """Tracks: one clip or graph playing on one Animator."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from animkit._native import decode, encode, flag, flicks, lib, number, seconds
 from animkit._values import CValue, read_value
@@ -10,10 +10,6 @@ from animkit.clip import Priority
 from animkit.journal import journaled
 from animkit.loop import LOOP_NAMES, Loop, loop_code
 from animkit.nodes import Model, Node
-
-if TYPE_CHECKING:
-    pass
-
 
 DEFAULT_FADE = seconds(lib.AK_DEFAULT_FADE)
 

@@ -4,7 +4,7 @@ import numbers
 import weakref
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -253,6 +253,8 @@ class World:
 
     def _track(self, bits: int) -> Track:
         with self._gate as world:
+            if (view := self._views.get(bits)) is not None:
+                return cast(Track, view)
             is_graph = lib.ak_track_state_weights(world, (bits,), ffi.NULL, 0) > 0
             return (GraphTrack if is_graph else Track)._of(self, bits)
 

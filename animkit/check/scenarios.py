@@ -54,7 +54,8 @@ def check_scenario(scenario: Scenario) -> list[Finding]:
     staged = replace(assets, clips=stand_ins | assets.clips, layers=without_references)
     with World(role=scenario.role) as world:
         kit = Stage(world, scenario, staged).kit
-        bank, layer_configs = kit.bank, {name: kit.layers[name] for name in scenario.layers}
+        bank, registered = kit.bank, kit.layers
+        layer_configs = {name: registered[name] for name in scenario.layers}
 
     nodes = {table.get("name", key) for key, table in scenario.parts.items()}
     bodies = Bodies(list(dict.fromkeys(assets.skeletons.values())), nodes)

@@ -10,6 +10,7 @@ import typer
 
 import animkit as ak
 from animkit import inspector
+from animkit._log import logger
 from animkit.cli import checking, contents, converting, loading, output, report, report_json
 from animkit.formats.files import check_writable
 from animkit.formats.ids import BUILTIN, load_cached
@@ -52,7 +53,7 @@ class _WarningList(logging.Handler):
 @contextmanager
 def _reporting() -> Iterator[set[object]]:
     """Prints errors, and the warnings that the command does not add to the set as shown."""
-    logger, warnings, shown = logging.getLogger("animkit"), _WarningList(), set[object]()
+    warnings, shown = _WarningList(), set[object]()
     logger.addHandler(warnings)
     errors: tuple[str, ...] = ()
     try:

@@ -13,11 +13,12 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
+from animkit._log import logger
 from animkit.cli.output import counted, plain, write_lines
 from animkit.errors import AnimKitError, ArgumentError
 from animkit.formats.files import check_writable, write_file
 from animkit.inspector import check_page_path, render_replay, save
-from animkit.scenario import Scenario, read_scenario
+from animkit.scenario import Scenario, read_scenario, run
 from animkit.scenario.replay import replay_finely
 from animkit.testing import KitMachine, search
 from animkit.testing.scenario_machine import machine_for
@@ -97,7 +98,7 @@ def _report(finding: _Finding, out: Path, html: str | None) -> None:
     lines += [plain(f"  {call}") for call in finding.calls]
     write_lines([*lines, *map(plain, finding.error.splitlines()), plain("")])
     write_file(out, finding.scenario.encode())
-    trace = replay_finely(read_scenario(out))
+    trace = run(out, check=False) if html is None else replay_finely(read_scenario(out))
     if trace.failures:
         write_lines([plain(f"Replay it with: animkit run {shlex.quote(str(out))}")])
     else:
@@ -141,7 +142,7 @@ _counts: Any = None  # in a worker
 def _start_worker(counts: Any) -> None:
     global _counts
     _counts = counts
-    logging.getLogger("animkit").addHandler(logging.NullHandler())
+    logger.addHandler(logging.NullHandler())
 
 
 def _work(index: int, shard: _Shard) -> _Finding | None:

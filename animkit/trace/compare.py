@@ -104,8 +104,8 @@ def _curve_differences(
     ours: "Trace", theirs: "Trace", times: NDArray[np.float64], tolerance: float
 ) -> Iterator[Difference]:
     tables = table_of(ours), table_of(theirs)
+    absent = np.full(len(times), np.nan)
     for column in tables[0] | tables[1]:
-        absent = np.full(len(times), np.nan)
         a, b = (table.get(column, absent)[: len(times)] for table in tables)
         if column.kind in _WEIGHTS:
             a, b = np.nan_to_num(a), np.nan_to_num(b)
@@ -124,7 +124,7 @@ def _pose_differences(
     kept = slice(0, len(times), stride)
     sides = [(trace, trace._posed_models()) for trace in (ours, theirs)]
     for model, skeleton in (sides[0][1] | sides[1][1]).items():
-        absent = np.full((len(times), len(skeleton), 4, 4), np.nan, np.float32)
+        absent = np.broadcast_to(np.float32("nan"), (len(times), len(skeleton), 4, 4))
         a, b = ((trace.poses(model) if model in posed else absent)[kept] for trace, posed in sides)
         names = [posed.get(model, skeleton).names for _, posed in sides]
         if names[0] != names[1]:

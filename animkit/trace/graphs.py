@@ -87,8 +87,10 @@ def read_graph(track: GraphTrack, entered: bool = False) -> GraphSample:
 def read_layers(world: "World") -> dict[tuple[Model, str], float]:
     weights = {}
     for kit in world.kits:
-        for layer in kit.layers:
-            for rig in kit.rigs:
+        layers = kit.layers
+        rigs = kit.rigs if layers else []
+        for layer in layers:
+            for rig in rigs:
                 with contextlib.suppress(UnknownNameError):  # its mask does not fit this model
                     weights[rig.model, layer] = rig.layer_weight(layer)
     return weights

@@ -1,7 +1,6 @@
 """Writes a figure to a file, whole or not at all."""
 
 import io
-import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,11 +9,10 @@ from pathlib import Path
 import matplotlib
 from matplotlib.figure import Figure
 
+from animkit._log import logger
 from animkit.formats.files import StrPath, check_writable, write_file
 
 SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp")
-
-_log = logging.getLogger("animkit")
 
 
 def check_picture_path(path: StrPath) -> None:
@@ -48,6 +46,6 @@ def without_glyph_warnings(advice: str | None = None) -> Iterator[None]:
         yield
     others = [warning for warning in caught if "Glyph" not in str(warning.message)]
     if advice and len(others) < len(caught):
-        _log.warning("the plot's font lacks some characters of the names; %s", advice)
+        logger.warning("the plot's font lacks some characters of the names; %s", advice)
     for warning in others:
         warnings.warn(warning.message, stacklevel=3)

@@ -61,10 +61,9 @@ def draw_markers(axes: Axes, curves: Axes, panel: Panel, styles: Styles) -> None
 
 def draw_states(axes: Axes, trace: Trace, model: str, track: str, run: GraphTrace) -> None:
     """Stacked, since they total 1, and only while the track has weight."""
-    states, shows = (
-        run.shown_states[:MAX_STATES],
-        np.isfinite(_without_rests(trace.weight(model, track))),
-    )
+    every = run.shown_states
+    states = every[:MAX_STATES]
+    shows = np.isfinite(_without_rests(trace.weight(model, track)))
     bands, floor = [], np.where(shows, 0.0, np.nan)
     for index, state in enumerate(states):
         top = floor + run.state_weight(state)
@@ -72,8 +71,8 @@ def draw_states(axes: Axes, trace: Trace, model: str, track: str, run: GraphTrac
         bands.append(axes.fill_between(trace.times, floor, top, **fill))
         floor = top
     title = label(track)
-    if len(states) < len(run.shown_states):
-        title += f", {len(states)} of {len(run.shown_states)}"
+    if len(states) < len(every):
+        title += f", {len(states)} of {len(every)}"
     add_legend(axes, bands, states, title=title)
     _dress(axes, "states", 1.0)
 

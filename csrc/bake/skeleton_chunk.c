@@ -6,7 +6,6 @@ enum {
     HAS_OFFSETS = 1
 };
 enum {
-
     LEAST_JOINT_SIZE = AKI_LEAST_TEXT_SIZE + 4 + 10 * 4
 };
 

@@ -47,7 +47,7 @@ static void ride_helper(aki_host *host, uint32_t part, aki_control *draft) {
 bool aki_handle_check_has_target(aki_kits *kits, uint32_t handle) {
     aki_host *host = kits->host;
     const aki_handle *record = aki_handle_at(kits, handle);
-    bool is_control = aki_node_at(host, record->node)->node_class == AK_CLASS_IK_CONTROL;
+    bool is_control = aki_node_class(host, record->node) == AK_CLASS_IK_CONTROL;
     if (!is_control) {
         aki_describe(&host->context.error, AK_ERROR_ARGUMENT,
                      "\"%.100s\" is a modifier, and has no target",

@@ -134,7 +134,7 @@ static ak_status play_now(aki_kits *kits, uint32_t rig, const char *name,
     return status == AK_OK ? play_entry(kits, rig, *loaded, options) : status;
 }
 
-// Whether the graph that a name is about to load, if it is one, takes the parameter.
+// Whether the graph that a name has loaded or would load, if it is one, takes the parameter.
 static bool will_accept(aki_kits *kits, uint32_t rig, const char *name, const char *key,
                         aki_value value) {
     uint32_t registration = aki_bank_find(kits, aki_rig_at(kits, rig)->kit, name);
@@ -156,9 +156,10 @@ static bool will_accept(aki_kits *kits, uint32_t rig, const char *name, const ch
 
 static ak_status set_parameter_now(aki_kits *kits, uint32_t rig, const char *name, const char *key,
                                    aki_value value) {
-    // With these in place, a load is not followed by a failure.
+    // With these in place, a load is not followed by a failure. A loaded track checks the key
+    // itself.
     aki_host *host = kits->host;
-    if (!will_accept(kits, rig, name, key, value)) {
+    if (aki_rig_usable_entry(kits, rig, name) == 0 && !will_accept(kits, rig, name, key, value)) {
         return host->context.error.status;
     }
     if (aki_shelve_text(&host->shelf, key) == 0 || !aki_pool_reserve(&host->properties, 1)) {

@@ -154,7 +154,7 @@ static void add_control(ledger *self, const aki_control *control, const aki_fram
         return;
     }
     uint32_t parent = aki_node_at(host, control->influence.node)->parent;
-    uint32_t share = aki_node_at(host, parent)->node_class == AK_CLASS_MODIFIER
+    uint32_t share = aki_node_class(host, parent) == AK_CLASS_MODIFIER
                          ? share_of_node(self, AK_SHARE_MODIFIER, parent)
                          : share_of_node(self, AK_SHARE_IK, control->influence.node);
     const int32_t *parents = self->skeleton->parents;
