@@ -1,18 +1,12 @@
 #include "offline/resampling.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "pose/keys.h"
 
 static const ak_time WIDEST_GAP = AK_SECOND / 50;
-
-static int compare_times(const void *a, const void *b) {
-    ak_time x = *(const ak_time *)a;
-    ak_time y = *(const ak_time *)b;
-    return (x > y) - (x < y);
-}
 
 // The first instant of the new value, if it is reached by a jump; or else 0.
 static ak_time jump_to(const ak_keys *keys, uint32_t key) {
@@ -83,7 +77,7 @@ static ak_status choose(const ak_allocator *allocator, const ak_clip *clip, ak_t
         return AKI_OUT_OF_MEMORY(error);
     }
     list_keys(clip, keys);
-    qsort(keys, key_count, sizeof *keys, compare_times);
+    aki_sort_times(keys, key_count);
     out->count = (uint32_t)fill_gaps(keys, key_count, widest_gap, NULL);
     out->size = out->count * sizeof *out->times;
     out->times = aki_allocate(allocator, out->size);

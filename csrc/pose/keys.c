@@ -7,6 +7,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 // Below this squared length, a quaternion has no direction to speak of.
@@ -164,6 +165,16 @@ void aki_make_unit(float rotation[4]) {
             rotation[i] = (float)(rotation[i] * inverse);
         }
     }
+}
+
+static int compare_times(const void *a, const void *b) {
+    ak_time x = *(const ak_time *)a;
+    ak_time y = *(const ak_time *)b;
+    return (x > y) - (x < y);
+}
+
+void aki_sort_times(ak_time *times, size_t count) {
+    qsort(times, count, sizeof *times, compare_times);
 }
 
 uint32_t aki_count_segments(const ak_keys *keys, ak_curve curve) {

@@ -35,6 +35,8 @@ static inline int aki_compare_easings(ak_easing a, ak_easing b) {
                                         : (a.parameter > b.parameter) - (a.parameter < b.parameter);
 }
 
+void aki_sort_times(ak_time *times, size_t count);
+
 // How many of the segments between keys follow `curve`.
 uint32_t aki_count_segments(const ak_keys *keys, ak_curve curve);
 

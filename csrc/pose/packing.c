@@ -141,10 +141,6 @@ static int compare(int64_t a, int64_t b) {
     return (a > b) - (a < b);
 }
 
-static int compare_times(const void *left, const void *right) {
-    return compare(*(const ak_time *)left, *(const ak_time *)right);
-}
-
 static int compare_key_times(const ak_keys *a, const ak_keys *b) {
     return a->count != b->count ? compare(a->count, b->count)
                                 : memcmp(a->times, b->times, a->count * sizeof(ak_time));
@@ -175,7 +171,7 @@ static aki_timeline merge_times(const planner *self, ak_curve curve, ak_time *ti
             last = keys;
         }
     }
-    qsort(times, gathered, sizeof *times, compare_times);
+    aki_sort_times(times, gathered);
     uint32_t rows = 0;
     for (size_t i = 0; i < gathered; i++) {
         if (rows == 0 || times[i] != times[rows - 1]) {
