@@ -15,7 +15,8 @@ from animkit.assets.skeleton import Skeleton
 
 _JOINT_SHAPES = {"model": (4, 4), "local": (10,)}
 
-_bindings: WeakKeys[Clip, WeakKeys[Skeleton, Any]] = WeakKeys()
+# By skeleton first, since there are fewer of those and each takes a table.
+_bindings: WeakKeys[Skeleton, WeakKeys[Clip, Any]] = WeakKeys()
 
 
 def binding_of(clip: Clip, skeleton: Skeleton) -> Any:
@@ -24,15 +25,15 @@ def binding_of(clip: Clip, skeleton: Skeleton) -> Any:
         raise ArgumentError(f"clip must be a Clip, got {clip!r:.100}")
     if not isinstance(skeleton, Skeleton):
         raise ArgumentError(f"skeleton must be a Skeleton, got {skeleton!r:.100}")
-    if clip not in _bindings:
-        _bindings[clip] = WeakKeys()
-    by_skeleton = _bindings[clip]
-    if skeleton not in by_skeleton:
+    if skeleton not in _bindings:
+        _bindings[skeleton] = WeakKeys()
+    by_clip = _bindings[skeleton]
+    if clip not in by_clip:
         definition = new_def("ak_binding_def")
         definition.clip = clip._c
         definition.skeleton = skeleton._c
-        by_skeleton[skeleton] = create(lib.ak_binding_create, definition, lib.ak_binding_release)
-    return by_skeleton[skeleton]
+        by_clip[clip] = create(lib.ak_binding_create, definition, lib.ak_binding_release)
+    return by_clip[clip]
 
 
 def matched_joints(clip: Clip, skeleton: Skeleton) -> dict[str, int]:
