@@ -107,8 +107,7 @@ static ak_binding *build_compressed(const ak_allocator *allocator, const ak_clip
         aki_release(lanes);
         return NULL;
     }
-    binding->compressed = lanes;
-    aki_fill_compressed_lanes(binding, ground);
+    aki_fill_compressed_lanes(binding, lanes, ground);
     return binding;
 }
 

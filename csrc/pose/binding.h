@@ -14,7 +14,8 @@
 #include "pose/skeleton.h"
 
 enum {
-    AKI_MAX_SLERP_TERMS = 20
+    AKI_MAX_SLERP_TERMS = 20,
+    AKI_SECTION_BLOCKS = 3, // of a compressed clip, which are unpacked together
 };
 
 typedef enum aki_group_kind {

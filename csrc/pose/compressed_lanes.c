@@ -145,9 +145,7 @@ static size_t take_lanes(aki_packing *packing, channel_walk walk) {
     return field_count;
 }
 
-// Returns how many lanes the compressed groups have.
-static uint32_t place_groups(aki_packing *packing) {
-    uint32_t lane_count = 0;
+static void place_groups(aki_packing *packing) {
     packing->timeline = (aki_timeline){0};
     packing->loose_count = 0;
     for (uint32_t i = 0; i < packing->group_count; i++) {
@@ -155,34 +153,38 @@ static uint32_t place_groups(aki_packing *packing) {
         plan->kind = plan->moving != 0     ? AKI_GROUP_COMPRESSED
                      : plan->constant != 0 ? AKI_GROUP_STILL
                                            : AKI_GROUP_EMPTY;
-        plan->place = lane_count;
-        lane_count += plan->moving != 0 ? AKI_BLOCK : 0;
+        uint32_t component =
+            plan->block % AKI_SECTION_BLOCKS * AKI_COMPONENTS + aki_first_component(plan->property);
+        plan->place = plan->block / AKI_SECTION_BLOCKS * AKI_SECTION_PLACES + component * AKI_BLOCK;
         packing->loose_count += __builtin_popcount(plan->loose);
     }
-    return lane_count;
 }
 
-static void list_fields(const aki_packing *packing, const channel_walk *first, uint32_t lane_count,
-                        aki_compressed_lanes *lanes) {
+static uint32_t section_of(const channel_walk *walk) {
+    return walk->slot / AKI_BLOCK / AKI_SECTION_BLOCKS;
+}
+
+// Each section is filled from its end, which leaves `starts` at their starts.
+static void list_fields(const aki_packing *packing, const channel_walk *first,
+                        uint32_t section_count, aki_compressed_lanes *lanes) {
     for (channel_walk walk = *first; next_moving(&walk);) {
-        uint16_t *end = &lanes->starts[plan_of(packing, &walk)->place + walk.slot % AKI_BLOCK + 1];
         for (uint32_t i = 0; i < aki_property_width(walk.property); i++) {
-            *end += aki_component_moves(walk.bits[i]);
+            lanes->starts[section_of(&walk)] += aki_component_moves(walk.bits[i]);
         }
     }
-    for (uint32_t i = 0; i < lane_count; i++) {
+    for (uint32_t i = 0; i < section_count; i++) {
         lanes->starts[i + 1] += lanes->starts[i];
     }
     for (channel_walk walk = *first; next_moving(&walk);) {
-        uint32_t lane = walk.slot % AKI_BLOCK;
-        aki_lane_field *to = &lanes->fields[lanes->starts[plan_of(packing, &walk)->place + lane]];
+        uint32_t place =
+            plan_of(packing, &walk)->place % AKI_SECTION_PLACES + walk.slot % AKI_BLOCK;
         aki_field field = walk.field;
         for (uint32_t i = 0; i < aki_property_width(walk.property); i++) {
             if (aki_component_moves(walk.bits[i])) {
                 float step = walk.clip->compressed->parts.numbers[field.number + 1];
-                *to++ = (aki_lane_field){
+                lanes->fields[--lanes->starts[section_of(&walk)]] = (aki_lane_field){
                     step / (float)(1U << field.bit % 8), (uint16_t)(field.bit / 8),
-                    (uint8_t)(8 * walk.bits[i] + field.bit % 8), (uint8_t)(i * AKI_BLOCK + lane)};
+                    (uint8_t)(8 * walk.bits[i] + field.bit % 8), (uint8_t)(place + i * AKI_BLOCK)};
             }
             field = aki_next_field(field, walk.bits[i]);
         }
@@ -206,12 +208,14 @@ aki_compressed_lanes *aki_plan_compressed_lanes(aki_packing *packing, const ak_a
                                                 const ak_clip *clip, const aki_ground *ground) {
     channel_walk walk = {.clip = clip, .skeleton = packing->groups->skeleton, .ground = ground};
     size_t field_count = take_lanes(packing, walk);
-    uint32_t lane_count = place_groups(packing);
+    place_groups(packing);
+    uint32_t section_count =
+        (walk.skeleton->block_count + AKI_SECTION_BLOCKS - 1) / AKI_SECTION_BLOCKS;
     packing->channel_count = count_own_joint_channels(clip, walk.skeleton);
     size_t fields = sizeof(aki_compressed_lanes);
     size_t starts = fields + field_count * sizeof(aki_lane_field);
     aki_compressed_lanes *lanes =
-        aki_object_create(allocator, starts + (lane_count + 1) * sizeof(uint16_t));
+        aki_object_create(allocator, starts + (section_count + 1) * sizeof(uint16_t));
     if (lanes != NULL) {
         lanes->object.finalize = finalize;
         lanes->fields = aki_at(lanes, fields);
@@ -219,7 +223,7 @@ aki_compressed_lanes *aki_plan_compressed_lanes(aki_packing *packing, const ak_a
         if (ground != NULL || packing->loose_count > 0) {
             lanes->unpacked = aki_retain(packing->groups->clip);
         }
-        list_fields(packing, &walk, lane_count, lanes);
+        list_fields(packing, &walk, section_count, lanes);
     }
     return lanes;
 }
@@ -236,22 +240,29 @@ static void read_value(const channel_walk *walk, uint32_t row, float value[4]) {
     }
 }
 
-// How far below 1 the dot product of two neighbouring rows gets.
-static double widest_gap_of(const channel_walk *walk) {
-    double widest = 0;
+// The worst of some rotations in all their rows.
+typedef struct rotation_extremes {
+    double gap;    // how far below 1 the dot product of two neighbouring rows gets
+    double excess; // how far from 1 a squared length gets
+} rotation_extremes;
+
+static void widen_extremes(rotation_extremes *worst, const channel_walk *walk) {
     float before[4] = {0};
     for (uint32_t row = 0; row < walk->clip->compressed->parts.row_count; row++) {
         float value[4] = {0};
         read_value(walk, row, value);
+        worst->excess = fmax(worst->excess, fabs(aki_rotation_dot(value, value) - 1));
         aki_make_unit(value);
-        widest = row > 0 ? fmax(widest, aki_align_rotation(before, value)) : 0;
+        if (row > 0) {
+            worst->gap = fmax(worst->gap, aki_align_rotation(before, value));
+        }
         memcpy(before, value, sizeof value);
     }
-    return widest;
 }
 
-void aki_fill_compressed_lanes(ak_binding *binding, const aki_ground *ground) {
-    double widest_gap = 0;
+void aki_fill_compressed_lanes(ak_binding *binding, aki_compressed_lanes *lanes,
+                               const aki_ground *ground) {
+    rotation_extremes worst = {0};
     channel_walk walk = {.clip = binding->clip, .skeleton = binding->skeleton, .ground = ground};
     while (next_moving(&walk)) {
         aki_still_lanes *still =
@@ -265,10 +276,12 @@ void aki_fill_compressed_lanes(ak_binding *binding, const aki_ground *ground) {
             field = aki_next_field(field, walk.bits[i]);
         }
         if (walk.property == AKI_ROTATION) {
-            widest_gap = fmax(widest_gap, widest_gap_of(&walk));
+            widen_extremes(&worst, &walk);
         }
     }
     const aki_compressed_parts *parts = &binding->clip->compressed->parts;
     binding->timeline.keys = (ak_keys){.count = parts->row_count, .times = parts->times};
-    binding->timeline.slerp_terms = aki_count_slerp_terms(binding->clip, widest_gap, false);
+    binding->timeline.slerp_terms = aki_count_slerp_terms(binding->clip, worst.gap, false);
+    lanes->is_near_unit = worst.excess < 0.007;
+    binding->compressed = lanes;
 }

@@ -7,12 +7,18 @@
 
 #include "pose/packing.h"
 
+// A compressed group's place is its first float in its section's poses, plus this for each section
+// before. A byte then holds the place of a field.
+#define AKI_SECTION_PLACES 256U
+_Static_assert(AKI_SECTION_BLOCKS * sizeof(aki_local_pose) <= AKI_SECTION_PLACES * sizeof(float),
+               "a section has a place for each float");
+
 // A component that moves. Its bits are masked where they lie, and `step` makes up for that.
 typedef struct aki_lane_field {
     float step;
     uint16_t byte; // in a row
     uint8_t mask;  // in aki_field_masks
-    uint8_t place; // among the floats of its group
+    uint8_t place; // among the floats of its section
 } aki_lane_field;
 
 // By 8 times the number of bits, plus the first one.
@@ -21,8 +27,9 @@ extern const uint32_t aki_field_masks[8 * (AKI_MAX_COMPONENT_BITS + 1)];
 struct aki_compressed_lanes {
     aki_object object;
     const ak_clip *unpacked; // if the binding or its ground points into it; or NULL
-    uint16_t *starts;        // from a group's place on: each lane's first field, and then the end
+    uint16_t *starts;        // each section's first field, and then the end
     aki_lane_field *fields;
+    bool is_near_unit; // the squared length of every rotation in every row is within 0.007 of 1
 };
 
 // The channels that never move, and those that travel is taken from if `root` is not -1.
@@ -35,4 +42,5 @@ aki_compressed_lanes *aki_plan_compressed_lanes(aki_packing *packing, const ak_a
                                                 const ak_clip *clip, const aki_ground *ground);
 
 // Completes a binding that was built from that packing.
-void aki_fill_compressed_lanes(ak_binding *binding, const aki_ground *ground);
+void aki_fill_compressed_lanes(ak_binding *binding, aki_compressed_lanes *lanes,
+                               const aki_ground *ground);

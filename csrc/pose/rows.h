@@ -47,6 +47,10 @@ typedef struct aki_cursor {
     // lerp's.
     uint32_t terms;
     float series[AKI_MAX_SLERP_TERMS + 1][2];
+
+    // Of a compressed clip: the section that was last asked for, and its values at this time.
+    uint32_t section;
+    aki_local_pose sampled[AKI_SECTION_BLOCKS];
 } aki_cursor;
 
 static inline void aki_seek(const ak_binding *binding, ak_time time, aki_cursor *cursor) {
@@ -72,6 +76,7 @@ static inline void aki_seek(const ak_binding *binding, ak_time time, aki_cursor 
     cursor->easings = timeline->easings + eased_row * timeline->eased_count;
     cursor->from_row = segment.from;
     cursor->to_row = segment.to;
+    cursor->section = UINT32_MAX;
     cursor->nlerp = binding->clip->nlerp;
     cursor->terms = timeline->slerp_terms;
     typedef double both_ends __attribute__((vector_size(2 * sizeof(double))));

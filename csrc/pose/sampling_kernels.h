@@ -98,10 +98,9 @@ static ALWAYS_INLINE void sample_vector(const aki_cursor *cursor, const aki_grou
             offset[i] = value.of[i];
         }
     } else if (group->kind == AKI_GROUP_COMPRESSED) {
-        lane_value value;
-        sample_compressed_vectors(cursor, group, at, &value);
-        for (int i = 0; i < 3; i++) {
-            offset[i] = value.of[i];
+        const float *sampled = sample_compressed(cursor, group) + at;
+        for (size_t i = 0; i < 3; i++) {
+            offset[i] = lane_load(sampled + i * AKI_BLOCK);
         }
         return;
     } else {
@@ -140,11 +139,7 @@ static ALWAYS_INLINE void sample_rotation(const aki_cursor *cursor, const aki_gr
             rotation[i] = value.of[i];
         }
     } else if (group->kind == AKI_GROUP_COMPRESSED) {
-        lane_value value;
-        sample_compressed_rotations(cursor, group, at, &value);
-        for (int i = 0; i < 4; i++) {
-            rotation[i] = value.of[i];
-        }
+        load_rotation(sample_compressed(cursor, group) + at, rotation);
         return;
     } else {
         load_rotation(&still->values[0][at], rotation);
