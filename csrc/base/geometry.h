@@ -186,6 +186,23 @@ static inline aki_vec aki_vector_out(const aki_frame *frame, aki_vec v) {
                    aki_times(frame->axes[2], v.z));
 }
 
+// The inverse of aki_frame_of. False when the scale leaves none.
+static inline bool aki_inverse_frame_of(aki_vec position, aki_quat rotation, aki_vec scale,
+                                        aki_frame *inverse) {
+    double volume = fabs(scale.x * scale.y * scale.z);
+    if (!(volume > 1e-100 && volume < 1e100)) {
+        return false;
+    }
+    aki_vec shrink = {1 / scale.x, 1 / scale.y, 1 / scale.z};
+    aki_frame frame = aki_frame_of(position, aki_inverse(rotation), (aki_vec){1, 1, 1});
+    frame.axes[0] = aki_scaled(frame.axes[0], shrink);
+    frame.axes[1] = aki_scaled(frame.axes[1], shrink);
+    frame.axes[2] = aki_scaled(frame.axes[2], shrink);
+    frame.position = aki_times(aki_vector_out(&frame, position), -1);
+    *inverse = frame;
+    return true;
+}
+
 static inline aki_vec aki_point_out(const aki_frame *frame, aki_vec point) {
     return aki_add(aki_vector_out(frame, point), frame->position);
 }

@@ -34,9 +34,10 @@ typedef struct aki_host {
     uint32_t job_count;
     uint32_t closings_owed; // the event queue always has room for them
 
-    // Notices. Both lists are empty between public calls.
+    // Notices. These lists are empty between public calls.
     aki_list fired_connections;
     aki_list dying_nodes;
+    uint32_t rearranged_models;
 
     // A bit for each node that may have moved since springs last looked. Distant slots share one.
     // It is not state, since a bit too many only costs time.

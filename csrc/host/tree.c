@@ -88,8 +88,39 @@ uint32_t aki_tree_size(const aki_host *host, uint32_t root) {
     return size;
 }
 
+static bool bears_on_controls(ak_class node_class) {
+    return node_class == AK_CLASS_HUMANOID || node_class == AK_CLASS_ANIMATION_CONTROLLER ||
+           node_class == AK_CLASS_ANIMATOR || node_class == AK_CLASS_IK_CONTROL ||
+           node_class == AK_CLASS_MODIFIER;
+}
+
+static void note_rearranged(aki_host *host, uint32_t node) {
+    for (int up = 0; up < 2 && aki_node_class(host, node) != AK_CLASS_MODEL; up++) {
+        node = aki_node_at(host, node)->parent; // past a modifier and a controller
+    }
+    aki_node *model = aki_node_at(host, node);
+    if (model->node_class == AK_CLASS_MODEL && !model->is_dying && model->next_rearranged == 0) {
+        model->next_rearranged = host->rearranged_models != 0 ? host->rearranged_models : node;
+        host->rearranged_models = node;
+    }
+}
+
+uint32_t aki_take_rearranged(aki_host *host) {
+    uint32_t node = host->rearranged_models;
+    if (node != 0) {
+        aki_node *model = aki_node_at(host, node);
+        host->rearranged_models = model->next_rearranged != node ? model->next_rearranged : 0;
+        model->next_rearranged = 0;
+    }
+    return node;
+}
+
 static void relink(aki_host *host, uint32_t node, uint32_t parent) {
     aki_node *record = aki_node_at(host, node);
+    if (bears_on_controls(record->node_class)) {
+        note_rearranged(host, record->parent);
+        note_rearranged(host, parent);
+    }
     if (record->parent != 0) {
         aki_list_remove(aki_siblings(host), &aki_node_at(host, record->parent)->children, node);
     }

@@ -22,10 +22,10 @@ typedef struct aki_node {
     aki_list children;
     aki_list properties;
     aki_list connections;
-    uint32_t name;    // 0 when it is the class's name
-    uint32_t payload; // belongs to play/: the node's record there, or an Animator's tracks
-    aki_list tweens;  // likewise
-    uint32_t unused;
+    uint32_t name;            // 0 when it is the class's name
+    uint32_t payload;         // belongs to play/: the node's record there, or an Animator's tracks
+    aki_list tweens;          // likewise
+    uint32_t next_rearranged; // of a Model that waits in that list; the last names itself
     uint32_t serial;
     uint16_t node_class;
     bool is_player;
@@ -100,6 +100,9 @@ uint32_t aki_tree_next(const aki_host *host, uint32_t root, uint32_t node);
 uint32_t aki_node_add(aki_host *host, ak_class node_class, uint32_t name, uint32_t parent);
 
 ak_status aki_node_move(aki_host *host, uint32_t node, uint32_t parent);
+
+// A Model under which a controller, Animator, IKControl or Modifier has come or gone; or 0.
+uint32_t aki_take_rearranged(aki_host *host);
 
 // Destroying takes two steps. The first takes the nodes out of the tree, emits their events, which
 // should have been reserved, and leaves notices. The second frees them once all have heard.

@@ -67,10 +67,24 @@ static bool is_point(const ak_value *value) {
            value->vector != NULL && aki_length(aki_vec_from(value->vector)) < AKI_MAX_COORDINATE;
 }
 
-static bool rides_helper(const aki_control *control, const aki_handle *handle, uint32_t helper) {
-    return helper != 0 && control->target.type == AK_VALUE_NODE &&
-           control->target.node.slot == helper &&
-           control->target.node.serial == handle->helper.serial;
+bool aki_handle_move_target(aki_kits *kits, uint32_t handle, const double point[3]) {
+    aki_host *host = kits->host;
+    const aki_handle *record = aki_handle_at(kits, handle);
+    const aki_node *node = aki_node_at(host, record->node);
+    uint32_t helper = aki_weak_slot(host, record->helper);
+    if (helper == 0 || node->is_dying) {
+        return false;
+    }
+    aki_control *control = aki_control_at(kits->play, node->payload);
+    if (control->target.type != AK_VALUE_NODE || control->target.node.slot != helper ||
+        control->target.node.serial != record->helper.serial) {
+        return false;
+    }
+    move_helper(host, helper, point);
+    if (!control->smoothed) {
+        aki_control_update_spring(kits->play, control);
+    }
+    return true;
 }
 
 ak_status aki_handle_set_target(aki_kits *kits, uint32_t handle, const ak_value *target) {
@@ -79,15 +93,11 @@ ak_status aki_handle_set_target(aki_kits *kits, uint32_t handle, const ak_value 
     if (!aki_handle_check_has_target(kits, handle)) {
         return AK_ERROR_ARGUMENT;
     }
-    uint32_t control = aki_node_at(host, record->node)->payload;
-    uint32_t helper = aki_weak_slot(host, record->helper);
-    if (is_point(target) && rides_helper(aki_control_at(kits->play, control), record, helper)) {
-        move_helper(host, helper, target->vector); // as many do on every frame
-        if (!aki_control_at(kits->play, control)->smoothed) {
-            aki_control_update_spring(kits->play, aki_control_at(kits->play, control));
-        }
+    if (is_point(target) && aki_handle_move_target(kits, handle, target->vector)) {
         return AK_OK;
     }
+    uint32_t control = aki_node_at(host, record->node)->payload;
+    uint32_t helper = aki_weak_slot(host, record->helper);
     aki_control draft = *aki_control_at(kits->play, control);
     ak_status status = aki_control_draft(kits->play, &draft, 0, AKI_CONTROL_TARGET, target);
     if (status != AK_OK) {
@@ -146,7 +156,7 @@ static ak_status prepare(aki_kits *kits, uint32_t rig, const char *prefix, const
     }
     plan->name = aki_shelve_text(&host->shelf, name);
     plan->node_name = aki_shelve_joined(&host->shelf, prefix, name);
-    plan->namesake = aki_rig_handle(kits, rig, name);
+    plan->namesake = aki_rig_handle(kits, rig, aki_shelf_find_text(&host->shelf, name));
     size_t events = plan->namesake != 0 ? aki_handle_events(kits, plan->namesake) : 0;
     bool ready = plan->name != 0 && plan->node_name != 0 && aki_pool_reserve(&kits->handles, 1) &&
                  aki_pool_reserve(&host->nodes, 1) && aki_pool_reserve(&host->connections, 1) &&

@@ -7,8 +7,6 @@
 #include "play/influence.h"
 #include "play/node_access.h"
 
-#include <string.h>
-
 static void emit(aki_kits *kits, uint32_t handle, ak_event_type type) {
     const aki_handle *record = aki_handle_at(kits, handle);
     const aki_text *name = aki_shelf_object(&kits->host->shelf, record->name);
@@ -20,16 +18,6 @@ static void emit(aki_kits *kits, uint32_t handle, ak_event_type type) {
         .weight = aki_influence_of(kits->play, record->node)->weight,
     };
     aki_emit(kits->host, (aki_event){.public = event, .owners = {name}});
-}
-
-uint32_t aki_rig_handle(const aki_kits *kits, uint32_t rig, const char *name) {
-    AKI_EACH_IN_LIST (handle, aki_handle_chain(kits), aki_rig_at(kits, rig)->handles) {
-        if (strcmp(aki_shelf_chars(&kits->host->shelf, aki_handle_at(kits, handle)->name), name) ==
-            0) {
-            return handle;
-        }
-    }
-    return 0;
 }
 
 size_t aki_handle_events(const aki_kits *kits, uint32_t handle) {

@@ -4,7 +4,7 @@
 #include "animkit/ik.h"
 #include "base/fade.h"
 #include "host/tree.h"
-#include "kit/kit.h"
+#include "kit/rig.h"
 
 // What the names of its nodes begin with.
 #define AKI_CONTROL_PREFIX "CKIK_"
@@ -32,13 +32,26 @@ static inline aki_chain aki_handle_chain(const aki_kits *kits) {
     return AKI_CHAIN(&kits->handles, aki_handle, on_rig);
 }
 
+// The one with that shelved name, or 0.
+static inline uint32_t aki_rig_handle(const aki_kits *kits, uint32_t rig, uint32_t name) {
+    AKI_EACH_IN_LIST (handle, aki_handle_chain(kits), aki_rig_at(kits, rig)->handles) {
+        if (aki_handle_at(kits, handle)->name == name) {
+            return handle;
+        }
+    }
+    return 0;
+}
+
 // Declaring (declare.c) ---------------------------------------------------------------------------
 
 ak_status aki_rig_ik(aki_kits *kits, uint32_t rig, const ak_ik_def *def, uint32_t *handle);
 ak_status aki_rig_modify(aki_kits *kits, uint32_t rig, const ak_modify_def *def, uint32_t *handle);
-uint32_t aki_rig_handle(const aki_kits *kits, uint32_t rig, const char *name); // or 0
 bool aki_handle_check_has_target(aki_kits *kits, uint32_t handle);
 ak_status aki_handle_set_target(aki_kits *kits, uint32_t handle, const ak_value *target);
+
+// Sets a target that is within bounds, if all it takes is to move the helper, as on most frames.
+// Nothing then needs settling.
+bool aki_handle_move_target(aki_kits *kits, uint32_t handle, const double point[3]);
 
 // Weights and cleanup (handle.c) ------------------------------------------------------------------
 

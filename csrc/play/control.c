@@ -46,19 +46,34 @@ void aki_control_set_weight(aki_control *control, double weight, ak_time now) {
     control->influence.weight = weight;
 }
 
+// Most nodes show their own, which then need not be copied.
+static inline const aki_node_transform *shown_transform(const aki_play *play, uint32_t node,
+                                                        aki_node_transform *animated) {
+    const aki_node *record = aki_node_at(play->host, node);
+    if (record->tweens == 0 && play->property_tracks == 0) {
+        return &record->transform;
+    }
+    *animated = aki_shown_transform(play, node);
+    return animated;
+}
+
 aki_space aki_node_space(const aki_play *play, uint32_t node) {
-    aki_node_transform transform = aki_shown_transform(play, node);
-    return aki_space_of(&transform);
+    aki_node_transform animated;
+    return aki_space_of(shown_transform(play, node, &animated));
 }
 
 bool aki_world_in_node(const aki_play *play, uint32_t node, aki_space *space) {
-    aki_space to_world = aki_node_space(play, node);
-    space->orientation = aki_orientation_invert(to_world.orientation);
-    return aki_frame_invert(&to_world.frame, &space->frame);
+    aki_node_transform animated;
+    const aki_node_transform *shown = shown_transform(play, node, &animated);
+    aki_quat rotation = aki_quat_from(shown->rotation);
+    aki_vec scale = aki_vec_from(shown->scale);
+    space->orientation = aki_orientation_invert((aki_orientation){rotation, aki_mirrors_of(scale)});
+    return aki_inverse_frame_of(aki_vec_from(shown->position), rotation, scale, &space->frame);
 }
 
-void aki_control_aim_spring(const aki_play *play, aki_control *control, aki_placement target,
+void aki_control_aim_spring(const aki_play *play, aki_control *control, const aki_placement *target,
                             ak_time since, aki_decay_memo *memo) {
+    aki_placement in_model;
     if (control->smooths_in_model) {
         uint32_t model = aki_influenced_model(play->host, control->influence.node);
         aki_space to_model;
@@ -66,21 +81,24 @@ void aki_control_aim_spring(const aki_play *play, aki_control *control, aki_plac
             aki_control_drop_spring(control);
             return;
         }
-        target = aki_placement_out(&to_model, target);
+        in_model = aki_placement_out(&to_model, *target);
+        target = &in_model;
     }
     if (control->smoothed) {
         since = since > control->spring.since ? since : control->spring.since;
         aki_spring_aim(&control->spring, control->smooth_time, since, target, memo);
     } else {
         control->smoothed = true;
-        control->spring = aki_spring_at(target, since);
+        control->spring = aki_spring_at(*target, since);
     }
 }
 
 aki_placement aki_control_smoothed(const aki_play *play, const aki_control *control,
                                    aki_decay_memo *memo) {
-    aki_placement value =
-        aki_spring_value(&control->spring, control->smooth_time, play->host->now, memo);
+    const aki_spring *spring = &control->spring;
+    aki_placement value = {aki_spring_position(spring, control->smooth_time, play->host->now, memo),
+                           aki_spring_rotation(spring, control->smooth_time, play->host->now, memo),
+                           spring->mirrors};
     uint32_t model =
         control->smooths_in_model ? aki_influenced_model(play->host, control->influence.node) : 0;
     if (model == 0) {
@@ -95,7 +113,7 @@ void aki_control_update_spring(const aki_play *play, aki_control *control) {
     if (!aki_control_smooths(control)) {
         aki_control_drop_spring(control);
     } else if (!control->smoothed && aki_place_of(play, &control->target, &target)) {
-        aki_control_aim_spring(play, control, target, play->host->now, &AKI_NO_DECAY);
+        aki_control_aim_spring(play, control, &target, play->host->now, &AKI_NO_DECAY);
     }
 }
 
@@ -134,6 +152,7 @@ void aki_control_add(aki_play *play, uint32_t node, const aki_control *draft) {
     aki_node_at(play->host, node)->payload = control;
     aki_control placed = *draft;
     placed.influence.node = node;
+    placed.owner = aki_find_owner(play->host, node);
     aki_control_store(play, control, &placed);
 }
 
@@ -149,10 +168,10 @@ bool aki_place_of(const aki_play *play, const aki_value *value, aki_placement *p
     }
     uint32_t node = value->type == AK_VALUE_NODE ? aki_weak_slot(play->host, value->node) : 0;
     if (node != 0) {
-        aki_node_transform transform = aki_shown_transform(play, node);
-        *placement =
-            (aki_placement){aki_vec_from(transform.position), aki_quat_from(transform.rotation),
-                            aki_mirrors_of(aki_vec_from(transform.scale))};
+        aki_node_transform animated;
+        const aki_node_transform *shown = shown_transform(play, node, &animated);
+        *placement = (aki_placement){aki_vec_from(shown->position), aki_quat_from(shown->rotation),
+                                     aki_mirrors_of(aki_vec_from(shown->scale))};
     }
     return node != 0;
 }

@@ -12,35 +12,43 @@ typedef struct aki_control_chain {
     uint64_t key; // of the skeleton and of the modifier that owns the control; 0 for none
     bool is_valid;
     bool has_offset, has_pole; // so that a pose need not fetch those from memory to find out
+    bool needs_rotation;       // of its target
     aki_ik_setup setup;
-    uint64_t unused[5]; // they round a control up to whole cache lines
+    uint64_t unused[1]; // it rounds a control up to whole cache lines
 } aki_control_chain;
 
-// While its spring is still, a pose reads three cache lines: the first two, and the chain's first.
+// A crowd waits for memory more than it computes, so the fields go from seldom read to often. A
+// pose reads two cache lines, from the spring's goal to the chain's hash, and a third if the goal
+// moves.
 AKI_STATE_BEGIN
 typedef struct aki_control {
-    aki_influence influence;
+    aki_value target;
+    aki_value offset;
+    aki_value end_effector_offset;
+    aki_value pole;
+    double forward[3], up[3]; // as given, of any length
+    aki_fade full_share;      // see aki_ik_goal
     ak_ik_type type;
     uint32_t chain_root; // shelved names
     uint32_t end_effector;
-    uint32_t limb;         // which of its parent Modifier's limbs it moves, from 1; or 0
-    uint32_t smoothed;     // whether the spring has started
-    bool smooths_in_model; // the spring is in the model's space
-    bool after_ik;
-    bool unused[2];
+    uint32_t limb;       // which of its parent Modifier's limbs it moves, from 1; or 0
+    uint64_t spacing[4]; // starts a cache line at the spring's `turn_goal`
+    aki_spring spring;
+    double max_angle;
+    aki_influence influence;
     double priority;
     double smooth_time;
-    double max_angle;
-    aki_spring spring;
-    aki_value offset;
-    aki_value target;
-    aki_value end_effector_offset;
-    double forward[3], up[3]; // as given, of any length
-    aki_value pole;
-    aki_fade full_share;     // see aki_ik_goal
+    uint32_t owner;        // its parent, if that is a Modifier
+    bool smoothed;         // whether the spring has started
+    bool smooths_in_model; // the spring is in the model's space
+    bool after_ik;
+    bool unused;
     aki_control_chain chain; // not hashed
 } aki_control;
 AKI_STATE_END
+
+_Static_assert(sizeof(aki_control) % 64 == 0 && offsetof(aki_control, influence) % 64 == 0,
+               "a control's fields keep to their cache lines");
 
 static inline aki_control *aki_control_at(const aki_play *play, uint32_t control) {
     return (aki_control *)play->controls.records.items + control;
@@ -86,7 +94,7 @@ void aki_control_update_spring(const aki_play *play, aki_control *control);
 
 // Heads for a place in the world from `since` on, or starts there. A spring in the model's space is
 // dropped while there is no such space.
-void aki_control_aim_spring(const aki_play *play, aki_control *control, aki_placement target,
+void aki_control_aim_spring(const aki_play *play, aki_control *control, const aki_placement *target,
                             ak_time since, aki_decay_memo *memo);
 
 // Where a spring that has started is in the world.

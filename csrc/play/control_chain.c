@@ -1,8 +1,6 @@
 #include "play/control_chain.h"
 
-#include "base/hash.h"
 #include "play/model.h"
-#include "play/modifier_instance.h"
 #include "play/sites.h"
 
 // For an attachment, it takes the setup's effector offset from there to the joint.
@@ -47,23 +45,11 @@ bool aki_same_chain(const aki_control *a, const aki_control *b) {
            same_numbers(a->forward, b->forward, 3) && same_numbers(a->up, b->up, 3);
 }
 
-static const ak_modifier *modifier_of(const aki_play *play, const aki_node *owner) {
-    return owner != NULL ? aki_instance_modifier(play, owner->payload) : NULL;
-}
-
-static uint64_t key_of(const aki_play *play, const ak_skeleton *skeleton, const aki_node *owner) {
-    const ak_modifier *modifier = modifier_of(play, owner);
-    uint64_t key = skeleton->object.hash;
-    return (owner != NULL ? aki_hash_word(key, modifier != NULL ? modifier->object.hash : 0)
-                          : key) |
-           1U;
-}
-
-static aki_control_chain find_chain(const aki_play *play, const aki_control *control,
-                                    const ak_skeleton *skeleton, const aki_node *owner) {
+aki_control_chain aki_find_chain(const aki_play *play, const aki_control *control,
+                                 const ak_skeleton *skeleton) {
     aki_vec shift = aki_vec_from(control->offset.numbers);
     aki_control_chain chain = {
-        .key = key_of(play, skeleton, owner),
+        .key = aki_chain_key(play, control, skeleton),
         .has_offset = control->offset.count == 7 || aki_dot(shift, shift) > 0,
         .has_pole = control->pole.type != AK_VALUE_NONE,
         .setup = {.type = control->type,
@@ -73,11 +59,14 @@ static aki_control_chain find_chain(const aki_play *play, const aki_control *con
                   .forward = aki_direction(aki_vec_from(control->forward), AKI_DEFAULT_FORWARD),
                   .up = aki_direction(aki_vec_from(control->up), AKI_DEFAULT_UP)},
     };
+    chain.needs_rotation = chain.has_offset || aki_ik_turns_effector(control->type);
     chain.is_valid = find_joints(&play->host->shelf, skeleton, control, &chain.setup);
     if (!chain.is_valid) {
         return chain;
     }
-    const ak_modifier *modifier = modifier_of(play, owner);
+    const aki_node *owner = aki_owning_modifier(play->host, control);
+    const ak_modifier *modifier =
+        owner != NULL ? aki_instance_modifier(play, owner->payload) : NULL;
     if (owner == NULL) { // modifiers place pivots
         aki_ik_offset_from_part(skeleton, &chain.setup);
     } else if (modifier != NULL && control->limb > 0 && control->limb <= modifier->limb_count) {
@@ -85,16 +74,6 @@ static aki_control_chain find_chain(const aki_play *play, const aki_control *con
     }
     aki_ik_prepare(skeleton, &chain.setup);
     return chain;
-}
-
-const aki_control_chain *aki_chain_of(const aki_play *play, const aki_control *control,
-                                      const ak_skeleton *skeleton, aki_control_chain *spare) {
-    const aki_node *owner = aki_owning_modifier(play->host, control);
-    if (control->chain.key == key_of(play, skeleton, owner)) {
-        return &control->chain;
-    }
-    *spare = find_chain(play, control, skeleton, owner);
-    return spare;
 }
 
 void aki_keep_chain(const aki_play *play, aki_control *control) {
@@ -115,7 +94,9 @@ void aki_keep_chains_under(const aki_play *play, uint32_t node) {
     }
     AKI_EACH_IN_TREE (below, play->host, node) {
         if (aki_node_class(play->host, below) == AK_CLASS_IK_CONTROL) {
-            aki_keep_chain(play, aki_control_at(play, aki_node_at(play->host, below)->payload));
+            aki_control *control = aki_control_at(play, aki_node_at(play->host, below)->payload);
+            control->owner = aki_find_owner(play->host, below);
+            aki_keep_chain(play, control);
         }
     }
 }

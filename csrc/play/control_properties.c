@@ -187,7 +187,7 @@ static ak_status draft_smooth_space(aki_play *play, aki_control *draft, const ch
         aki_placement goal = aki_control_smoothed(play, draft, &AKI_NO_DECAY);
         aki_control_drop_spring(draft);
         draft->smooths_in_model = in_model;
-        aki_control_aim_spring(play, draft, goal, play->host->now, &AKI_NO_DECAY);
+        aki_control_aim_spring(play, draft, &goal, play->host->now, &AKI_NO_DECAY);
     }
     draft->smooths_in_model = in_model;
     return AK_OK;

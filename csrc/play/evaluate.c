@@ -23,11 +23,14 @@ void aki_add_to_batch(const aki_play *play, aki_workspace *workspace, aki_pose_b
     uint32_t *listed = workspace->controls + batch->control_count;
     uint32_t control_count =
         play->controls.live > 0 ? aki_list_influences(play, model, AK_CLASS_IK_CONTROL, listed) : 0;
-    for (uint32_t i = 0; i < control_count; i++) {
-        aki_prefetch_control(play, listed[i], batch->count == 0); // it arrives during the mix
+    if (control_count > 0) {
+        aki_prefetch_controls(play, model, listed, control_count, batch->count == 0);
     }
     aki_posture posture =
         aki_pose_before_ik(play, workspace, model, workspace->poses[batch->count]);
+    if (control_count > 0) {
+        aki_prefetch_targets(play, listed, control_count);
+    }
     batch->models[batch->count++] = (aki_batched_model){model, posture, listed, control_count};
     batch->control_count += control_count;
 }

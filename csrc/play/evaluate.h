@@ -26,7 +26,6 @@ typedef struct aki_batched_model {
 } aki_batched_model;
 
 // Models with the same joints, whose IK is solved side by side. Its counts start at 0.
-// 0.
 typedef struct aki_pose_batch {
     uint32_t count;
     uint32_t control_count;
@@ -42,8 +41,11 @@ void aki_finish_batch(const aki_play *play, aki_workspace *workspace, aki_pose_b
 // Only a hint, before the first of these models is evaluated, that the others will be in turn.
 void aki_prefetch_ahead(const aki_play *play, const ak_node_id *models, size_t count);
 
-// The first model of a batch lends its whole chain to the others.
-void aki_prefetch_control(const aki_play *play, uint32_t slot, bool is_first);
+// Likewise before a model's mix, and after it for what the first hint has led to. The first model
+// of a batch lends its whole chains to the others.
+void aki_prefetch_controls(const aki_play *play, uint32_t model, const uint32_t *controls,
+                           uint32_t count, bool is_first);
+void aki_prefetch_targets(const aki_play *play, const uint32_t *controls, uint32_t count);
 
 typedef struct aki_control_outcome {
     double error;   // in the finished pose, from the target before smoothing; NaN if it cannot act

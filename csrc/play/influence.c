@@ -1,6 +1,7 @@
 #include "play/influence.h"
 
 #include "play/control.h"
+#include "play/model.h"
 #include "play/modifier_instance.h"
 
 aki_influence *aki_influence_of(const aki_play *play, uint32_t node) {
@@ -33,33 +34,54 @@ uint32_t aki_influenced_model(const aki_host *host, uint32_t node) {
                : 0;
 }
 
-static uint32_t list_children(const aki_host *host, uint32_t parent, ak_class node_class,
-                              uint32_t *records) {
-    uint32_t count = 0;
+typedef struct listing {
+    ak_class node_class;
+    uint32_t *records;
+    uint32_t capacity, count;
+} listing;
+
+static void list_children(const aki_host *host, uint32_t parent, listing *list) {
     AKI_EACH_IN_LIST (child, aki_siblings(host), aki_node_at(host, parent)->children) {
-        if (aki_node_at(host, child)->node_class == node_class) {
-            records[count++] = aki_node_at(host, child)->payload;
+        const aki_node *node = aki_node_at(host, child);
+        if (node->node_class == list->node_class && list->count++ < list->capacity) {
+            list->records[list->count - 1] = node->payload;
         }
     }
-    return count;
 }
 
-uint32_t aki_list_influences(const aki_play *play, uint32_t model, ak_class node_class,
-                             uint32_t *records) {
-    const aki_host *host = play->host;
-    uint32_t count = 0;
+static uint32_t list_from_tree(const aki_host *host, uint32_t model, listing list) {
     AKI_EACH_IN_LIST (controller, aki_siblings(host), aki_node_at(host, model)->children) {
         if (!aki_is_live_controller(host, controller)) {
             continue;
         }
         // A modifier's limbs come first, so that a control of the user's own has the last word.
         AKI_EACH_IN_LIST (child, aki_siblings(host), aki_node_at(host, controller)->children) {
-            if (node_class == AK_CLASS_IK_CONTROL &&
+            if (list.node_class == AK_CLASS_IK_CONTROL &&
                 aki_node_at(host, child)->node_class == AK_CLASS_MODIFIER) {
-                count += list_children(host, child, node_class, records + count);
+                list_children(host, child, &list);
             }
         }
-        count += list_children(host, controller, node_class, records + count);
+        list_children(host, controller, &list);
     }
-    return count;
+    return list.count;
+}
+
+void aki_relist_controls(const aki_play *play, uint32_t model) {
+    aki_model *record = aki_model_at(play, aki_node_at(play->host, model)->payload);
+    record->control_count = list_from_tree(
+        play->host, model, (listing){AK_CLASS_IK_CONTROL, record->controls, AKI_KEPT_CONTROLS, 0});
+}
+
+uint32_t aki_list_influences(const aki_play *play, uint32_t model, ak_class node_class,
+                             uint32_t *records) {
+    const aki_node *node = aki_node_at(play->host, model);
+    const aki_model *record = aki_model_at(play, node->payload);
+    if (node_class != AK_CLASS_IK_CONTROL || node->next_rearranged != 0 ||
+        record->control_count > AKI_KEPT_CONTROLS) {
+        return list_from_tree(play->host, model, (listing){node_class, records, UINT32_MAX, 0});
+    }
+    for (uint32_t i = 0; i < record->control_count; i++) {
+        records[i] = record->controls[i];
+    }
+    return record->control_count;
 }

@@ -4,7 +4,7 @@
 #include "host/tree.h"
 #include "play/play.h"
 
-// The start of both kinds of record.
+// A part of both kinds of record.
 AKI_STATE_BEGIN
 typedef struct aki_influence {
     double weight;
@@ -25,3 +25,6 @@ uint32_t aki_influenced_model(const aki_host *host, uint32_t node);
 // The records of the influences of a class that act on a model, in order. Returns how many.
 uint32_t aki_list_influences(const aki_play *play, uint32_t model, ak_class node_class,
                              uint32_t *records);
+
+// Brings the list of controls that a Model node keeps up to date, once it has been rearranged.
+void aki_relist_controls(const aki_play *play, uint32_t model);

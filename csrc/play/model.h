@@ -4,6 +4,10 @@
 #include "host/values.h"
 #include "play/play.h"
 
+enum {
+    AKI_KEPT_CONTROLS = 11
+};
+
 AKI_STATE_BEGIN
 typedef struct aki_model {
     aki_link link;
@@ -17,6 +21,10 @@ typedef struct aki_model {
     aki_list layers; // in the order that they act
     uint32_t root_motion;
     aki_list inertias; // in the order that they were taken
+
+    // Not hashed. They save a pose from walking the tree, unless there are too many to keep.
+    uint32_t control_count;
+    uint32_t controls[AKI_KEPT_CONTROLS];
 } aki_model;
 AKI_STATE_END
 

@@ -18,7 +18,7 @@ void aki_play_init(aki_play *play, aki_host *host, const aki_kernels *kernels) {
         .host = host,
         .assets = AKI_POOL(&host->context, aki_asset),
         .asset_index = AKI_MAP(&host->context.allocator),
-        .models = AKI_POOL(&host->context, aki_model),
+        .models = AKI_POOL_HASHED_UP_TO(&host->context, aki_model, control_count),
         .tracks = AKI_POOL_HASHED_UP_TO(&host->context, aki_track, rig),
         .controls = AKI_POOL_HASHED_UP_TO(&host->context, aki_control, chain),
         .modifier_instances = AKI_POOL(&host->context, aki_modifier_instance),

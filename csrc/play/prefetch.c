@@ -8,13 +8,29 @@
 #include "play/layer.h"
 #include "play/model.h"
 
-void aki_prefetch_control(const aki_play *play, uint32_t slot, bool is_first) {
-    const aki_control *control = aki_control_at(play, slot);
-    aki_prefetch(control, offsetof(aki_control, spring.since));
-    aki_prefetch(&control->chain, is_first ? sizeof control->chain : 1);
-    if (!aki_spring_is_asleep(play, slot)) {
-        aki_prefetch(&control->spring.since, sizeof(aki_spring) - offsetof(aki_spring, since));
-        aki_prefetch(&control->target, 1);
+void aki_prefetch_controls(const aki_play *play, uint32_t model, const uint32_t *controls,
+                           uint32_t count, bool is_first) {
+    aki_prefetch(aki_node_at(play->host, model)->transform.scale, 1);
+    for (uint32_t i = 0; i < count; i++) {
+        const aki_control *control = aki_control_at(play, controls[i]);
+        aki_prefetch(&control->spring.goal, 1);
+        aki_prefetch(&control->influence,
+                     is_first ? sizeof *control - offsetof(aki_control, influence) : 1);
+        if (!aki_spring_is_asleep(play, controls[i])) {
+            aki_prefetch(&control->target, 1);
+        }
+    }
+}
+
+void aki_prefetch_targets(const aki_play *play, const uint32_t *controls, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const aki_control *control = aki_control_at(play, controls[i]);
+        if (control->spring.is_moving || control->chain.needs_rotation) {
+            aki_prefetch(&control->spring.since, 1);
+        }
+        if (!control->smoothed || !aki_spring_is_asleep(play, controls[i])) {
+            aki_prefetch(aki_node_at(play->host, control->target.node.slot), sizeof(aki_node));
+        }
     }
 }
 
@@ -57,7 +73,7 @@ void aki_prefetch_ahead(const aki_play *play, const ak_node_id *models, size_t c
         return;
     }
     aki_prefetch(aki_node_at(play->host, (uint32_t)models[5].bits), 1);
-    aki_prefetch(model_of(play, models[4]), 1);
+    aki_prefetch(model_of(play, models[4]), sizeof(aki_model));
     const aki_model *third = model_of(play, models[3]);
     if (third->active_tracks != 0) {
         prefetch_track(play, third->active_tracks);

@@ -72,18 +72,6 @@ static bool locate_in_turn(const aki_play *play, aki_workspace *workspace,
                : locate(play, workspace, value, placement);
 }
 
-static bool locate_smoothed(const aki_play *play, aki_workspace *workspace,
-                            const aki_control *control, aki_posture so_far,
-                            aki_placement *placement) {
-    if (!control->smoothed) {
-        return locate_in_turn(play, workspace, control, &control->target, so_far, placement);
-    }
-    *placement = aki_control_smoothed(play, control, &workspace->decay);
-    return aki_spring_is_asleep(play, (uint32_t)(control - aki_control_at(play, 0))) ||
-           aki_control_has_target(play->host, control);
-}
-
-// Fills all but the weights and the pole.
 static void place_goal(const aki_control *control, const aki_control_chain *chain,
                        aki_placement target, const aki_space *to_model, aki_ik_goal *goal) {
     if (chain->has_offset) {
@@ -92,17 +80,39 @@ static void place_goal(const aki_control *control, const aki_control_chain *chai
         target.rotation = aki_compose(
             target.rotation, aki_reflect_turn(aki_offset_turn(&control->offset), target.mirrors));
     }
-    goal->setup = &chain->setup;
     goal->position = aki_point_out(&to_model->frame, target.position);
-    goal->rotation = aki_ik_turns_effector(control->type)
-                         ? aki_placement_out(to_model, target).rotation
-                         : AKI_NO_ROTATION;
-    goal->max_angle = control->max_angle;
+    goal->rotation =
+        chain->needs_rotation ? aki_placement_out(to_model, target).rotation : AKI_NO_ROTATION;
+}
+
+// Places the goal on the smoothed target. False without one.
+static inline bool follow_target(const aki_play *play, aki_workspace *workspace,
+                                 const aki_control *control, const aki_control_chain *chain,
+                                 aki_posture so_far, const aki_space *to_model, aki_ik_goal *goal) {
+    if (!control->smoothed) {
+        aki_placement target;
+        if (!locate_in_turn(play, workspace, control, &control->target, so_far, &target)) {
+            return false;
+        }
+        place_goal(control, chain, target, to_model, goal);
+        return true;
+    }
+    if (chain->needs_rotation || control->smooths_in_model) {
+        place_goal(control, chain, aki_control_smoothed(play, control, &workspace->decay), to_model,
+                   goal);
+    } else {
+        aki_vec point = aki_spring_position(&control->spring, control->smooth_time, play->host->now,
+                                            &workspace->decay);
+        goal->position = aki_point_out(&to_model->frame, point);
+        goal->rotation = AKI_NO_ROTATION;
+    }
+    return aki_spring_is_asleep(play, (uint32_t)(control - aki_control_at(play, 0))) ||
+           aki_control_has_target(play->host, control);
 }
 
 // A limb's control is also under its modifier's weight, switch and mask.
 static double parent_share(const aki_play *play, const aki_control *control,
-                           const ak_skeleton *skeleton, uint32_t effector) {
+                           const ak_skeleton *skeleton, const aki_ik_setup *setup) {
     const aki_node *parent = aki_owning_modifier(play->host, control);
     if (parent == NULL) {
         return 1;
@@ -111,7 +121,7 @@ static double parent_share(const aki_play *play, const aki_control *control,
     return influence->enabled &&
                    aki_same_skeleton(aki_instance_modifier(play, parent->payload)->skeleton,
                                      skeleton) &&
-                   aki_mask_has(aki_instance_mask(play, parent->payload), effector)
+                   aki_mask_has(aki_instance_mask(play, parent->payload), setup->effector)
                ? influence->weight
                : 0;
 }
@@ -119,17 +129,17 @@ static double parent_share(const aki_play *play, const aki_control *control,
 bool aki_control_goal(const aki_play *play, aki_workspace *workspace, const aki_control *control,
                       aki_posture so_far, const aki_space *to_model, aki_control_chain *spare,
                       aki_ik_goal *goal) {
-    aki_placement target;
-    if (!control->influence.enabled || control->influence.weight == 0 ||
-        !locate_smoothed(play, workspace, control, so_far, &target)) {
+    if (!control->influence.enabled || control->influence.weight == 0) {
         return false;
     }
     const aki_control_chain *chain = aki_chain_of(play, control, so_far.skeleton, spare);
-    if (!chain->is_valid) {
+    if (!chain->is_valid ||
+        !follow_target(play, workspace, control, chain, so_far, to_model, goal)) {
         return false;
     }
-    place_goal(control, chain, target, to_model, goal);
-    double share = parent_share(play, control, so_far.skeleton, chain->setup.effector);
+    double share = parent_share(play, control, so_far.skeleton, &chain->setup);
+    goal->setup = &chain->setup;
+    goal->max_angle = control->max_angle;
     goal->weight = share * control->influence.weight;
     goal->full_share = share * aki_control_full_share(control, play->host->now);
     aki_placement pole;
@@ -192,42 +202,72 @@ bool aki_run_controls(const aki_play *play, aki_workspace *workspace, uint32_t m
     return watched_is_singular;
 }
 
+// Goals that wait to be solved side by side.
+typedef struct task_queue {
+    aki_ik_task tasks[AKI_POSE_BATCH];
+    aki_control_chain spares[AKI_POSE_BATCH];
+    uint32_t count;
+    uint32_t waiting; // a bit for each model that has a task
+} task_queue;
+
+static void solve_queue(const aki_play *play, aki_workspace *workspace, const ak_skeleton *skeleton,
+                        task_queue *queue) {
+    aki_ik_solve_together(play->ik_kernel, skeleton, queue->tasks, queue->count,
+                          workspace->scratch);
+    queue->count = queue->waiting = 0;
+}
+
+// Whether a control need not wait for the tasks that its pose already has, as a second leg need
+// not.
+static bool can_join(const aki_play *play, const task_queue *queue, const aki_control *control,
+                     aki_posture posture) {
+    bool can = control->chain.key == aki_chain_key(play, control, posture.skeleton) &&
+               control->chain.is_valid && !is_read_after_ik(play, control, &control->target) &&
+               !is_read_after_ik(play, control, &control->pole);
+    for (uint32_t i = 0; can && i < queue->count; i++) {
+        can = queue->tasks[i].pose != posture.pose ||
+              aki_ik_are_siblings(queue->tasks[i].goal.setup, &control->chain.setup);
+    }
+    return can;
+}
+
 // Each round takes one control of each model. One that does not act uses up its turn, so that like
 // models stay in step.
 void aki_run_controls_together(const aki_play *play, aki_workspace *workspace,
                                aki_batched_model *models, uint32_t count) {
+    const ak_skeleton *skeleton = models[0].posture.skeleton;
     aki_space to_models[AKI_POSE_BATCH];
     uint32_t rounds = 0;
     for (uint32_t i = 0; i < count; i++) {
         aki_batched_model *model = &models[i];
-        for (uint32_t j = 0; j < model->control_count; j++) {
-            if (!aki_spring_is_asleep(play, model->controls[j])) {
-                aki_prefetch(
-                    aki_node_at(play->host,
-                                aki_control_at(play, model->controls[j])->target.node.slot),
-                    1);
-            }
-        }
         model->control_count =
             order_listed(play, model->node, model->controls, model->control_count, &to_models[i]);
         rounds = model->control_count > rounds ? model->control_count : rounds;
     }
+    task_queue queue;
+    queue.count = queue.waiting = 0;
     for (uint32_t round = 0; round < rounds; round++) {
-        aki_ik_task tasks[AKI_POSE_BATCH];
-        aki_control_chain spares[AKI_POSE_BATCH];
-        uint32_t task_count = 0;
+        if (queue.count + count > AKI_POSE_BATCH) {
+            solve_queue(play, workspace, skeleton, &queue);
+        }
         for (uint32_t i = 0; i < count; i++) {
             const aki_batched_model *model = &models[i];
-            if (round < model->control_count &&
-                aki_control_goal(play, workspace, aki_control_at(play, model->controls[round]),
-                                 model->posture, &to_models[i], &spares[i],
-                                 &tasks[task_count].goal)) {
-                tasks[task_count++].pose = model->posture.pose;
+            if (round >= model->control_count) {
+                continue;
+            }
+            const aki_control *control = aki_control_at(play, model->controls[round]);
+            if ((queue.waiting >> i & 1U) != 0 &&
+                !can_join(play, &queue, control, model->posture)) {
+                solve_queue(play, workspace, skeleton, &queue);
+            }
+            if (aki_control_goal(play, workspace, control, model->posture, &to_models[i],
+                                 &queue.spares[queue.count], &queue.tasks[queue.count].goal)) {
+                queue.tasks[queue.count++].pose = model->posture.pose;
+                queue.waiting |= 1U << i;
             }
         }
-        aki_ik_solve_together(play->ik_kernel, models[0].posture.skeleton, tasks, task_count,
-                              workspace->scratch);
     }
+    solve_queue(play, workspace, skeleton, &queue);
 }
 
 bool aki_locate_target(const aki_play *play, aki_workspace *workspace, const aki_control *control,
@@ -268,6 +308,7 @@ aki_control_outcome aki_measure_control(const aki_play *play, aki_workspace *wor
         !aki_locate_target(play, workspace, record, &target)) {
         return outcome;
     }
+    goal.setup = &chain->setup;
     place_goal(record, chain, target, &to_model, &goal);
     aki_posture posture = aki_pose_before_ik(play, workspace, model, workspace->poses[0]);
     outcome.singular = aki_run_controls(play, workspace, model, posture, control);

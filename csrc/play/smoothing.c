@@ -16,7 +16,7 @@ void aki_control_refresh(aki_play *play, uint32_t control) {
     }
     aki_placement target;
     if (aki_locate_target(play, &play->for_poses, record, &target)) {
-        aki_control_aim_spring(play, record, target, play->host->now, &AKI_NO_DECAY);
+        aki_control_aim_spring(play, record, &target, play->host->now, &AKI_NO_DECAY);
     }
 }
 
@@ -30,8 +30,10 @@ static void step_spring(aki_play *play, aki_control *control, ak_time step_start
     if (!control->influence.enabled || control->smooth_time == 0) {
         return;
     }
-    if (aki_locate_target(play, &play->for_steps, control, &target)) {
-        aki_control_aim_spring(play, control, target, step_start, &play->for_steps.decay);
+    bool needs_pose = control->target.type == AK_VALUE_JOINT || play->has_held;
+    if (needs_pose ? aki_locate_target(play, &play->for_steps, control, &target)
+                   : aki_place_of(play, &control->target, &target)) {
+        aki_control_aim_spring(play, control, &target, step_start, &play->for_steps.decay);
     } else {
         aki_control_drop_spring(control);
     }
@@ -99,8 +101,10 @@ static void make_room_to_sleep(aki_play *play) {
 // Prefetches a later control, and the target of a nearer one, whose record was prefetched before.
 static void prefetch_controls(const aki_play *play, uint32_t slot) {
     if (slot + 16 < play->controls.records.count && !aki_spring_is_asleep(play, slot + 16)) {
-        aki_prefetch(aki_control_at(play, slot + 16), offsetof(aki_control, offset));
-        aki_prefetch(&aki_control_at(play, slot + 16)->target, 1);
+        const aki_control *later = aki_control_at(play, slot + 16);
+        aki_prefetch(&later->target, 1);
+        aki_prefetch(&later->spring.turn_goal,
+                     offsetof(aki_control, chain) - offsetof(aki_control, spring.turn_goal));
     }
     if (slot + 8 < play->controls.records.count && !aki_spring_is_asleep(play, slot + 8)) {
         aki_prefetch(aki_node_at(play->host, aki_control_at(play, slot + 8)->target.node.slot),

@@ -5,10 +5,6 @@
 #include "animkit/base.h"
 #include "solve/orientation.h"
 
-enum {
-    AKI_SPRING_WIDTH = 7 // a position, then a quaternion
-};
-
 typedef struct aki_placement {
     aki_vec position;
     aki_quat rotation;
@@ -28,21 +24,26 @@ static inline aki_placement aki_placement_out(const aki_space *space, aki_placem
                            turned.mirrors};
 }
 
+// Each `away` is from its goal, at `since`. Most goals never turn, and many never move, so what is
+// read most often comes last, beside the rest of what a pose reads from a control.
 typedef struct aki_spring {
-    aki_mirrors mirrors; // the goal's, which take effect at once
-    uint32_t is_moving;  // false until the goal first moves
-    double goal[AKI_SPRING_WIDTH];
+    double turn_away[4], turn_velocity[4];
+    aki_quat turn_goal;
     ak_time since;
-    double away[AKI_SPRING_WIDTH]; // from the goal, at `since`
-    double velocity[AKI_SPRING_WIDTH];
+    double away[3], velocity[3];
+    aki_vec goal;
+    aki_mirrors mirrors;            // the goal's, which take effect at once
+    uint16_t is_moving, is_turning; // false until the goal first does
 } aki_spring;
 
-// The last exponential that was worked out. Most springs of a crowd need the same one.
+// The last decay that was worked out. Most springs of a crowd need the same one.
 typedef struct aki_decay_memo {
-    double exponent, decay;
+    double lag;
+    ak_time elapsed;
+    double rate, seconds, left;
 } aki_decay_memo;
 
-#define AKI_NO_DECAY ((aki_decay_memo){0, 1})
+#define AKI_NO_DECAY ((aki_decay_memo){0})
 
 // Moves `count` offsets from a goal, and their velocities, on by `t`. Times are in seconds.
 void aki_damp(double *away, double *velocity, int count, double lag, double t);
@@ -51,12 +52,14 @@ void aki_damp(double *away, double *velocity, int count, double lag, double t);
 aki_spring aki_spring_at(aki_placement goal, ak_time now);
 
 // `lag` is in seconds, and above 0: how far it trails a goal that moves steadily.
-aki_placement aki_spring_value(const aki_spring *spring, double lag, ak_time now,
-                               aki_decay_memo *memo);
+aki_vec aki_spring_position(const aki_spring *spring, double lag, ak_time now,
+                            aki_decay_memo *memo);
+aki_quat aki_spring_rotation(const aki_spring *spring, double lag, ak_time now,
+                             aki_decay_memo *memo);
 
 // Measures from `now`, as it must before `lag` changes.
 void aki_spring_rebase(aki_spring *spring, double lag, ak_time now);
 
 // Heads for `goal` from `now` on.
-void aki_spring_aim(aki_spring *spring, double lag, ak_time now, aki_placement goal,
+void aki_spring_aim(aki_spring *spring, double lag, ak_time now, const aki_placement *goal,
                     aki_decay_memo *memo);

@@ -76,13 +76,13 @@ static inline void open_chain(const lane_tasks *batch, aim_link *links, aim_chai
     chain->up = splat_vec(aki_rotate(setup->effector_turn, setup->up));
     chain->eye = splat_vec(setup->effector_offset);
     for (uint32_t i = batch->ancestor_count; i-- > 0;) {
-        transform above = gather_joint(batch, batch->ancestors[i]);
+        transform above = gather_joint(same_joint(batch, batch->ancestors[i]));
         chain->target = point_from_parent(&above, chain->target);
         chain->body = vector_from_parent(&above, chain->body);
     }
     uint32_t joint = setup->effector;
     for (uint32_t i = chain->count; i-- > 0; joint = (uint32_t)batch->skeleton->parents[joint]) {
-        links[i].local = gather_joint(batch, joint);
+        links[i].local = gather_joint(same_joint(batch, joint));
         links[i].animated = links[i].local.rotation;
     }
     place_links(chain);
@@ -310,7 +310,7 @@ static inline void solve_looks(const lane_tasks *batch, aim_link *links) {
     lane acts = leans ? has_space : both(has_space, -clear);
     uint32_t joint = setup->effector;
     for (uint32_t i = chain.count; i-- > 0; joint = (uint32_t)batch->skeleton->parents[joint]) {
-        scatter_rotation(batch, joint, links[i].local.rotation, acts);
+        scatter_rotation(batch, same_joint(batch, joint), links[i].local.rotation, acts);
     }
     vec bearing = across(target, self.vertical);
     lane is_open = either(unless(1e-12F * dot(target, target) - dot(bearing, bearing)),

@@ -64,6 +64,14 @@ aki_ik_kernel *aki_ik_kernel_for(const aki_kernels *kernels) {
 #endif
 }
 
+// Spare lanes have to be filled too.
+static aki_ik_kernel *narrowest_kernel(aki_ik_kernel *widest, uint32_t count) {
+#ifdef __x86_64__
+    widest = widest == aki_ik_avx2_kernel && count <= 4 ? aki_ik_sse2_kernel : widest;
+#endif
+    return count > 1 ? widest : aki_ik_scalar_kernel;
+}
+
 void aki_ik_solve_together(aki_ik_kernel *kernel, const ak_skeleton *skeleton, aki_ik_task *tasks,
                            uint32_t count, void *scratch) {
     aki_ik_task *left[AKI_POSE_BATCH];
@@ -76,7 +84,9 @@ void aki_ik_solve_together(aki_ik_kernel *kernel, const ak_skeleton *skeleton, a
         aki_ik_task *alike[AKI_POSE_BATCH];
         uint32_t alike_count = 0;
         for (uint32_t i = 0; i < count; i++) {
-            if (left[i]->goal.setup->hash == setup->hash) {
+            const aki_ik_setup **own = &left[i]->goal.setup;
+            *own = (*own)->hash == setup->hash ? setup : *own; // which is in the cache
+            if (*own == setup || (setup->kind != 0 && (*own)->kind == setup->kind)) {
                 alike[alike_count++] = left[i];
             } else {
                 left[i - alike_count] = left[i];
@@ -84,8 +94,7 @@ void aki_ik_solve_together(aki_ik_kernel *kernel, const ak_skeleton *skeleton, a
         }
         count -= alike_count;
         if (aki_ik_has_kernel(setup)) {
-            (alike_count > 1 ? kernel : aki_ik_scalar_kernel)(skeleton, alike, alike_count,
-                                                              scratch);
+            narrowest_kernel(kernel, alike_count)(skeleton, alike, alike_count, scratch);
         }
         for (uint32_t i = 0; i < alike_count; i++) {
             if (!alike[i]->is_solved) {

@@ -13,7 +13,7 @@
 
 // What a goal keeps from pose to pose. Rotations are unit.
 typedef struct aki_ik_setup {
-    uint64_t hash; // goals that share it can be solved side by side
+    uint64_t hash; // equal for equal setups
     ak_ik_type type;
     uint32_t root, effector; // both in the chain; the root is the effector or above it
     bool keeps_orientation;  // a Reach goal's effector does not turn with its parent
@@ -25,6 +25,8 @@ typedef struct aki_ik_setup {
 
     // aki_ik_prepare writes these, and the hash.
     uint32_t joint_count;
+    uint32_t
+        kind; // 0 but for two bones. Limbs of one kind hang from one joint, and can share lanes
     union {
         aki_ik_hinge hinge; // of two bones at rest, in the root's own space
         struct {
@@ -71,6 +73,11 @@ static inline bool aki_ik_turns_effector(ak_ik_type type) {
     return type == AK_IK_ROTATION || type == AK_IK_TRANSFORM;
 }
 
+// Whether they are like limbs on different sides, of which neither moves the other.
+static inline bool aki_ik_are_siblings(const aki_ik_setup *a, const aki_ik_setup *b) {
+    return a->kind != 0 && a->kind == b->kind && a->root != b->root;
+}
+
 // Enough for any chain, and a multiple of 64.
 size_t aki_ik_scratch_size(const ak_skeleton *skeleton);
 
@@ -83,14 +90,15 @@ typedef struct aki_ik_task {
     bool is_solved, is_singular; // results
 } aki_ik_task;
 
-// Solves what it can of tasks whose setups have one hash. See ik_kernel.h.
+// Solves what it can of tasks whose setups have one hash, or one kind. See ik_kernel.h.
 typedef void aki_ik_kernel(const ak_skeleton *skeleton, aki_ik_task *const tasks[], uint32_t count,
                            void *scratch);
 
 // The one with the same instruction set.
 aki_ik_kernel *aki_ik_kernel_for(const aki_kernels *kernels);
 
-// Up to AKI_POSE_BATCH tasks, each on a pose of its own. The bits are those of aki_ik_solve.
+// Up to AKI_POSE_BATCH tasks, of which only siblings share a pose. The bits are those of
+// aki_ik_solve.
 void aki_ik_solve_together(aki_ik_kernel *kernel, const ak_skeleton *skeleton, aki_ik_task *tasks,
                            uint32_t count, void *scratch);
 

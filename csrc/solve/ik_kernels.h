@@ -8,15 +8,21 @@
 __attribute__((flatten)) void IK_KERNEL(const ak_skeleton *skeleton, aki_ik_task *const tasks[],
                                         uint32_t count, void *scratch) {
     uint32_t *ancestors = scratch;
-    lane_tasks batch = {
-        .skeleton = skeleton, .setup = tasks[0]->goal.setup, .ancestors = ancestors};
+    lane_tasks batch;
+    batch.skeleton = skeleton;
+    batch.setup = tasks[0]->goal.setup;
+    batch.ancestors = ancestors;
+    batch.ancestor_count = 0;
     for (int32_t joint = skeleton->parents[batch.setup->root]; joint >= 0;
          joint = skeleton->parents[joint]) {
         ancestors[batch.ancestor_count++] = (uint32_t)joint;
     }
     for (uint32_t first = 0; first < count; first += LANES) {
+        batch.count = count - first < LANES ? count - first : LANES;
         for (uint32_t i = 0; i < LANES; i++) {
             batch.tasks[i] = tasks[first + i < count ? first + i : count - 1];
+            batch.goals[i] = &batch.tasks[i]->goal;
+            batch.setups[i] = batch.tasks[i]->goal.setup;
             batch.poses[i] = batch.tasks[i]->pose;
         }
         if (batch.setup->type == AK_IK_LOOK_AT) {

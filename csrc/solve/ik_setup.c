@@ -1,5 +1,6 @@
 // What the solvers need to know of a chain at rest.
 #include "base/hash.h"
+#include "base/memory.h"
 #include "solve/ik_chain.h"
 #include "solve/knee.h"
 
@@ -50,6 +51,15 @@ static void measure_two_bones(const ak_skeleton *skeleton, aki_ik_setup *setup) 
     aki_vec points[3];
     setup->hinge = aki_ik_rest_hinge(skeleton, setup, links, 3, points);
     setup->hinge.axis = aki_direction(setup->hinge.axis, (aki_vec){0, 0, 0});
+
+    // All that the kernel takes from the first lane.
+    const bool traits[] = {true, setup->type == AK_IK_TRANSFORM, setup->keeps_orientation,
+                           setup->hinge.is_knee,
+                           aki_dot(setup->effector_offset, setup->effector_offset) > 0};
+    setup->kind = (uint32_t)(skeleton->parents[setup->root] + 1);
+    for (size_t i = 0; i < AKI_COUNT_OF(traits); i++) {
+        setup->kind = 2 * setup->kind + traits[i];
+    }
 }
 
 static aki_vec nearest_axis(aki_vec v) {
@@ -87,6 +97,7 @@ static uint64_t hash_of(const aki_ik_setup *setup) {
 
 void aki_ik_prepare(const ak_skeleton *skeleton, aki_ik_setup *setup) {
     setup->hash = hash_of(setup);
+    setup->kind = 0;
     setup->joint_count = aki_chain_joint_count(skeleton, setup->root, setup->effector);
     if (setup->type == AK_IK_LOOK_AT) {
         measure_body(skeleton, setup);

@@ -185,10 +185,6 @@ typedef struct quat {
 
 #define NO_TURN ((quat){NOWHERE, lane_splat(1)})
 
-static inline quat splat_quat(aki_quat q) {
-    return (quat){splat_vec(q.v), lane_splat((float)q.w)};
-}
-
 static inline quat quat_where(lane test, quat then, quat otherwise) {
     return (quat){vec_where(test, then.v, otherwise.v), where(test, then.w, otherwise.w)};
 }

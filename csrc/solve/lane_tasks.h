@@ -8,26 +8,28 @@
 // Spare lanes repeat the last task.
 typedef struct lane_tasks {
     const ak_skeleton *skeleton;
-    const aki_ik_setup *setup;
+    const aki_ik_setup *setup; // the first lane's
+    uint32_t count;
     aki_ik_task *tasks[LANES];
+    const void *goals[LANES], *setups[LANES];
     aki_local_pose *poses[LANES];
     const uint32_t *ancestors; // of the chain's root, from its parent up
     uint32_t ancestor_count;
 } lane_tasks;
 
-// `offset` is that of a double in a goal.
-static inline lane gather_number(const lane_tasks *batch, size_t offset) {
+// `offset` is that of a double in each record.
+static inline lane gather_number(const void *const records[LANES], size_t offset) {
     float numbers[LANES];
     for (int i = 0; i < LANES; i++) {
-        numbers[i] = (float)*(const double *)aki_at(&batch->tasks[i]->goal, offset);
+        numbers[i] = (float)((const double *)records[i])[offset / sizeof(double)];
     }
     return lane_load(numbers);
 }
 
-static inline vec gather_vec(const lane_tasks *batch, size_t offset) {
-    return (vec){gather_number(batch, offset + offsetof(aki_vec, x)),
-                 gather_number(batch, offset + offsetof(aki_vec, y)),
-                 gather_number(batch, offset + offsetof(aki_vec, z))};
+static inline vec gather_vec(const void *const records[LANES], size_t offset) {
+    return (vec){gather_number(records, offset + offsetof(aki_vec, x)),
+                 gather_number(records, offset + offsetof(aki_vec, y)),
+                 gather_number(records, offset + offsetof(aki_vec, z))};
 }
 
 // The goal's weight, or 0 without a pole.
@@ -40,16 +42,35 @@ static inline lane gather_pole_weight(const lane_tasks *batch) {
     return lane_load(weights);
 }
 
-#define GOAL_NUMBER(batch, field) gather_number(batch, offsetof(aki_ik_goal, field))
-#define GOAL_VEC(batch, field) gather_vec(batch, offsetof(aki_ik_goal, field))
+#define GOAL_NUMBER(batch, field) gather_number((batch)->goals, offsetof(aki_ik_goal, field))
+#define GOAL_VEC(batch, field) gather_vec((batch)->goals, offsetof(aki_ik_goal, field))
+#define SETUP_NUMBER(batch, field) gather_number((batch)->setups, offsetof(aki_ik_setup, field))
+#define SETUP_VEC(batch, field) gather_vec((batch)->setups, offsetof(aki_ik_setup, field))
 
-static inline transform gather_joint(const lane_tasks *batch, uint32_t joint) {
+// Where a joint's first component is in each lane's pose. The others follow a block's width apart.
+typedef struct lane_joint {
+    float *first[LANES];
+} lane_joint;
+
+static inline float *joint_in_pose(const lane_tasks *batch, int task, uint32_t joint) {
     uint32_t slot = batch->skeleton->slot_of[joint];
+    return (float *)&batch->poses[task][slot / AKI_BLOCK] + slot % AKI_BLOCK;
+}
+
+static inline lane_joint same_joint(const lane_tasks *batch, uint32_t joint) {
+    lane_joint found;
+    for (int i = 0; i < LANES; i++) {
+        found.first[i] = joint_in_pose(batch, i, joint);
+    }
+    return found;
+}
+
+static inline transform gather_joint(lane_joint joint) {
     lane of[AKI_COMPONENTS];
-    for (int component = 0; component < AKI_COMPONENTS; component++) {
+    for (size_t component = 0; component < AKI_COMPONENTS; component++) {
         float numbers[LANES];
         for (int i = 0; i < LANES; i++) {
-            numbers[i] = batch->poses[i][slot / AKI_BLOCK].components[component][slot % AKI_BLOCK];
+            numbers[i] = joint.first[i][component * AKI_BLOCK];
         }
         of[component] = lane_load(numbers);
     }
@@ -59,7 +80,7 @@ static inline transform gather_joint(const lane_tasks *batch, uint32_t joint) {
 
 // Writes a nearly unit rotation where `wanted` holds. No solver can spoil a pose: the others, such
 // as those that are not finite, are left out.
-static inline void scatter_rotation(const lane_tasks *batch, uint32_t joint, quat rotation,
+static inline void scatter_rotation(const lane_tasks *batch, lane_joint joint, quat rotation,
                                     lane wanted) {
     lane squared = squared_norm(rotation);
     lane factor = 1.5F - 0.5F * squared; // one step of Newton's method
@@ -70,11 +91,10 @@ static inline void scatter_rotation(const lane_tasks *batch, uint32_t joint, qua
     lane_store(numbers[1], rotation.v.y * factor);
     lane_store(numbers[2], rotation.v.z * factor);
     lane_store(numbers[3], rotation.w * factor);
-    uint32_t slot = batch->skeleton->slot_of[joint];
-    for (int i = 0; i < LANES; i++) {
-        if (is_written[i] < 0) {
-            const float one[4] = {numbers[0][i], numbers[1][i], numbers[2][i], numbers[3][i]};
-            aki_write_slot(batch->poses[i], slot, AKI_ROTATION, one);
+    size_t first = aki_first_component(AKI_ROTATION);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        for (size_t part = 0; part < 4 && is_written[i] < 0; part++) {
+            joint.first[i][(first + part) * AKI_BLOCK] = numbers[part][i];
         }
     }
 }
@@ -85,7 +105,7 @@ static inline void report(const lane_tasks *batch, lane singular, lane declined)
     float is_declined[LANES];
     lane_store(is_singular, singular);
     lane_store(is_declined, declined);
-    for (int i = 0; i < LANES; i++) {
+    for (uint32_t i = 0; i < batch->count; i++) {
         batch->tasks[i]->is_singular = is_singular[i] < 0;
         batch->tasks[i]->is_solved = !(is_declined[i] < 0);
     }

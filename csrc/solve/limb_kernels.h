@@ -19,7 +19,21 @@ typedef struct two_bones {
     bool has_pole; // in any lane
 } two_bones;
 
-static inline void open_limb(const lane_tasks *batch, two_bones *limb) {
+typedef struct limb_joints {
+    lane_joint upper, middle, end;
+} limb_joints;
+
+static inline void find_joints(const lane_tasks *batch, limb_joints *joints) {
+    for (int i = 0; i < LANES; i++) {
+        const aki_ik_setup *own = batch->setups[i];
+        joints->upper.first[i] = joint_in_pose(batch, i, own->root);
+        joints->middle.first[i] =
+            joint_in_pose(batch, i, (uint32_t)batch->skeleton->parents[own->effector]);
+        joints->end.first[i] = joint_in_pose(batch, i, own->effector);
+    }
+}
+
+static inline void open_limb(const lane_tasks *batch, const limb_joints *joints, two_bones *limb) {
     const aki_ik_setup *setup = batch->setup;
     bool turns = setup->type == AK_IK_TRANSFORM;
     limb->weight = GOAL_NUMBER(batch, weight);
@@ -30,7 +44,7 @@ static inline void open_limb(const lane_tasks *batch, two_bones *limb) {
     limb->rotation =
         turns ? (quat){GOAL_VEC(batch, rotation.v), GOAL_NUMBER(batch, rotation.w)} : NO_TURN;
     for (uint32_t i = batch->ancestor_count; i-- > 0;) {
-        transform above = gather_joint(batch, batch->ancestors[i]);
+        transform above = gather_joint(same_joint(batch, batch->ancestors[i]));
         limb->target = point_from_parent(&above, limb->target);
         if (limb->has_pole) {
             limb->pole = point_from_parent(&above, limb->pole);
@@ -39,9 +53,9 @@ static inline void open_limb(const lane_tasks *batch, two_bones *limb) {
             limb->rotation = orientation_from_parent(&above, limb->rotation);
         }
     }
-    limb->upper = gather_joint(batch, setup->root);
-    limb->middle = gather_joint(batch, (uint32_t)batch->skeleton->parents[setup->effector]);
-    limb->end = gather_joint(batch, setup->effector);
+    limb->upper = gather_joint(joints->upper);
+    limb->middle = gather_joint(joints->middle);
+    limb->end = gather_joint(joints->end);
     limb->target = sub(limb->target, limb->upper.translation);
     limb->pole = sub(limb->pole, limb->upper.translation);
 }
@@ -58,14 +72,15 @@ static inline quat orientation_to_middle(const two_bones *limb, quat rotation) {
     return orientation_from_parent(&limb->middle, orientation_from_parent(&limb->upper, rotation));
 }
 
-static inline vec offset_of_end(const two_bones *limb, const aki_ik_setup *setup) {
+static inline vec offset_of_end(const two_bones *limb, const lane_tasks *batch) {
     return vector_from_middle(limb,
-                              vector_to_parent(&limb->end, splat_vec(setup->effector_offset)));
+                              vector_to_parent(&limb->end, SETUP_VEC(batch, effector_offset)));
 }
 
 // Turns the end by its share of the way to a Transform goal's rotation.
-static inline void turn_end(two_bones *limb, const aki_ik_setup *setup) {
-    quat offset = reflect_turn(splat_quat(setup->effector_turn), limb->end.scale);
+static inline void turn_end(two_bones *limb, const lane_tasks *batch) {
+    quat offset = {SETUP_VEC(batch, effector_turn.v), SETUP_NUMBER(batch, effector_turn.w)};
+    offset = reflect_turn(offset, limb->end.scale);
     quat wanted = compose(orientation_to_middle(limb, limb->rotation), inverse(offset));
     lane is_partial = limb->weight - 1.0F;
     if (any(is_partial)) {
@@ -78,7 +93,7 @@ static inline void turn_end(two_bones *limb, const aki_ik_setup *setup) {
 
 // Turns the upper and middle joints, to bring the end of `lower` to the target. Returns the test
 // for lanes that it could solve.
-static inline lane bend_limb(two_bones *limb, const aki_ik_hinge *rest, vec upper, vec lower,
+static inline lane bend_limb(two_bones *limb, const lane_tasks *batch, vec upper, vec lower,
                              lane *singular) {
     lane a = length_of(upper);
     lane b = length_of(lower);
@@ -95,7 +110,8 @@ static inline lane bend_limb(two_bones *limb, const aki_ik_hinge *rest, vec uppe
     lane sine = lane_sqrt(clamp01(dot(bent.v, bent.v) + closing));
     lane cosine_squared = clamp01((distance - (a - b)) * (distance + (a - b)) * per_area);
     lane cosine = lane_sqrt(cosine_squared);
-    quat usual = reflect_turn((quat){splat_vec(rest->axis), lane_splat(0)}, limb->upper.scale);
+    quat usual =
+        reflect_turn((quat){SETUP_VEC(batch, hinge.axis), lane_splat(0)}, limb->upper.scale);
     vec hinge = choose_hinge(&(bending){
         .line = line,
         .bend = add(bent.v, bent.v), // twice the sine of a half angle stands in for the angle
@@ -103,7 +119,7 @@ static inline lane bend_limb(two_bones *limb, const aki_ik_hinge *rest, vec uppe
         .weight = limb->weight,
         .pole_weight = limb->pole_weight,
         .usual = rotate(limb->upper.rotation, usual.v),
-        .is_knee = rest->is_knee,
+        .is_knee = batch->setup->hinge.is_knee,
     });
     quat elbow = compose((quat){times(hinge, sine), cosine}, inverse(bent));
 
@@ -136,11 +152,13 @@ static inline lane bend_limb(two_bones *limb, const aki_ik_hinge *rest, vec uppe
 static inline void solve_limbs(const lane_tasks *batch) {
     const aki_ik_setup *setup = batch->setup;
     two_bones limb;
-    open_limb(batch, &limb);
+    limb_joints joints;
+    find_joints(batch, &joints);
+    open_limb(batch, &joints, &limb);
     bool has_offset = aki_dot(setup->effector_offset, setup->effector_offset) > 0;
     vec upper = vector_to_parent(&limb.upper, limb.middle.translation);
     vec lower = vector_from_middle(&limb, limb.end.translation);
-    vec to_offset = has_offset ? add(lower, offset_of_end(&limb, setup)) : lower;
+    vec to_offset = has_offset ? add(lower, offset_of_end(&limb, batch)) : lower;
     vec animated = add(upper, to_offset);
     vec part_way = add(animated, times(sub(limb.target, animated), limb.weight));
     limb.target = vec_where(limb.weight - 1.0F, part_way, limb.target);
@@ -148,20 +166,19 @@ static inline void solve_limbs(const lane_tasks *batch) {
     // An end whose orientation is given decides where its offset lies, so the bones aim short.
     bool orients = setup->type == AK_IK_TRANSFORM || setup->keeps_orientation;
     if (setup->type == AK_IK_TRANSFORM) {
-        turn_end(&limb, setup);
+        turn_end(&limb, batch);
     }
     if (orients && has_offset) {
-        limb.target = sub(limb.target, offset_of_end(&limb, setup));
+        limb.target = sub(limb.target, offset_of_end(&limb, batch));
     }
     quat orientation = orients ? orientation_from_middle(&limb, limb.end.rotation) : NO_TURN;
 
     lane singular;
-    lane solved = bend_limb(&limb, &setup->hinge, upper, orients ? lower : to_offset, &singular);
-    scatter_rotation(batch, setup->root, limb.upper.rotation, solved);
-    scatter_rotation(batch, (uint32_t)batch->skeleton->parents[setup->effector],
-                     limb.middle.rotation, solved);
+    lane solved = bend_limb(&limb, batch, upper, orients ? lower : to_offset, &singular);
+    scatter_rotation(batch, joints.upper, limb.upper.rotation, solved);
+    scatter_rotation(batch, joints.middle, limb.middle.rotation, solved);
     if (orients) {
-        scatter_rotation(batch, setup->effector, orientation_to_middle(&limb, orientation), solved);
+        scatter_rotation(batch, joints.end, orientation_to_middle(&limb, orientation), solved);
     }
     report(batch, singular, unless(solved));
 }

@@ -23,9 +23,10 @@ enum {
 static void find_handles(const ak_world *world, const ak_crowd_edit *edit, uint32_t first,
                          ak_handle_id handles[ROWS_AHEAD]) {
     const aki_kits *kits = &world->kits;
+    uint32_t name = aki_shelf_find_text(&world->host.shelf, edit->name);
     for (uint32_t i = 0; i < ROWS_AHEAD; i++) {
         uint32_t rig = i < edit->rig_count - first ? aki_rig_find(kits, edit->rigs[first + i]) : 0;
-        uint32_t slot = rig != 0 ? aki_rig_handle(kits, rig, edit->name) : 0;
+        uint32_t slot = rig != 0 ? aki_rig_handle(kits, rig, name) : 0;
         handles[i] = (ak_handle_id){aki_pool_id(&kits->handles, slot)};
         if (slot != 0) {
             aki_prefetch(aki_node_at(&world->host, aki_handle_at(kits, slot)->node), 1);
@@ -120,6 +121,9 @@ static ak_status apply_to_handle(ak_world *world, const ak_crowd_edit *edit, ak_
     if (edit->setting == AK_CROWD_HANDLE_WEIGHT) {
         return ak_handle_set_weight(world, handle, edit->values[row], edit->fade);
     }
+    if (aki_handle_move_target(&world->kits, (uint32_t)handle.bits, edit->values + 3 * row)) {
+        return AK_OK;
+    }
     ak_value point = {.type = AK_VALUE_VECTOR, .count = 3, .vector = edit->values + 3 * row};
     return ak_handle_set_target(world, handle, &point);
 }
@@ -133,9 +137,9 @@ static void prefetch_targets(const ak_world *world, const ak_handle_id handles[R
         const aki_handle *handle = aki_handle_at(&world->kits, slot);
         const aki_node *node = aki_node_at(&world->host, handle->node);
         if (node->node_class == AK_CLASS_IK_CONTROL) {
-            aki_prefetch(aki_control_at(&world->play, node->payload), 1);
+            aki_prefetch(&aki_control_at(&world->play, node->payload)->smoothed, 1);
             aki_prefetch(&aki_control_at(&world->play, node->payload)->target, 1);
-            aki_prefetch(aki_node_at(&world->host, handle->helper.slot), 1);
+            aki_prefetch(aki_node_at(&world->host, handle->helper.slot), sizeof(aki_node));
         }
     }
 }

@@ -5,6 +5,7 @@
 #include "base/sized.h"
 #include "host/events.h"
 #include "host/tree.h"
+#include "play/influence.h"
 #include "play/spring.h"
 #include "play/track.h"
 
@@ -29,6 +30,8 @@ static void settle(ak_world *world) {
         aki_connection fired;
         if (aki_take_fired(host, &fired)) {
             aki_kits_on_signal(&world->kits, &fired);
+        } else if (host->rearranged_models != 0) {
+            aki_relist_controls(&world->play, aki_take_rearranged(host));
         } else if (host->dying_nodes != 0) {
             AKI_EACH_IN_TREE (node, host, host->dying_nodes) {
                 aki_play_forget_node(&world->play, node);
