@@ -57,9 +57,40 @@ static bool is_in_bounds(aki_vec v) {
     return aki_dot(v, v) <= AKI_MAX_COORDINATE * AKI_MAX_COORDINATE;
 }
 
+// Moves the model by a shift in the world and a turn about its own Y, or only reports them.
+static inline void carry(aki_root_motion *root_motion, aki_node_transform *transform, aki_vec shift,
+                         aki_yaw turn) {
+    if (is_in_bounds(shift)) {
+        aki_vec_to(aki_add(aki_vec_from(root_motion->shift), shift), root_motion->shift);
+    }
+    bool turns = turn.y != 0 && isfinite(turn.y);
+    if (turns) {
+        root_motion->angle += aki_yaw_angle(turn);
+    }
+    if (transform == NULL) {
+        return;
+    }
+    aki_vec position = aki_add(aki_vec_from(transform->position), shift);
+    if (is_in_bounds(position)) {
+        aki_vec_to(position, transform->position);
+    }
+    if (turns) {
+        aki_quat_to(aki_yaw_within(aki_quat_from(transform->rotation), turn), transform->rotation);
+    }
+}
+
+// From the start of a cell, for a model that nothing else steers.
+static inline void move_freely(aki_root_motion *root_motion, aki_node_transform *transform,
+                               aki_stride stride) {
+    aki_vec scale = aki_vec_from(transform->scale);
+    carry(root_motion, transform,
+          aki_rotate(aki_quat_from(transform->rotation), aki_scaled(stride.shift, scale)),
+          aki_yaw_through(scale, stride.turn));
+}
+
 // Takes the cell's motion from `part` to `so_far`. Tweens are read at `when`.
-static void move(const aki_play *play, aki_root_motion *root_motion, aki_stride so_far,
-                 ak_time when) {
+static void move_on(const aki_play *play, aki_root_motion *root_motion, aki_stride so_far,
+                    ak_time when) {
     uint32_t node = aki_model_at(play, root_motion->model)->node;
     bool applies = aki_applies_root_motion(play, node);
     aki_node_transform *base = &aki_node_at(play->host, node)->transform;
@@ -82,22 +113,8 @@ static void move(const aki_play *play, aki_root_motion *root_motion, aki_stride 
             shift = aki_yawed(aki_yaw_by(root_motion->angle), shift);
         }
     }
-    shift = aki_rotate(aki_quat_from(shown.rotation), shift);
-
-    if (is_in_bounds(shift)) {
-        aki_vec_to(aki_add(aki_vec_from(root_motion->shift), shift), root_motion->shift);
-    }
-    aki_vec position = aki_add(aki_vec_from(base->position), shift);
-    if (applies && is_in_bounds(position)) {
-        aki_vec_to(position, base->position);
-    }
-    if (turn.y != 0 && isfinite(turn.y)) {
-        root_motion->angle += aki_yaw_angle(turn);
-        if (applies) {
-            aki_quat turned = aki_compose(aki_quat_from(base->rotation), aki_yaw_rotation(turn));
-            aki_quat_to(aki_normalized(turned), base->rotation);
-        }
-    }
+    carry(root_motion, applies ? base : NULL, aki_rotate(aki_quat_from(shown.rotation), shift),
+          turn);
 }
 
 static bool plays_root_motion(const aki_play *play, const aki_model *model) {
@@ -125,11 +142,11 @@ static aki_node_transform *own_transform(const aki_play *play, const aki_root_mo
 }
 
 // Puts the model back where the cell began, unless it has been moved since. Returns whether it is.
-static bool rewind_cell(const aki_play *play, aki_root_motion *root_motion) {
+static bool rewind_cell(aki_root_motion *root_motion, aki_node_transform *transform) {
     aki_cell_undo *undo = &root_motion->undo;
-    aki_node_transform *transform = undo->is_set ? own_transform(play, root_motion) : NULL;
+    bool may_rewind = undo->is_set && transform != NULL;
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it is the bits that matter
-    bool rewinds = transform != NULL && memcmp(transform, &undo->after, sizeof *transform) == 0;
+    bool rewinds = may_rewind && memcmp(transform, &undo->after, sizeof *transform) == 0;
     if (rewinds) {
         *transform = undo->before;
         root_motion->part = AKI_NO_STRIDE;
@@ -142,18 +159,13 @@ static bool rewind_cell(const aki_play *play, aki_root_motion *root_motion) {
     return rewinds;
 }
 
-// As `move` from the start of a cell, for a step that ends inside it.
-static void move_for_now(const aki_play *play, aki_root_motion *root_motion, aki_stride so_far,
-                         ak_time when) {
-    const aki_node_transform *transform = own_transform(play, root_motion);
-    if (transform == NULL) {
-        move(play, root_motion, so_far, when);
-        return;
-    }
+// As `move_freely`, for a step that ends inside the cell.
+static void move_for_now(aki_root_motion *root_motion, aki_node_transform *transform,
+                         aki_stride so_far) {
     aki_cell_undo *undo = &root_motion->undo;
     aki_root_motion alone = {.model = root_motion->model, .part = AKI_NO_STRIDE};
     *undo = (aki_cell_undo){.is_set = true, .before = *transform};
-    move(play, &alone, so_far, when);
+    move_freely(&alone, transform, so_far);
     undo->after = *transform;
     undo->angle = alone.angle;
     memcpy(undo->shift, alone.shift, sizeof undo->shift);
@@ -169,24 +181,27 @@ static void advance(const aki_play *play, aki_root_motion *root_motion) {
         root_motion->reached = now;
         end_cell(root_motion);
     }
+    aki_node_transform *transform = own_transform(play, root_motion);
     aki_travel_blend blend;
     aki_begin_travel(&blend, play, model);
     while (root_motion->reached < now) {
         bool is_at_start =
-            root_motion->reached == root_motion->cell_start || rewind_cell(play, root_motion);
+            root_motion->reached == root_motion->cell_start || rewind_cell(root_motion, transform);
         ak_time cell_end =
             (root_motion->cell_start / AKI_ROOT_MOTION_CELL + 1) * AKI_ROOT_MOTION_CELL;
         root_motion->reached = cell_end < now ? cell_end : now;
         aki_blend_travel(&blend, root_motion->cell_start, root_motion->reached);
         aki_stride so_far = {aki_yaw_by(blend.angle), blend.shift};
-        ak_time when = blend.start + (cell_end - blend.start) / 2;
-        if (is_at_start && now < cell_end) {
-            move_for_now(play, root_motion, so_far, when);
+        if (!is_at_start || transform == NULL) {
+            move_on(play, root_motion, so_far, blend.start + (cell_end - blend.start) / 2);
+        } else if (now < cell_end) {
+            move_for_now(root_motion, transform, so_far);
         } else {
-            move(play, root_motion, so_far, when);
+            move_freely(root_motion, transform, so_far);
         }
-        root_motion->part = so_far;
-        if (root_motion->reached == cell_end) {
+        if (now < cell_end) {
+            root_motion->part = so_far;
+        } else {
             end_cell(root_motion);
         }
     }

@@ -84,53 +84,74 @@ static aki_stride repeat(aki_stride stride, int64_t times) {
     return total;
 }
 
-static aki_stride stride_to(aki_travel_blend *blend, const aki_ground *ground, ak_time time) {
-    if (blend->travelling >= AKI_KEPT_STRIDES) {
-        return aki_stride_at(ground, time);
+static inline void travel_to(aki_travel_blend *blend, aki_traveller *traveller,
+                             aki_clip_time time) {
+    aki_stride before = traveller->stride;
+    aki_stride after = traveller->stride = aki_stride_at(traveller->ground, time.position);
+    if (time.laps != traveller->time.laps) {
+        after = aki_stride_then(
+            repeat(aki_lap_stride(traveller->ground), time.laps - traveller->time.laps), after);
     }
-    aki_kept_stride *kept = &blend->kept[blend->travelling];
-    bool is_new = blend->travelling == blend->kept_count;
-    if (is_new || kept->ground != ground || kept->time != time) {
-        *kept = (aki_kept_stride){ground, time, aki_stride_at(ground, time)};
-        blend->kept_count += is_new;
-    }
-    return kept->stride;
+    traveller->time = time;
+    aki_stride stride = aki_stride_between(before, after);
+    blend->shift = aki_add(blend->shift, aki_times(stride.shift, traveller->share));
+    blend->angle += traveller->share * aki_yaw_angle(stride.turn);
 }
 
-static aki_stride stride_in_span(aki_travel_blend *blend, const aki_source *source) {
-    const aki_ground *ground = source->binding->ground;
-    aki_clip_time from = aki_source_time(source, blend->start);
-    aki_clip_time to = aki_source_time(source, blend->end);
-    aki_stride before = stride_to(blend, ground, from.position);
-    aki_stride after = stride_to(blend, ground, to.position);
-    if (to.laps != from.laps) {
-        after = aki_stride_then(repeat(aki_lap_stride(ground), to.laps - from.laps), after);
-    }
-    return aki_stride_between(before, after);
-}
-
-static void add_stride(void *context, const aki_source *source) {
+static void add_source(void *context, const aki_source *source) {
     aki_travel_blend *blend = context;
     const aki_ground *ground = source->binding->ground;
     int32_t slot = ground != NULL ? aki_travelling_slot(ground) : -1;
     if (slot < 0 || source->additive || source->weight == 0) {
         return;
     }
-    double share = source->weight * share_of(blend, source->track, (uint32_t)slot);
-    aki_stride stride = stride_in_span(blend, source);
-    blend->shift = aki_add(blend->shift, aki_times(stride.shift, share));
-    blend->angle += share * aki_yaw_angle(stride.turn);
+    uint32_t index = blend->travelling;
+    aki_traveller spare;
+    aki_traveller *traveller = index < AKI_KEPT_TRAVELLERS ? &blend->kept[index] : &spare;
+    aki_clip_time from = aki_source_time(source, blend->start);
+    if (index >= blend->kept_count || traveller->ground != ground ||
+        traveller->time.position != from.position) {
+        traveller->stride = aki_stride_at(ground, from.position);
+    }
+    traveller->ground = ground;
+    traveller->head = source->head;
+    traveller->share = source->weight * share_of(blend, source->track, (uint32_t)slot);
+    traveller->time = from;
+    travel_to(blend, traveller, aki_source_time(source, blend->end));
     blend->travelling++;
+}
+
+// Whether no weight changes after the middle of the span. A graph's may at any time.
+static bool has_settled(const aki_travel_blend *blend) {
+    const aki_play *play = blend->play;
+    bool settled = true;
+    AKI_EACH_IN_LIST (slot, aki_active_chain(play), blend->model->active_tracks) {
+        const aki_track *track = aki_track_at(play, slot);
+        settled &= track->run == 0 && aki_fade_end(&track->weight) <= blend->middle;
+    }
+    AKI_EACH_IN_LIST (slot, aki_layer_chain(play), blend->model->layers) {
+        settled &= aki_fade_end(&aki_layer_at(play, slot)->weight) <= blend->middle;
+    }
+    return settled;
 }
 
 void aki_blend_travel(aki_travel_blend *blend, ak_time start, ak_time end) {
     blend->start = start;
     blend->middle = start + (end - start) / 2;
     blend->end = end;
-    blend->travelling = 0;
     blend->shift = (aki_vec){0, 0, 0};
     blend->angle = 0;
-    each_source_in(blend, add_stride, blend);
+    if (blend->is_steady) {
+        for (uint32_t i = 0; i < blend->kept_count; i++) {
+            travel_to(blend, &blend->kept[i], aki_playhead_time(blend->kept[i].head, end));
+        }
+    } else {
+        blend->travelling = 0;
+        each_source_in(blend, add_source, blend);
+        bool fits = blend->travelling <= AKI_KEPT_TRAVELLERS;
+        blend->kept_count = fits ? blend->travelling : AKI_KEPT_TRAVELLERS;
+        blend->is_steady = fits && has_settled(blend);
+    }
     if (blend->model->inertias != 0) {
         aki_add_inertial_travel(blend->play, blend->model, start, end, &blend->shift,
                                 &blend->angle);

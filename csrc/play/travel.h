@@ -4,10 +4,11 @@
 
 #include "play/model.h"
 #include "play/play.h"
+#include "play/tree_clock.h"
 #include "pose/ground.h"
 
 enum {
-    AKI_KEPT_STRIDES = 8
+    AKI_KEPT_TRAVELLERS = 8
 };
 
 // The weight that wants the root, as the mixer counts it, at and above one priority of a layer.
@@ -19,18 +20,22 @@ typedef struct aki_root_claims {
     double beside;
 } aki_root_claims;
 
-typedef struct aki_kept_stride {
+// A source that moves the model, at the end of a span.
+typedef struct aki_traveller {
     const aki_ground *ground;
-    ak_time time; // in its clip
-    aki_stride stride;
-} aki_kept_stride;
+    const aki_playhead *head;
+    double share;
+    aki_clip_time time;
+    aki_stride stride; // from its clip's start to there
+} aki_traveller;
 
 // It lasts over a run of spans, since each begins with the strides that the last ended with.
 typedef struct aki_travel_blend {
     const aki_play *play;
     const aki_model *model;
-    aki_kept_stride kept[AKI_KEPT_STRIDES]; // of the first sources that travel
+    aki_traveller kept[AKI_KEPT_TRAVELLERS]; // the first of them
     uint32_t kept_count;
+    bool is_steady; // those are all, and their shares hold from here on
 
     // The last span.
     ak_time start, middle, end;
@@ -46,7 +51,8 @@ static inline void aki_begin_travel(aki_travel_blend *blend, const aki_play *pla
     blend->play = play;
     blend->model = model;
     blend->kept_count = 0;
+    blend->is_steady = false;
 }
 
-// Sets `shift` and `angle`.
+// Sets `shift` and `angle`. Each span after the first starts where the last one ended.
 void aki_blend_travel(aki_travel_blend *blend, ak_time start, ak_time end);

@@ -88,9 +88,24 @@ static aki_vec position_under(const aki_ground *ground, const aki_joint_place *p
     return aki_point_out(&parent->frame, local_vector(ground, slot, AKI_TRANSLATION, time));
 }
 
+// Most keys are evenly spaced, and then no search or division is needed.
+static inline aki_segment segment_of_path(const aki_ground *ground, const aki_carrier *held,
+                                          ak_time time) {
+    const aki_carrier_path *path = held->path;
+    int64_t guess = (int64_t)((double)(time - path->keys->time) * path->key_rate);
+    if (guess >= 0 && guess < path->linear_count) {
+        const aki_carrier_key *key = &path->keys[guess];
+        if (key->time <= time && time < key[1].time) {
+            return (aki_segment){(uint32_t)guess, (uint32_t)guess + 1,
+                                 (double)(time - key->time) * key->pace};
+        }
+    }
+    return aki_find_segment(ground->joints[held->slot].keys[AKI_ROTATION], time);
+}
+
 static inline carrier_place follow_path(const aki_ground *ground, const aki_carrier *held,
                                         ak_time time) {
-    aki_segment segment = aki_find_segment(ground->joints[held->slot].keys[AKI_ROTATION], time);
+    aki_segment segment = segment_of_path(ground, held, time);
     const aki_carrier_key *from = &held->path->keys[segment.from];
     const aki_carrier_key *to = &held->path->keys[segment.to];
     aki_slerp_weights weights = aki_weigh_slerp(segment.fraction, from->cosine);
@@ -119,10 +134,8 @@ static carrier_place sample_carrier(const aki_ground *ground, const aki_carrier 
 
 // `above` has been taken out of its parent, and a channel that does not move goes along with that.
 static inline aki_stride measure(const aki_ground *ground, const aki_carrier *held,
-                                 aki_stride above, ak_time time) {
+                                 aki_stride above, ak_time time, carrier_place now) {
     const bool *holds = ground->joints[held->slot].holds;
-    carrier_place now =
-        held->path != NULL ? follow_path(ground, held, time) : sample_carrier(ground, held, time);
     aki_yaw turn = holds[AKI_ROTATION] ? aki_heading(held->tumbles, time, now.turn) : above.turn;
     aki_vec at = now.position;
     if (!holds[AKI_TRANSLATION]) {
@@ -135,13 +148,28 @@ static inline aki_stride measure(const aki_ground *ground, const aki_carrier *he
     return (aki_stride){turn, aki_sub(reached, aki_yawed(turn, held->start))};
 }
 
-static inline aki_stride stride_of(const aki_ground *ground, aki_carrier_index carrier,
-                                   aki_stride above, ak_time time) {
+static aki_stride stride_of(const aki_ground *ground, aki_carrier_index carrier, aki_stride above,
+                            ak_time time) {
     const aki_carrier *held = &ground->carriers[carrier];
-    return held->slot >= 0 ? measure(ground, held, above, time) : above;
+    if (held->slot < 0) {
+        return above;
+    }
+    return measure(ground, held, above, time,
+                   held->path != NULL ? follow_path(ground, held, time)
+                                      : sample_carrier(ground, held, time));
+}
+
+// Flattened, since a call would pass each stride through memory.
+__attribute__((flatten)) static aki_stride stride_on_path(const aki_ground *ground,
+                                                          const aki_carrier *held, ak_time time) {
+    return measure(ground, held, AKI_NO_STRIDE, time, follow_path(ground, held, time));
 }
 
 aki_stride aki_stride_at(const aki_ground *ground, ak_time time) {
+    const aki_carrier *lower = &ground->carriers[AKI_LOWER_CARRIER];
+    if (lower->path != NULL) { // so nothing above it moves
+        return stride_on_path(ground, lower, time);
+    }
     aki_stride upper = stride_of(ground, AKI_UPPER_CARRIER, AKI_NO_STRIDE, time);
     return stride_of(ground, AKI_LOWER_CARRIER, upper, time);
 }

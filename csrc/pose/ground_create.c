@@ -139,13 +139,20 @@ static bool make_path(const ak_allocator *allocator, const aki_ground *ground, a
     }
     path->has_positions =
         !joint->varies[AKI_TRANSLATION] || are_keyed_alike(keys, joint->keys[AKI_TRANSLATION]);
+    uint32_t last = keys->count - 1;
+    path->linear_count = keys->easing_count == 0 ? last : 0;
+    path->key_rate = last > 0 ? last / (double)(keys->times[last] - keys->times[0]) : 0;
     carrier_turns of = {ground, held};
     aki_quat turn = turn_at(&of, keys->times[0]);
     for (uint32_t key = 0; key < keys->count; key++) {
         aki_quat next = key + 1 < keys->count ? turn_at(&of, keys->times[key + 1]) : turn;
         double cosine = aki_quat_dot(turn, next);
         path->keys[key] = (aki_carrier_key){
-            turn.v.y, turn.w, ground->clip->nlerp ? 1 : fabs(cosine),
+            keys->times[key],
+            key < last ? 1 / (double)(keys->times[key + 1] - keys->times[key]) : 0,
+            turn.v.y,
+            turn.w,
+            ground->clip->nlerp ? 1 : fabs(cosine),
             aki_place_in_clip(ground, held->slot, keys->times[key]).frame.position};
         turn = cosine < 0 ? (aki_quat){aki_times(next.v, -1), -next.w} : next;
     }

@@ -15,6 +15,8 @@ typedef enum aki_carrier_index {
 
 // A carrier in the model, at a key of its rotation.
 typedef struct aki_carrier_key {
+    ak_time time;
+    double pace;   // 1 over the time to the next
     double y, w;   // of its turn from the first frame, on the side of the key before
     double cosine; // the dot product of that whole turn with the next
     aki_vec position;
@@ -23,7 +25,9 @@ typedef struct aki_carrier_key {
 // It stands in for the channels of a carrier that turns by slerp under a parent that never moves.
 typedef struct aki_carrier_path {
     aki_object object;
-    bool has_positions; // its translation is keyed as its rotation is
+    bool has_positions;    // its translation is keyed as its rotation is
+    uint32_t linear_count; // of segments; 0 if any is eased
+    double key_rate;       // on average, for each flick
     aki_carrier_key keys[];
 } aki_carrier_path;
 

@@ -11,12 +11,18 @@ typedef struct aki_yaw {
 
 #define AKI_NO_YAW ((aki_yaw){0, 1})
 
+// The yaws of a moment are small, and need only a short series.
 static inline aki_yaw aki_yaw_by(double radians) {
+    double squared = radians * radians;
+    if (squared < 1e-3) {
+        return (aki_yaw){radians * (0.5 - squared * (1.0 / 48 - squared * (1.0 / 3840))),
+                         1 - squared * (1.0 / 8 - squared * (1.0 / 384))};
+    }
     aki_quat turn = aki_about_vector((aki_vec){0, radians, 0});
     return (aki_yaw){turn.v.y, turn.w};
 }
 
-// In radians, the short way round. The yaws of a moment are small, and need only a short series.
+// In radians, the short way round.
 static inline double aki_yaw_angle(aki_yaw yaw) {
     double sine = yaw.w < 0 ? -yaw.y : yaw.y;
     double squared = sine * sine;
@@ -25,8 +31,13 @@ static inline double aki_yaw_angle(aki_yaw yaw) {
                : 2 * aki_atan2(sine, fabs(yaw.w));
 }
 
-static inline aki_quat aki_yaw_rotation(aki_yaw yaw) {
-    return (aki_quat){{0, yaw.y, 0}, yaw.w};
+// A unit rotation, turned about its own Y. One step of Newton's method keeps it unit.
+static inline aki_quat aki_yaw_within(aki_quat q, aki_yaw yaw) {
+    double scale = 1.5 - aki_quat_dot(q, q) / 2;
+    double y = yaw.y * scale;
+    double w = yaw.w * scale;
+    return (aki_quat){{q.v.x * w - q.v.z * y, q.v.y * w + q.w * y, q.v.z * w + q.v.x * y},
+                      q.w * w - q.v.y * y};
 }
 
 static inline aki_yaw aki_yaw_then(aki_yaw first, aki_yaw second) {
