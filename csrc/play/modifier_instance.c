@@ -76,8 +76,8 @@ void aki_instance_add_limbs(aki_play *play, uint32_t instance) {
     }
 }
 
-// NULL `state` lets go of them.
-static void aim_limbs(aki_play *play, uint32_t instance, const double *state) {
+// NULL `goals` lets go of them.
+static void aim_limbs(aki_play *play, uint32_t instance, const aki_limb_goal *goals) {
     const aki_host *host = play->host;
     const ak_modifier *modifier = aki_instance_modifier(play, instance);
     aki_list children =
@@ -91,8 +91,7 @@ static void aim_limbs(aki_play *play, uint32_t instance, const double *state) {
         if (limb == 0 || limb > modifier->limb_count) {
             continue;
         }
-        aki_limb_goal goal =
-            state != NULL ? modifier->limb_goal(modifier, state, limb - 1) : (aki_limb_goal){0};
+        aki_limb_goal goal = goals != NULL ? goals[limb - 1] : (aki_limb_goal){0};
         // At a part weight the limb is carried only a part of the way, and its goal must be too.
         double share = aki_instance_weight_on(play, instance, modifier->limb_carrier);
         goal.position = aki_sub(goal.position, aki_times(goal.carried, share > 0 ? 1 - share : 0));
@@ -121,15 +120,18 @@ void aki_instance_prefetch(const aki_play *play, uint32_t instance) {
     }
 }
 
-void aki_instance_load_state(const aki_play *play, uint32_t instance, double *state) {
-    AKI_EACH_IN_LIST (block, block_chain(play), aki_instance_at(play, instance)->blocks) {
-        memcpy(state, block_at(play, block)->numbers, AKI_STATE_BLOCK_NUMBERS * sizeof(double));
-        state += AKI_STATE_BLOCK_NUMBERS;
+void aki_instance_load_state(const aki_play *play, uint32_t instance, size_t count, double *state) {
+    uint32_t block = aki_instance_at(play, instance)->blocks;
+    for (size_t at = 0; at < count; at += AKI_STATE_BLOCK_NUMBERS) {
+        memcpy(state + at, block_at(play, block)->numbers,
+               AKI_STATE_BLOCK_NUMBERS * sizeof(double));
+        block = block_at(play, block)->link.next;
     }
 }
 
-void aki_instance_save_state(aki_play *play, uint32_t instance, const double *state) {
-    aim_limbs(play, instance, state);
+void aki_instance_save_state(aki_play *play, uint32_t instance, const double *state,
+                             const aki_limb_goal *goals) {
+    aim_limbs(play, instance, goals);
     AKI_EACH_IN_LIST (block, block_chain(play), aki_instance_at(play, instance)->blocks) {
         memcpy(block_at(play, block)->numbers, state, AKI_STATE_BLOCK_NUMBERS * sizeof(double));
         state += AKI_STATE_BLOCK_NUMBERS;

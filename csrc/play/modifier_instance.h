@@ -68,7 +68,9 @@ void aki_instance_add_limbs(aki_play *play, uint32_t instance);
 // Only a hint, that it is about to be stepped.
 void aki_instance_prefetch(const aki_play *play, uint32_t instance);
 
-// `state` has room for whole blocks. Saving also aims the limbs.
-void aki_instance_load_state(const aki_play *play, uint32_t instance, double *state);
-void aki_instance_save_state(aki_play *play, uint32_t instance, const double *state);
+// `state` has room for whole blocks. Loading takes at least `count` numbers, and saving also aims
+// the limbs.
+void aki_instance_load_state(const aki_play *play, uint32_t instance, size_t count, double *state);
+void aki_instance_save_state(aki_play *play, uint32_t instance, const double *state,
+                             const aki_limb_goal *goals);
 void aki_instance_reset(aki_play *play, uint32_t instance);

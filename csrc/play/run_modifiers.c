@@ -5,17 +5,16 @@
 
 #include <string.h>
 
-static aki_modifier_input input_for(const aki_play *play, aki_workspace *workspace, uint32_t model,
-                                    uint32_t instance, aki_posture posture) {
-    aki_instance_load_state(play, instance, workspace->state);
-    return (aki_modifier_input){
-        .posture = posture,
-        .model = aki_node_frame(play, model),
-        .now = play->host->now,
-        .age = play->host->now - aki_instance_at(play, instance)->created,
-        .state = workspace->state,
-        .scratch = workspace->scratch,
-    };
+// With `count` numbers of the state, and no model yet.
+static void begin_input(const aki_play *play, aki_workspace *workspace, uint32_t instance,
+                        aki_posture posture, size_t count, aki_modifier_input *input) {
+    aki_instance_load_state(play, instance, count, workspace->state);
+    input->posture = posture;
+    input->now = play->host->now;
+    input->age = play->host->now - aki_instance_at(play, instance)->created;
+    input->dt = 0;
+    input->state = workspace->state;
+    input->scratch = workspace->scratch;
 }
 
 static void blend_joint(aki_posture before, aki_posture after, uint32_t joint, double weight) {
@@ -48,7 +47,13 @@ static void apply(const aki_play *play, aki_workspace *workspace, uint32_t model
     if (is_partial) {
         memcpy(before.pose, posture.pose, aki_local_pose_size(posture.skeleton));
     }
-    aki_modifier_input input = input_for(play, workspace, model, instance, posture);
+    aki_modifier_input input;
+    if (modifier->applied_count != 0) {
+        begin_input(play, workspace, instance, posture, modifier->applied_count, &input);
+    } else {
+        begin_input(play, workspace, instance, posture, modifier->state_count, &input);
+        input.model = aki_node_frame(play, model);
+    }
     modifier->apply(modifier, &input);
     for (uint32_t i = 0; is_partial && i < modifier->joint_count; i++) {
         uint32_t joint = modifier->joints[i];
@@ -104,11 +109,13 @@ static void step_model(aki_play *play, uint32_t model, uint32_t count, aki_postu
             continue;
         }
         if (modifier->step != NULL) {
-            aki_modifier_input input = input_for(play, workspace, model, instance, posture);
+            aki_modifier_input input;
+            begin_input(play, workspace, instance, posture, modifier->state_count, &input);
+            input.model = aki_node_frame(play, model);
             input.dt = dt;
             modifier->step(modifier, &input);
             if (aki_instance_at(play, instance)->influence.enabled) {
-                aki_instance_save_state(play, instance, workspace->state);
+                aki_instance_save_state(play, instance, workspace->state, workspace->scratch);
             }
         }
         if (i + 1 < count) {

@@ -1,4 +1,4 @@
-// Making a foot planter, and applying what its steps have worked out.
+// Making a foot planter.
 #include "base/error.h"
 #include "base/maths.h"
 #include "base/sized.h"
@@ -10,46 +10,6 @@
 
 // In leg lengths. No foot is taken to be shorter, since some rigs put the toe joint near the ankle.
 #define USUAL_FOOT 0.25
-
-static void shift_hips(const aki_modifier_input *input, uint32_t hips, double level) {
-    aki_frame parent = aki_model_frame(input->posture, input->posture.skeleton->parents[hips]);
-    aki_frame to_parent;
-    if (aki_frame_invert(&parent, &to_parent)) {
-        aki_vec shift = {0, level / aki_length(input->model.axes[1]), 0};
-        aki_vec moved = aki_add(aki_joint_vector(input->posture, hips, AKI_TRANSLATION),
-                                aki_vector_out(&to_parent, shift));
-        aki_set_joint_vector(input->posture, hips, AKI_TRANSLATION, moved);
-    }
-}
-
-// Directions, unlike rotations, pass through any scale or mirror above the foot.
-static void tilt_foot(aki_leg_frames *frames, aki_limb limb, aki_vec normal) {
-    aki_posture posture = frames->posture;
-    uint32_t foot = limb.effector;
-    aki_frame shin = aki_shin_frame(frames, limb);
-    aki_quat turn =
-        aki_turn_between(aki_normal_in(&shin, (aki_vec){0, 1, 0}), aki_normal_in(&shin, normal));
-    aki_set_joint_rotation(posture, foot, aki_compose(turn, aki_joint_rotation(posture, foot)));
-}
-
-static void apply(const ak_modifier *modifier, const aki_modifier_input *input) {
-    const aki_planter_state *state = (const aki_planter_state *)input->state;
-    if (state->hips != 0) {
-        shift_hips(input, (uint32_t)((const aki_planter *)modifier)->settings.hips, state->hips);
-    }
-    aki_leg_frames frames = aki_leg_frames_of(input->posture, &AKI_SAME_FRAME);
-    for (uint32_t i = 0; i < modifier->limb_count; i++) {
-        aki_vec normal = state->feet[i].normal;
-        if (aki_dot(normal, normal) > 0) {
-            tilt_foot(&frames, modifier->limbs[i], normal);
-        }
-    }
-}
-
-static aki_limb_goal limb_goal(const ak_modifier *modifier, const double *state, uint32_t limb) {
-    (void)modifier;
-    return ((const aki_planter_state *)state)->feet[limb].goal;
-}
 
 static const ak_foot_planter_def defaults = {
     .move_hips = true,
@@ -256,12 +216,13 @@ ak_modifier *ak_foot_planter_create(const ak_foot_planter_def *def, ak_error *er
     }
 
     ak_modifier *modifier = &planter->modifier;
-    size_t state_size = sizeof(aki_planter_state) + count * sizeof(aki_foot_state);
+    size_t outcome_size = sizeof(aki_planter_outcome) + count * sizeof(aki_four);
+    size_t state_size = outcome_size + sizeof(aki_planter_memory) + count * sizeof(aki_foot_state);
+    modifier->applied_count = (uint32_t)(outcome_size / sizeof(double));
     modifier->state_count = (uint32_t)(state_size / sizeof(double));
-    modifier->scratch_size = count * sizeof(aki_foot);
+    modifier->scratch_size = count * (sizeof(aki_limb_goal) + sizeof(aki_foot));
     modifier->step = aki_planter_step;
-    modifier->apply = apply;
-    modifier->limb_goal = limb_goal;
+    modifier->apply = aki_planter_apply;
     modifier->limb_carrier = planter->settings.hips >= 0 ? (uint32_t)planter->settings.hips : 0;
     aki_modifier_hash(modifier, &planter->settings, sizeof planter->settings);
     aki_modifier_hash(modifier, modifier->limbs, count * sizeof(aki_limb));

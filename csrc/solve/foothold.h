@@ -4,16 +4,22 @@
 
 #include "solve/ground_probe.h"
 
+typedef struct aki_foot_move {
+    aki_flat way;
+    double rise;
+} aki_foot_move;
+
 // Goes from one spot toward another, and stops short of an edge.
 aki_spot aki_keep_to_tread(const aki_probe *probe, aki_spot from, aki_spot to);
 
 // The start of the next tread up, if most of the foot is over it; else `foot`.
-aki_spot aki_choose_tread(const aki_probe *probe, aki_spot foot, aki_vec toe);
+aki_spot aki_choose_tread(const aki_probe *probe, aki_spot foot, aki_flat toe);
 
 // Draws a foot back until its toes are out of the riser, but by no more than `most`, and not off
 // its tread.
-aki_spot aki_back_off(const aki_probe *probe, aki_spot foot, aki_vec toe, double most);
+aki_spot aki_back_off(const aki_probe *probe, aki_spot foot, aki_flat toe, double most);
 
 // The move, up and back, that takes a swinging foot round the nose of a stair. It changes gradually
 // with the foot's place. `toe_level` is the level of the tip.
-aki_vec aki_clear_toes(const aki_probe *probe, aki_spot under, aki_vec toe, double toe_level);
+aki_foot_move aki_clear_toes(const aki_probe *probe, aki_spot under, aki_flat toe,
+                             double toe_level);

@@ -1,7 +1,7 @@
 // What a foot planter can learn of the ground by casting rays down at it.
 //
-// A "level" is a height above the floor that the clips walk on, along the model's up. Everything is
-// in the world's space and units.
+// The floor is the plane that the clips walk on. Points and ways are on it, from the model's
+// origin, and a "level" is a height above it. Both are in the world's units.
 #pragma once
 
 #include "base/geometry.h"
@@ -13,19 +13,43 @@ typedef struct aki_ground {
     void *context;
 } aki_ground;
 
-// The ground as one leg sees it during one step.
-typedef struct aki_probe {
+// A model's floor during one step.
+typedef struct aki_floor {
     const aki_ground *ground;
-    const ak_height_field *grid; // the ground's, if up is +Y and so no ray is needed; or NULL
+    aki_vec origin; // these are in the world
     aki_vec up;
-    aki_vec floor;      // a point on it
+    aki_vec axes[2];
+
+    const ak_height_field *grid; // the ground's, if up is +Y and so no ray is needed; or NULL
+    aki_flat cell;               // the origin and the axes, on that grid
+    aki_flat cell_axes[2];
+    double calm; // the ground is known to have no edge this near to the origin
+} aki_floor;
+
+// Its first axis is as near to `axis` as it can be.
+void aki_lay_floor(aki_floor *floor, const aki_ground *ground, aki_vec origin, aki_vec up,
+                   aki_vec axis);
+
+// The part of a way in the world that is along the floor.
+static inline aki_flat aki_along_floor(const aki_floor *floor, aki_vec way) {
+    return (aki_flat){aki_dot(way, floor->axes[0]), aki_dot(way, floor->axes[1])};
+}
+
+static inline aki_vec aki_floor_to_world(const aki_floor *floor, aki_flat point, double level) {
+    aki_vec way = aki_add(aki_times(floor->axes[0], point[0]), aki_times(floor->axes[1], point[1]));
+    return aki_add(floor->origin, aki_add(way, aki_times(floor->up, level)));
+}
+
+// The ground as one leg sees it.
+typedef struct aki_probe {
+    const aki_floor *floor;
     double top, bottom; // the levels between which ground counts
     double leg_length;
+    bool is_calm; // there is no edge wherever this leg will look
 } aki_probe;
 
-// A place on the ground. The point may be anywhere above or below it.
 typedef struct aki_spot {
-    aki_vec point;
+    aki_flat point;
     double level;
 } aki_spot;
 
@@ -34,23 +58,15 @@ typedef struct aki_edge {
     aki_spot before, after;
 } aki_edge;
 
-static inline double aki_level_of(const aki_probe *probe, aki_vec point) {
-    return aki_dot(aki_sub(point, probe->floor), probe->up);
-}
-
-// The way from one point to another, along the floor.
-static inline aki_vec aki_way(const aki_probe *probe, aki_vec from, aki_vec to) {
-    return aki_across(aki_sub(to, from), probe->up);
-}
-
 // The level at which a ray through the point meets the ground, or NaN.
-double aki_cast_down(const aki_probe *probe, aki_vec point);
+double aki_cast_down(const aki_probe *probe, aki_flat point);
 
 // Leaves `spot` alone if there is no ground above or below the point.
-static inline bool aki_find_ground(const aki_probe *probe, aki_vec point, aki_spot *spot) {
-    double level = probe->grid != NULL
-                       ? aki_height_at(probe->grid, point.x, point.z) - probe->floor.y
-                       : aki_cast_down(probe, point);
+static inline bool aki_find_ground(const aki_probe *probe, aki_flat point, aki_spot *spot) {
+    const aki_floor *floor = probe->floor;
+    aki_flat cell = floor->cell + floor->cell_axes[0] * point[0] + floor->cell_axes[1] * point[1];
+    double level = floor->grid != NULL ? aki_height_at(floor->grid, cell) - floor->origin.y
+                                       : aki_cast_down(probe, point);
     if (!(level <= probe->top && level >= probe->bottom)) {
         return false;
     }
@@ -59,9 +75,14 @@ static inline bool aki_find_ground(const aki_probe *probe, aki_vec point, aki_sp
 }
 
 // Looks for a step in the ground between two spots, and prefers the nearest to `from`.
-bool aki_find_edge(const aki_probe *probe, const aki_spot *from, const aki_spot *to,
-                   aki_edge *edge);
+bool aki_find_edge(const aki_probe *probe, aki_spot from, aki_spot to, aki_edge *edge);
 
-// The ground's gradient along `way`: a vector that points uphill, as long as the rise over the run.
-// It is zero across an edge or a hole.
-aki_vec aki_find_slope(const aki_probe *probe, aki_spot from, aki_vec way);
+// How much higher the ground is at the end of `way`. It is 0 across an edge or a hole.
+static inline double aki_find_rise(const aki_probe *probe, aki_spot from, aki_flat way) {
+    aki_spot to;
+    aki_edge edge;
+    return aki_find_ground(probe, from.point + way, &to) &&
+                   (probe->is_calm || !aki_find_edge(probe, from, to, &edge))
+               ? to.level - from.level
+               : 0;
+}

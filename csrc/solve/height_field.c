@@ -34,12 +34,12 @@ double aki_height_near(const ak_height_field *field, double u, double v) {
 }
 
 double ak_height_field_height(const ak_height_field *field, double x, double z) {
-    return field != NULL ? aki_height_at(field, x, z) : (double)NAN;
+    return field != NULL ? aki_height_at(field, aki_cell_of(field, x, z)) : (double)NAN;
 }
 
-void aki_prefetch_heights(const ak_height_field *field, double x, double z) {
-    double u = (x - field->origin[0]) / field->spacing[0];
-    double v = (z - field->origin[1]) / field->spacing[1];
+void aki_prefetch_heights(const ak_height_field *field, aki_flat cell) {
+    double u = cell[0];
+    double v = cell[1];
     if (u >= 2 && u + 2 < field->counts[0] && v >= 2 && v + 2 < field->counts[1]) {
         for (int64_t row = (int64_t)v - 2; row <= (int64_t)v + 2; row++) {
             const double *middle = field->heights + row * field->counts[0] + (int64_t)u;
@@ -47,6 +47,65 @@ void aki_prefetch_heights(const ak_height_field *field, double x, double z) {
             aki_prefetch(middle + 2, 1);
         }
     }
+}
+
+// Calm ground -------------------------------------------------------------------------------------
+
+enum {
+    TILE = 4 // cells along its side
+};
+
+static uint32_t tiles_for(uint32_t heights) {
+    return (heights - 1 + TILE - 1) / TILE;
+}
+
+// A cell is steepest at a corner.
+static bool is_calm(const ak_height_field *field, aki_patch cell) {
+    double x = fabs(cell.along_x + cell.twist / 2) + fabs(cell.twist / 2);
+    double z = fabs(cell.along_z + cell.twist / 2) + fabs(cell.twist / 2);
+    return aki_flat_squared(aki_to_cells(field, x, z)) < AKI_STEEPEST_SLOPE * AKI_STEEPEST_SLOPE;
+}
+
+// Each tile learns from its four neighbours that come before it in one direction, 1 or -1.
+static void spread_calms(uint8_t *calms, int32_t columns, int32_t rows, int32_t direction) {
+    static const int32_t before[4][2] = {{-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+    int32_t count = columns * rows;
+    for (int32_t tile = direction > 0 ? 0 : count - 1; tile >= 0 && tile < count;
+         tile += direction) {
+        for (size_t i = 0; i < AKI_COUNT_OF(before); i++) {
+            int32_t column = tile % columns + direction * before[i][0];
+            int32_t row = tile / columns + direction * before[i][1];
+            if (column >= 0 && column < columns && row >= 0 && row < rows &&
+                calms[row * columns + column] < calms[tile]) {
+                calms[tile] = calms[row * columns + column] + 1;
+            }
+        }
+    }
+}
+
+static void measure_calms(ak_height_field *field) {
+    uint32_t columns = tiles_for(field->counts[0]);
+    uint32_t rows = tiles_for(field->counts[1]);
+    memset(field->calms, UINT8_MAX, (size_t)columns * rows);
+    for (uint32_t row = 0; row + 1 < field->counts[1]; row++) {
+        for (uint32_t column = 0; column + 1 < field->counts[0]; column++) {
+            if (!is_calm(field, aki_patch_at(field, column, row))) {
+                field->calms[row / TILE * columns + column / TILE] = 0;
+            }
+        }
+    }
+    spread_calms(field->calms, (int32_t)columns, (int32_t)rows, 1);
+    spread_calms(field->calms, (int32_t)columns, (int32_t)rows, -1);
+}
+
+double aki_calm_around(const ak_height_field *field, aki_flat cell) {
+    if (!aki_is_over_grid(field, cell)) {
+        return 0;
+    }
+    int tiles = field->calms[(uint32_t)cell[1] / TILE * tiles_for(field->counts[0]) +
+                             (uint32_t)cell[0] / TILE];
+    double spacing = field->spacing[0] < field->spacing[1] ? field->spacing[0] : field->spacing[1];
+    return (tiles - 1) * TILE * spacing;
 }
 
 // Rays --------------------------------------------------------------------------------------------
@@ -131,7 +190,7 @@ bool ak_height_field_cast(const ak_height_field *field, const double *origin,
     }
     aki_vec found = start;
     if (fabs(along.x) + fabs(along.z) < -1e-9 * along.y) {
-        found.y = aki_height_at(field, start.x, start.z);
+        found.y = aki_height_at(field, aki_cell_of(field, start.x, start.z));
         if (!(found.y <= start.y && found.y >= start.y + along.y * length)) {
             return false;
         }
@@ -198,7 +257,9 @@ ak_height_field *ak_height_field_create(const ak_height_field_def *def, ak_error
         return NULL;
     }
     size_t count = (size_t)given.rows * given.columns;
-    ak_height_field *field = aki_object_create(&allocator, sizeof *field + count * sizeof(double));
+    size_t size = sizeof(ak_height_field) + count * sizeof(double);
+    size_t tiles = (size_t)tiles_for(given.rows) * tiles_for(given.columns);
+    ak_height_field *field = aki_object_create(&allocator, size + tiles);
     if (field == NULL) {
         (void)AKI_OUT_OF_MEMORY(error);
         return NULL;
@@ -211,7 +272,9 @@ ak_height_field *ak_height_field_create(const ak_height_field_def *def, ak_error
         field->heights[i] = isnan(given.heights[i]) ? (double)NAN : given.heights[i];
     }
     size_t start = offsetof(ak_height_field, origin);
-    field->object.hash = aki_hash_bytes(0, aki_at(field, start), field->object.size - start);
+    field->object.hash = aki_hash_bytes(0, aki_at(field, start), size - start);
+    field->calms = aki_at(field, size);
+    measure_calms(field);
     return field;
 }
 

@@ -1,7 +1,6 @@
 #include "solve/legs.h"
 
 #include "base/error.h"
-#include "base/maths.h"
 #include "solve/ik.h"
 
 bool aki_check_leg_count(ak_error *error, const char *what, const void *legs, uint32_t count) {
@@ -65,64 +64,6 @@ void aki_mask_legs(const ak_modifier *modifier, float *mask) {
     }
 }
 
-// The child of `joint` that `tip` is within.
-static int32_t child_toward(const ak_skeleton *skeleton, int32_t joint, int32_t tip) {
-    while (skeleton->parents[tip] != joint) {
-        tip = skeleton->parents[tip];
-    }
-    return tip;
-}
-
-// From the frame of `joint` to that of `tip`.
-static void descend(aki_posture posture, int32_t joint, int32_t tip, aki_frame *frame) {
-    while (joint != tip) {
-        joint = child_toward(posture.skeleton, joint, tip);
-        aki_frame local = aki_local_frame(posture, (uint32_t)joint);
-        aki_vec x = aki_vector_out(frame, local.axes[0]);
-        aki_vec y = aki_vector_out(frame, local.axes[1]);
-        frame->position = aki_point_out(frame, local.position);
-        frame->axes[2] = aki_vector_out(frame, local.axes[2]);
-        frame->axes[1] = y;
-        frame->axes[0] = x;
-    }
-}
-
-// Returns the joint that the leg hangs from, whose frame is then the one kept.
-static int32_t seek_leg(aki_leg_frames *frames, aki_limb limb) {
-    int32_t above = frames->posture.skeleton->parents[limb.root];
-    if (frames->joint != above) {
-        frames->joint = above;
-        frames->frame = *frames->model;
-        descend(frames->posture, -1, above, &frames->frame);
-    }
-    return above;
-}
-
-aki_frame aki_shin_frame(aki_leg_frames *frames, aki_limb limb) {
-    int32_t above = seek_leg(frames, limb);
-    aki_frame frame = frames->frame;
-    descend(frames->posture, above, frames->posture.skeleton->parents[limb.effector], &frame);
-    return frame;
-}
-
-aki_leg_shape aki_measure_leg(aki_leg_frames *frames, aki_limb limb, aki_frame *foot) {
-    int32_t above = seek_leg(frames, limb);
-    aki_frame frame = frames->frame;
-    descend(frames->posture, above, (int32_t)limb.root, &frame);
-    aki_leg_shape shape = {.root = frame.position, .foot = frame.position};
-    for (int32_t joint = (int32_t)limb.root; joint != (int32_t)limb.effector;) {
-        int32_t child = child_toward(frames->posture.skeleton, joint, (int32_t)limb.effector);
-        descend(frames->posture, joint, child, &frame);
-        shape.length += aki_length(aki_sub(frame.position, shape.foot));
-        shape.foot = frame.position;
-        joint = child;
-    }
-    if (foot != NULL) {
-        *foot = frame;
-    }
-    return shape;
-}
-
 void aki_bend_leg(aki_posture posture, aki_limb limb, aki_vec foot, double weight, void *scratch) {
     aki_ik_setup setup = {
         .type = AK_IK_POSITION,
@@ -133,8 +74,4 @@ void aki_bend_leg(aki_posture posture, aki_limb limb, aki_vec foot, double weigh
     aki_ik_prepare(posture.skeleton, &setup);
     aki_ik_goal goal = {.setup = &setup, .weight = weight, .position = foot};
     (void)aki_ik_solve(posture, &goal, scratch);
-}
-
-double aki_decay(double time_constants) {
-    return time_constants < 40 ? aki_exp(-time_constants) : 0;
 }

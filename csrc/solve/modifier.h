@@ -5,6 +5,12 @@
 #include "animkit/modifiers.h"
 #include "solve/posture.h"
 
+typedef struct aki_limb_goal {
+    aki_vec position; // in the world
+    double weight;
+    aki_vec carried; // how far `apply` moves the whole limb, by moving `limb_carrier`
+} aki_limb_goal;
+
 typedef struct aki_modifier_input {
     aki_posture posture; // the clips and the modifiers before this one
     aki_frame model;     // model space in the world
@@ -23,12 +29,6 @@ typedef struct aki_limb {
     aki_vec toes; // as in aki_ik_goal
 } aki_limb;
 
-typedef struct aki_limb_goal {
-    aki_vec position; // in the world
-    double weight;
-    aki_vec carried; // how far `apply` moves the whole limb, by moving `limb_carrier`
-} aki_limb_goal;
-
 struct ak_modifier {
     aki_object object; // its hash covers every setting, and no address
     const ak_skeleton *skeleton;
@@ -36,6 +36,7 @@ struct ak_modifier {
     const uint32_t *joints; // all that `apply` may write, each once
     uint32_t joint_count;
     uint32_t state_count;
+    uint32_t applied_count; // if not 0, `apply` reads only the first so many, and not `model`
     size_t scratch_size;
     bool after_ik;
 
@@ -43,14 +44,14 @@ struct ak_modifier {
     // the weight and the mask. It may run before the first step.
     void (*apply)(const ak_modifier *modifier, const aki_modifier_input *input);
 
-    // Edits the state and leaves the posture alone. NULL for a modifier without state.
+    // Edits the state and leaves the posture alone. It leaves an aki_limb_goal for each limb at the
+    // start of the scratch. NULL for a modifier without state.
     void (*step)(const ak_modifier *modifier, const aki_modifier_input *input);
     const float *step_mask; // 1 for each slot that it reads, in whole blocks; NULL for all
 
     const aki_limb *limbs;
     uint32_t limb_count;
     uint32_t limb_carrier; // a joint above them all
-    aki_limb_goal (*limb_goal)(const ak_modifier *modifier, const double *state, uint32_t limb);
 };
 
 // A zeroed block of `size` bytes that starts with an ak_modifier, or NULL with `error` written. Its

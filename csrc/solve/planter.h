@@ -1,5 +1,5 @@
-// What the parts of the foot planter share: foot_planter.c makes one and applies it, planter_step.c
-// steps it, and that moves each foot with planter_foot.c and the hips with planter_hips.c.
+// What the parts of the foot planter share. foot_planter.c makes one and planter_pose.c applies it.
+// planter_step.c steps it, moving each foot with planter_foot.c and the hips with planter_hips.c.
 #pragma once
 
 #include "solve/ground_probe.h"
@@ -33,39 +33,45 @@ typedef struct aki_planter {
     aki_foot_shape shapes[];
 } aki_planter;
 
-// In the world, but for `normal`.
+// Points, ways and levels are as in ground_probe.h.
 typedef struct aki_foot_state {
-    aki_vec animated; // where the clips had it
+    aki_flat animated; // where the clips had it
     double lift;
     double footing; // 1 over ground, and fading to 0 without
 
-    double holding;   // 1 once it has settled on a tread, until it is lifted
-    aki_vec foothold; // where it stands or will land
-    aki_vec aside;    // the way there from where the clips would put it down
+    double holding;    // 1 once it has settled on a tread, until it is lifted
+    aki_flat foothold; // where it stands or will land
+    aki_flat aside;    // the way there from where the clips would put it down
 
-    aki_vec shift; // from the clips' place, along the floor
-    double level;  // of the ground that it follows
-    double lag;    // of a planted foot's level, behind its foothold's
-    aki_vec slope; // the gradient that it follows
+    aki_flat shift; // from the clips' place
+    double level;   // of the ground that it follows
+    double lag;     // of a planted foot's level, behind its foothold's
+    aki_flat slope; // the gradient that it follows
 
     double clearance; // by which it is raised out of the ground
-    aki_vec normal;   // of the ground that the sole is tilted to, in model space; zero for no tilt
-    aki_limb_goal goal;
 } aki_foot_state;
 
-typedef struct aki_planter_state {
-    double started;
+typedef struct aki_planter_memory {
     aki_vec origin; // of the model
-    double climb;   // its speed upward
+    aki_vec axis;   // the floor's first, which goes along as it tilts; zero before the first step
+    double climb;   // the model's speed upward
     double hips;    // their level
     aki_foot_state feet[];
-} aki_planter_state;
+} aki_planter_memory;
+
+// A planter's state starts with all that a pose reads, in model space. Its memory follows.
+typedef struct aki_planter_outcome {
+    double hips;
+    aki_four normals[]; // of the ground that each sole is tilted to; zero for no tilt
+} aki_planter_outcome;
 
 // What holds for all feet during one step.
 typedef struct aki_planter_moment {
     const aki_planter *planter;
-    const aki_frame *model;
-    aki_vec up;
+    aki_floor floor;
+    aki_columns model; // on the floor, with levels along Y
+    double scale;      // of the model, upward
+    bool is_mirrored;
     double seconds;
     double speed; // of the model, along its floor
     double hips;  // their level before the step
@@ -74,18 +80,31 @@ typedef struct aki_planter_moment {
 
 // What a step finds out about one foot.
 typedef struct aki_foot {
-    aki_leg_shape leg;
     aki_probe probe;
-    aki_vec toe;     // from the joint to the tip of the sole, in the clips
-    double lift;     // of the sole, in the clips
+
+    // In the clips.
+    aki_spot joint;
+    aki_flat to_hip; // from the joint
+    double below_hip;
+    aki_flat toe;    // from the joint to the tip of the sole
+    double lift;     // of the sole
     double toe_lift; // of its tip
     double spare;    // how far it could sink before either counts as planted
     double airborne; // 0 for a planted foot, up to 1 for one that is left to the clips
+
     bool has_ground;
     aki_spot under;
     double landing;    // the level where it will next stand
     double landing_in; // seconds; infinite unless it is on its way there
 } aki_foot;
+
+// The part of a gap that an approach leaves after so many of its time constants. It is within 2e-3
+// of the exponential, and 2e-5 for up to half of one.
+static inline double aki_decay(double time_constants) {
+    double x = time_constants / 2;
+    double growth = (1 + x) + x * x * (0.5 + x * (1.0 / 6 + x * (1.0 / 24)));
+    return time_constants < 40 ? 1 / (growth * growth) : 0;
+}
 
 // How firmly the ground holds a foot, from 0 to 1.
 static inline double aki_foot_grip(const aki_foot *foot) {
@@ -105,15 +124,16 @@ static inline double aki_higher(double a, double b) {
     return a > b ? a : b;
 }
 
+void aki_planter_apply(const ak_modifier *modifier, const aki_modifier_input *input);
 void aki_planter_step(const ak_modifier *modifier, const aki_modifier_input *input);
 
 // Fills `foot` from `has_ground` on, and moves the state up to `slope`.
 void aki_follow_ground(const aki_planter_moment *now, aki_foot_state *state, aki_foot *foot);
 
 // The hips' new level.
-double aki_move_hips(const aki_planter_moment *now, const aki_planter_state *state,
+double aki_move_hips(const aki_planter_moment *now, const aki_planter_memory *state,
                      const aki_foot *feet);
 
-// Sets the rest of the state.
-void aki_place_foot(const aki_planter_moment *now, aki_foot_state *state, const aki_foot *foot,
-                    double hips);
+// Where its joint must go. `tilt` gets the gradient that its sole takes.
+aki_limb_goal aki_place_foot(const aki_planter_moment *now, aki_foot_state *state,
+                             const aki_foot *foot, double hips, aki_flat *tilt);

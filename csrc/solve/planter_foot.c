@@ -18,96 +18,93 @@ typedef struct stride {
     const aki_planter_moment *now;
     aki_foot_state *state;
     aki_foot *foot;
-    aki_vec travel; // of the animated foot, along the floor
-    double change;  // the step's length in `plant_smoothing`s; infinite if nothing is eased
-    double most;    // that the foot may be corrected by
+    aki_flat travel; // of the animated foot
+    double distance; // of that
+    double change;   // the step's length in `plant_smoothing`s; infinite if nothing is eased
+    double most;     // that the foot may be corrected by
 } stride;
-
-static aki_vec at_most(aki_vec v, double length) {
-    return aki_dot(v, v) > length * length ? aki_times(v, length / aki_length(v)) : v;
-}
-
-static aki_vec toe_way(const aki_foot *foot) {
-    return aki_across(foot->toe, foot->probe.up);
-}
 
 // The way to where a lifted foot will land, or to where it is after the look-ahead if that is
 // sooner.
-static aki_vec predict_landing(const stride *step) {
+static aki_flat predict_landing(const stride *step) {
     const aki_planter_moment *now = step->now;
     const aki_planter_settings *settings = &now->planter->settings;
     aki_foot *foot = step->foot;
     foot->landing_in = INFINITY;
     if (now->fresh || now->seconds == 0 || foot->airborne == 0) {
-        return (aki_vec){0, 0, 0};
+        return AKI_NO_WAY;
     }
     double ahead = settings->look_ahead;
     double descent = (step->state->lift - foot->lift) / now->seconds;
     if (descent > 0) {
-        foot->landing_in = (foot->lift - settings->planted_height * foot->leg.length) / descent;
+        foot->landing_in =
+            (foot->lift - settings->planted_height * foot->probe.leg_length) / descent;
         ahead = aki_lower(ahead, foot->landing_in);
     }
-    return aki_times(step->travel, ahead / now->seconds);
+    return step->travel * (ahead / now->seconds);
 }
 
 // How much further than `spot` the foot may go from `place`, where the clips put it down.
-static double leeway(const stride *step, aki_vec place, aki_spot spot) {
+static double leeway(const stride *step, aki_flat place, aki_spot spot) {
     const aki_probe *probe = &step->foot->probe;
     return step->now->planter->settings.max_shift * probe->leg_length -
-           aki_length(aki_way(probe, place, spot.point));
+           aki_flat_length(spot.point - place);
 }
 
 // Stays on the tread that it holds, unless that is too far from `place`.
-static bool keep_foothold(const stride *step, aki_vec place, aki_spot *hold) {
+static bool keep_foothold(const stride *step, aki_flat place, aki_spot *hold) {
     const aki_foot_state *state = step->state;
     const aki_probe *probe = &step->foot->probe;
     // A foot that is sliding anyway may as well slide back to its place.
-    double aside = aki_higher(aki_length(state->aside) - aki_length(step->travel), 0);
+    double aside = aki_higher(aki_flat_length(state->aside) - step->distance, 0);
     aki_spot held, wanted;
     if (state->holding == 0 ||
-        !aki_find_ground(probe, aki_add(place, at_most(state->aside, aside)), &wanted) ||
-        !aki_find_ground(probe, state->foothold, &held)) {
+        !aki_find_ground(probe, place + aki_flat_at_most(state->aside, aside), &wanted) ||
+        !(probe->is_calm || aki_find_ground(probe, state->foothold, &held))) {
         return false;
     }
-    *hold = aki_keep_to_tread(probe, held, wanted);
+    *hold = probe->is_calm ? wanted : aki_keep_to_tread(probe, held, wanted);
     return leeway(step, place, *hold) >= -1e-6 * probe->leg_length;
 }
 
-static bool choose_foothold(const stride *step, aki_vec place, aki_spot *hold) {
+static bool choose_foothold(const stride *step, aki_flat place, aki_spot *hold) {
     const aki_probe *probe = &step->foot->probe;
     if (!aki_find_ground(probe, place, hold)) {
         return false;
     }
-    aki_spot better = aki_choose_tread(probe, *hold, toe_way(step->foot));
-    *hold = leeway(step, place, better) >= 0 ? better : *hold;
+    if (!probe->is_calm) {
+        aki_spot better = aki_choose_tread(probe, *hold, step->foot->toe);
+        *hold = leeway(step, place, better) >= 0 ? better : *hold;
+    }
     return true;
 }
 
 // Takes the heel and then the toes out of a riser. A leg that is folded tight keeps its foot ahead,
 // since it has no room to draw it back under the hip.
-static aki_spot fit_on_tread(const stride *step, aki_vec place, aki_spot hold) {
+static aki_spot fit_on_tread(const stride *step, aki_flat place, aki_spot hold) {
     const aki_foot *foot = step->foot;
     const aki_probe *probe = &foot->probe;
-    double room = aki_dot(aki_sub(foot->leg.root, foot->leg.foot), probe->up) + foot->lift +
-                  step->now->hips - hold.level;
+    double room = foot->below_hip + foot->lift + step->now->hips - hold.level;
     double part = step->now->fresh ? 1 : aki_clamp01(room / (TIGHT_FOLD * probe->leg_length) - 1);
-    aki_vec toe = toe_way(foot);
-    hold = aki_back_off(probe, hold, aki_times(toe, -HEEL), leeway(step, place, hold));
-    return aki_back_off(probe, hold, toe, part * leeway(step, place, hold));
+    hold = aki_back_off(probe, hold, foot->toe * -HEEL, leeway(step, place, hold));
+    return aki_back_off(probe, hold, foot->toe, part * leeway(step, place, hold));
 }
 
 // Across the foot, and along it to just short of the toes, which may touch a riser.
-static aki_vec measure_slope(const stride *step, aki_spot spot) {
+static aki_flat measure_slope(const stride *step, aki_spot spot) {
     const aki_probe *probe = &step->foot->probe;
-    const aki_vec *axes = step->now->model->axes;
+    const aki_columns *model = &step->now->model;
+    double toe = aki_flat_length(step->foot->toe);
+    aki_flat ahead =
+        toe > 0 ? step->foot->toe / toe
+                : aki_flat_direction((aki_flat){model->x[2], model->z[2]}, (aki_flat){1, 0});
+    aki_flat side = {-ahead[1], ahead[0]};
     double width = SOLE_WIDTH * probe->leg_length;
-    aki_vec toe = toe_way(step->foot);
-    aki_vec ahead = aki_direction(toe, aki_direction(axes[2], aki_perpendicular(probe->up)));
-    bool mirrored = aki_dot(axes[0], aki_cross(axes[1], axes[2])) < 0;
-    aki_vec side = aki_times(aki_cross(ahead, probe->up), mirrored ? -width : width);
-    return aki_add(
-        aki_find_slope(probe, spot, aki_times(ahead, aki_higher(0.9 * aki_length(toe), width))),
-        aki_find_slope(probe, spot, side));
+    aki_flat runs = {aki_higher(0.9 * toe, width), step->now->is_mirrored ? -width : width};
+    aki_flat rises = {aki_find_rise(probe, spot, ahead * runs[0]),
+                      aki_find_rise(probe, spot, side * runs[1])};
+    aki_flat slopes = rises / runs;
+    return ahead * slopes[0] + side * slopes[1];
 }
 
 // A planted foot goes with its foothold at once, and catches up with a new one.
@@ -116,26 +113,35 @@ static void stand(const stride *step, aki_spot hold, bool stayed) {
     double lag = stayed ? state->lag : state->level - hold.level;
     state->lag = lag - aki_clamp(lag, -step->most, step->most);
     state->level = hold.level + state->lag;
-    state->shift = aki_add(state->shift, at_most(aki_sub(state->aside, state->shift), step->most));
+    state->shift += aki_flat_at_most(state->aside - state->shift, step->most);
 }
 
 // A lifted foot rises early for what lies ahead, and is over its foothold by the time that it
 // lands.
-static void swing(const stride *step, aki_vec ahead, bool has_under) {
+static void swing(const stride *step, aki_flat ahead, bool has_under) {
     aki_foot_state *state = step->state;
     const aki_foot *foot = step->foot;
     double part = 1 - aki_decay(2 * step->change);
-    double wanted = foot->landing - aki_dot(state->slope, ahead);
-    aki_vec shift = {0, 0, 0};
+    double wanted = foot->landing - aki_flat_dot(state->slope, ahead);
+    aki_flat shift = AKI_NO_WAY;
     if (state->holding != 0) {
         part = aki_higher(part, step->now->seconds / (step->now->seconds + foot->landing_in));
         shift = state->aside;
     } else if (has_under) {
         wanted = foot->under.level + aki_higher(wanted - foot->under.level, 0) * foot->airborne;
     }
-    shift = at_most(aki_times(aki_sub(shift, state->shift), part), step->most);
-    state->shift = aki_add(state->shift, shift);
+    state->shift += aki_flat_at_most((shift - state->shift) * part, step->most);
     state->level += aki_clamp((wanted - state->level) * part, -step->most, step->most);
+}
+
+// No point at which the foot will probe the ground is further than this from the model.
+static double furthest_probe(const stride *step, aki_flat ahead) {
+    const aki_foot_state *state = step->state;
+    const aki_foot *foot = step->foot;
+    double moved = aki_flat_bound(foot->joint.point) + aki_flat_bound(ahead) +
+                   aki_flat_bound(state->shift) + aki_flat_bound(state->aside);
+    return aki_higher(moved + aki_flat_bound(foot->toe) + SOLE_WIDTH * foot->probe.leg_length,
+                      state->holding * aki_flat_bound(state->foothold));
 }
 
 static void follow(const stride *step) {
@@ -144,11 +150,12 @@ static void follow(const stride *step) {
     aki_foot *foot = step->foot;
     const aki_probe *probe = &foot->probe;
     bool planted = foot->airborne == 0;
-    aki_vec ahead = predict_landing(step);
-    aki_vec place = aki_add(foot->leg.foot, ahead);
+    aki_flat ahead = predict_landing(step);
+    aki_flat place = foot->joint.point + ahead;
+    foot->probe.is_calm = furthest_probe(step, ahead) < probe->floor->calm;
     bool settling = planted || foot->landing_in < settings->look_ahead;
 
-    bool has_under = aki_find_ground(probe, aki_add(foot->leg.foot, state->shift), &foot->under);
+    bool has_under = aki_find_ground(probe, foot->joint.point + state->shift, &foot->under);
     aki_spot hold = foot->under;
     bool kept = settling && keep_foothold(step, place, &hold);
     bool has_hold = kept || ((has_under || !planted) && choose_foothold(step, place, &hold));
@@ -158,18 +165,18 @@ static void follow(const stride *step) {
         return;
     }
     hold = has_hold ? hold : foot->under;
-    hold = settling ? fit_on_tread(step, place, hold) : hold;
+    hold = settling && !probe->is_calm ? fit_on_tread(step, place, hold) : hold;
     foot->under = has_under ? foot->under : hold;
     foot->landing = hold.level;
     state->foothold = hold.point;
-    state->aside = has_hold ? aki_way(probe, place, hold.point) : state->shift;
+    state->aside = has_hold ? hold.point - place : state->shift;
 
-    aki_vec slope = measure_slope(step, settling ? hold : foot->under);
-    state->slope =
-        aki_lerp(slope, state->slope, aki_decay(aki_between(3, 1, foot->airborne) * step->change));
-    state->level += aki_dot(state->slope, step->travel);
+    aki_flat slope = measure_slope(step, settling ? hold : foot->under);
+    state->slope = slope + (state->slope - slope) *
+                               aki_decay(aki_between(3, 1, foot->airborne) * step->change);
+    state->level += aki_flat_dot(state->slope, step->travel);
     if (planted) {
-        bool stood = state->lift <= settings->planted_height * foot->leg.length;
+        bool stood = state->lift <= settings->planted_height * foot->probe.leg_length;
         stand(step, hold, kept && stood);
     } else {
         swing(step, ahead, has_under);
@@ -181,72 +188,71 @@ void aki_follow_ground(const aki_planter_moment *now, aki_foot_state *state, aki
     double change = !now->fresh && smoothing > 0 ? now->seconds / smoothing : (double)INFINITY;
     stride step = {.now = now, .state = state, .foot = foot, .change = INFINITY, .most = INFINITY};
     if (!now->fresh) {
-        step.travel = aki_way(&foot->probe, state->animated, foot->leg.foot);
+        step.travel = foot->joint.point - state->animated;
+        step.distance = aki_flat_length(step.travel);
     }
     if (state->footing > 0) {
         step.change = change;
-        step.most = CATCH_UP * foot->leg.length * change + aki_length(step.travel) +
+        step.most = CATCH_UP * foot->probe.leg_length * change + step.distance +
                     fabs(foot->lift - state->lift);
     }
     follow(&step);
     state->footing = aki_clamp(state->footing + (foot->has_ground ? change : -change), 0, 1);
-    state->animated = foot->leg.foot;
+    state->animated = foot->joint.point;
     state->lift = foot->lift;
 }
 
 // Placing it --------------------------------------------------------------------------------------
 
 // The gradient that the sole takes. It lasts through a stride, and fades only on a foot held high.
-static aki_vec tilt_of(const aki_planter *planter, const aki_foot_state *state,
-                       const aki_foot *foot) {
+static aki_flat tilt_of(const aki_planter *planter, const aki_foot_state *state,
+                        const aki_foot *foot) {
     const aki_planter_settings *settings = &planter->settings;
     double high =
-        foot->airborne < 1 ? 0 : foot->lift / foot->leg.length - settings->airborne_height;
-    return aki_times(at_most(state->slope, planter->steepest),
-                     aki_clamp01(1 - 2 * high) * state->footing);
+        foot->airborne < 1 ? 0 : foot->lift / foot->probe.leg_length - settings->airborne_height;
+    return aki_flat_at_most(state->slope, planter->steepest) *
+           (aki_clamp01(1 - 2 * high) * state->footing);
 }
 
 // The move that gets a lifted foot out of the ground, where the look-ahead was not enough. It lets
 // the foot down gradually once it is past an edge.
-static aki_vec clear_ground(const aki_planter_moment *now, aki_foot_state *state,
-                            const aki_foot *foot, aki_vec tilt, double level) {
+static aki_foot_move clear_ground(const aki_planter_moment *now, aki_foot_state *state,
+                                  const aki_foot *foot, aki_flat tilt, double level) {
     aki_spot under;
-    aki_vec move = {0, 0, 0};
+    aki_foot_move move = {AKI_NO_WAY, 0};
     double smoothing = now->planter->settings.plant_smoothing;
-    double most =
-        smoothing > 0 ? CATCH_UP * foot->leg.length * now->seconds / smoothing : (double)INFINITY;
+    double most = smoothing > 0 ? CATCH_UP * foot->probe.leg_length * now->seconds / smoothing
+                                : (double)INFINITY;
     double rise = aki_higher(state->clearance - most, 0);
     if (foot->airborne > 0 &&
-        aki_find_ground(&foot->probe, aki_add(foot->leg.foot, state->shift), &under)) {
-        aki_vec toe = toe_way(foot);
-        move =
-            aki_clear_toes(&foot->probe, under, toe, level + foot->toe_lift + aki_dot(tilt, toe));
+        aki_find_ground(&foot->probe, foot->joint.point + state->shift, &under)) {
+        move = aki_clear_toes(&foot->probe, under, foot->toe,
+                              level + foot->toe_lift + aki_flat_dot(tilt, foot->toe));
         double heel = aki_lower(under.level - level - foot->lift, state->clearance + most);
-        rise = aki_higher(rise, aki_higher(heel, aki_dot(move, now->up)));
+        rise = aki_higher(rise, aki_higher(heel, move.rise));
     }
     state->clearance = rise;
-    move = aki_add(aki_across(move, now->up), aki_times(now->up, rise));
-    return aki_times(move, aki_lower(4 * foot->airborne, 1));
+    double part = aki_lower(4 * foot->airborne, 1);
+    return (aki_foot_move){move.way * part, rise * part};
 }
 
-void aki_place_foot(const aki_planter_moment *now, aki_foot_state *state, const aki_foot *foot,
-                    double hips) {
-    aki_vec tilt = tilt_of(now->planter, state, foot);
-    state->normal = aki_dot(tilt, tilt) > 0 ? aki_normal_in(now->model, aki_sub(now->up, tilt))
-                                            : (aki_vec){0, 0, 0};
+aki_limb_goal aki_place_foot(const aki_planter_moment *now, aki_foot_state *state,
+                             const aki_foot *foot, double hips, aki_flat *tilt) {
+    *tilt = tilt_of(now->planter, state, foot);
 
     // A lifted foot goes with the hips, unless that would drag it through the ground.
-    double level = aki_higher(aki_between(hips, state->level, aki_foot_grip(foot)),
-                              state->level - foot->spare);
-    aki_vec move = aki_add(state->shift, aki_times(now->up, level - hips));
-    move = aki_add(move, clear_ground(now, state, foot, tilt, level));
-    double weight = aki_higher(aki_foot_grip(foot),
-                               aki_lower(aki_length(move) / (FULL_GRIP * foot->leg.length), 1));
-    aki_vec carried = aki_times(now->up, hips);
-    aki_vec from = aki_add(foot->leg.foot, carried);
-    state->goal = (aki_limb_goal){
-        .position = weight > 0 ? aki_add(from, aki_times(move, 1 / weight)) : from,
+    double grip = aki_foot_grip(foot);
+    double level = aki_higher(aki_between(hips, state->level, grip), state->level - foot->spare);
+    aki_foot_move move = clear_ground(now, state, foot, *tilt, level);
+    move.way += state->shift;
+    move.rise += level - hips;
+    double distance = sqrt(aki_flat_squared(move.way) + move.rise * move.rise);
+    double weight = aki_higher(grip, aki_lower(distance / (FULL_GRIP * foot->probe.leg_length), 1));
+    double beyond = weight > 0 ? 1 / weight : 0;
+    return (aki_limb_goal){
+        .position = aki_floor_to_world(&now->floor, foot->joint.point + move.way * beyond,
+                                       foot->joint.level + hips + move.rise * beyond),
         .weight = weight * state->footing,
-        .carried = carried,
+        .carried = aki_times(now->floor.up, hips),
     };
 }

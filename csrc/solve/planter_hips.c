@@ -10,34 +10,30 @@
 #define FASTEST_RISE 3 // a second, to make that room
 
 // The lowest level of the hips that leaves a leg room to fold.
-static double lowest_for(const aki_planter_moment *now, const aki_foot_state *state,
-                         const aki_foot *foot) {
-    aki_vec span = aki_sub(foot->leg.root, aki_add(foot->leg.foot, state->shift));
-    aki_vec aside = aki_across(span, now->up);
-    double fold = COMFORTABLE_FOLD * foot->leg.length;
-    double needed = fold - aki_dot(aside, aside) / (2 * fold); // a parabola round that sphere
-    return state->level - foot->spare - aki_higher(aki_dot(span, now->up) - needed, 0);
+static double lowest_for(const aki_foot_state *state, const aki_foot *foot) {
+    double fold = COMFORTABLE_FOLD * foot->probe.leg_length;
+    // A parabola round that sphere.
+    double needed = fold - aki_flat_squared(foot->to_hip - state->shift) / (2 * fold);
+    return state->level - foot->spare - aki_higher(foot->below_hip - needed, 0);
 }
 
 // How much further down the leg could put its foot; negative if the shift is beyond its reach.
-static double slack(const aki_planter_moment *now, const aki_leg_shape *leg, aki_vec shift) {
-    aki_vec span = aki_sub(leg->root, aki_add(leg->foot, shift));
-    double reach = COMFORTABLE_REACH * leg->length;
-    double height = aki_dot(span, now->up);
+static double slack(const aki_foot *foot, aki_flat shift) {
+    double reach = COMFORTABLE_REACH * foot->probe.leg_length;
     // A clip that has the leg straighter than that may keep it so.
-    aki_vec animated = aki_sub(leg->root, leg->foot);
-    double spare = aki_higher(reach * reach, aki_dot(animated, animated)) - aki_dot(span, span);
-    return sqrt(aki_higher(spare + height * height, 0)) - height;
+    double animated = aki_flat_squared(foot->to_hip) + foot->below_hip * foot->below_hip;
+    double deepest = aki_higher(reach * reach, animated) - aki_flat_squared(foot->to_hip - shift);
+    return sqrt(aki_higher(deepest, 0)) - foot->below_hip;
 }
 
 // How much the hips care for a foot's ground. A walker's lifted foot will soon bear weight, but
 // that of someone who stands still may stay in the air.
 static double bearing_of(const aki_planter_moment *now, const aki_foot *foot) {
-    return aki_higher(aki_foot_grip(foot), aki_lower(now->speed / foot->leg.length, 1));
+    return aki_higher(aki_foot_grip(foot), aki_lower(now->speed / foot->probe.leg_length, 1));
 }
 
 // The level that lets every leg fold, as far as the other legs reach and the hips can rise in time.
-static double room_to_fold(const aki_planter_moment *now, const aki_planter_state *state,
+static double room_to_fold(const aki_planter_moment *now, const aki_planter_memory *state,
                            const aki_foot *feet) {
     double needed = -INFINITY;
     double highest = INFINITY;
@@ -45,12 +41,11 @@ static double room_to_fold(const aki_planter_moment *now, const aki_planter_stat
         const aki_foot_state *own = &state->feet[i];
         const aki_foot *foot = &feet[i];
         if (foot->has_ground) {
-            needed = aki_higher(needed, lowest_for(now, own, foot));
-            highest =
-                aki_lower(highest, own->level + foot->spare + slack(now, &foot->leg, own->shift));
+            needed = aki_higher(needed, lowest_for(own, foot));
+            highest = aki_lower(highest, own->level + foot->spare + slack(foot, own->shift));
             if (!now->fresh) {
-                highest = aki_lower(highest,
-                                    state->hips + FASTEST_RISE * foot->leg.length * now->seconds);
+                highest = aki_lower(highest, state->hips + FASTEST_RISE * foot->probe.leg_length *
+                                                               now->seconds);
             }
         }
     }
@@ -59,7 +54,7 @@ static double room_to_fold(const aki_planter_moment *now, const aki_planter_stat
 
 // The hips ease toward the level of the lowest foot that bears weight or is about to, and are
 // always low enough by the time that it does.
-double aki_move_hips(const aki_planter_moment *now, const aki_planter_state *state,
+double aki_move_hips(const aki_planter_moment *now, const aki_planter_memory *state,
                      const aki_foot *feet) {
     const aki_planter *planter = now->planter;
     uint32_t count = planter->modifier.limb_count;
@@ -85,7 +80,7 @@ double aki_move_hips(const aki_planter_moment *now, const aki_planter_state *sta
     for (uint32_t i = 0; i < count; i++) {
         const aki_foot *foot = &feet[i];
         if (foot->has_ground && foot->airborne == 0) {
-            double highest = state->feet[i].level + slack(now, &foot->leg, state->feet[i].shift);
+            double highest = state->feet[i].level + slack(foot, state->feet[i].shift);
             hips = aki_lower(hips, aki_between(eased, highest, state->feet[i].footing));
         } else if (foot->has_ground && foot->landing_in < INFINITY) {
             double part = now->seconds / (now->seconds + foot->landing_in);

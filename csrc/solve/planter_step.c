@@ -5,15 +5,30 @@
 
 #include <string.h>
 
+// The floor turns with the model only as far as it must to stay level with it, so what a foot
+// remembers stays true when the model turns.
+static void stand_on_floor(aki_planter_moment *now, const aki_frame *model, aki_vec axis) {
+    const aki_vec *axes = model->axes;
+    double floor_height = now->planter->settings.floor;
+    aki_vec up = now->scale != 1 ? aki_direction(axes[1], (aki_vec){0, 1, 0}) : axes[1];
+    aki_lay_floor(&now->floor, &now->planter->ground,
+                  aki_add(model->position, aki_times(axes[1], floor_height)), up, axis);
+    aki_flat x = aki_along_floor(&now->floor, axes[0]);
+    aki_flat z = aki_along_floor(&now->floor, axes[2]);
+    now->model = (aki_columns){{(float)x[0], 0, (float)z[0], 0},
+                               {0, (float)now->scale, 0, (float)(-floor_height * now->scale)},
+                               {(float)x[1], 0, (float)z[1], 0}};
+    now->is_mirrored = x[0] * z[1] < x[1] * z[0];
+}
+
 // How far the model rose beyond its steady climb, as when it is put on the next stair. The body
 // must not share such a jolt, but it should share a ramp or a lift.
-static double measure_jolt(const aki_planter_moment *now, aki_planter_state *state,
-                           aki_vec origin) {
-    double rise = now->fresh ? 0 : aki_dot(aki_sub(origin, state->origin), now->up);
-    double expected = state->climb * now->seconds;
-    state->origin = origin;
+static double measure_jolt(const aki_planter_moment *now, aki_planter_memory *memory,
+                           aki_vec travel) {
+    double rise = now->fresh ? 0 : aki_dot(travel, now->floor.up);
+    double expected = memory->climb * now->seconds;
     if (now->seconds > 0) {
-        state->climb = rise / now->seconds;
+        memory->climb = rise / now->seconds;
     }
     return rise - aki_clamp(expected, aki_lower(rise, 0), aki_higher(rise, 0));
 }
@@ -23,84 +38,95 @@ static void measure_foot(const aki_planter_moment *now, aki_leg_frames *frames, 
     const aki_planter *planter = now->planter;
     const aki_planter_settings *settings = &planter->settings;
     const aki_foot_shape *shape = &planter->shapes[index];
-    aki_frame joint;
-    foot->leg = aki_measure_leg(frames, planter->modifier.limbs[index], &joint);
-    double length = foot->leg.length;
-    bool is_upright = now->up.x == 0 && now->up.z == 0 && now->up.y > 0;
+    aki_leg_shape leg = aki_measure_leg(frames, planter->modifier.limbs[index], shape->toe);
     foot->probe = (aki_probe){
-        .ground = &planter->ground,
-        .grid = is_upright ? planter->ground.field : NULL,
-        .up = now->up,
-        .floor = aki_point_out(now->model, (aki_vec){0, settings->floor, 0}),
-        .top = settings->ray_height * length,
-        .bottom = -settings->max_drop * length,
-        .leg_length = length,
+        .floor = &now->floor,
+        .top = settings->ray_height * leg.length,
+        .bottom = -settings->max_drop * leg.length,
+        .leg_length = leg.length,
     };
-    foot->toe = aki_vector_out(&joint, shape->toe);
-    foot->lift = aki_level_of(&foot->probe, foot->leg.foot) -
-                 (shape->height - settings->floor) * aki_length(now->model->axes[1]);
+    foot->joint = (aki_spot){{leg.foot.x, leg.foot.z}, leg.foot.y};
+    foot->to_hip = (aki_flat){leg.root.x, leg.root.z} - foot->joint.point;
+    foot->below_hip = leg.root.y - leg.foot.y;
+    foot->toe = (aki_flat){leg.toe.x, leg.toe.z} - foot->joint.point;
+    foot->lift = leg.foot.y - (shape->height - settings->floor) * now->scale;
     // Toes that seem to be under the clips' floor are bent along it.
-    double tip = aki_level_of(&foot->probe, aki_add(foot->leg.foot, foot->toe));
-    foot->toe_lift = aki_higher(aki_dot(foot->toe, foot->toe) > 0 ? tip : foot->lift, 0);
-    foot->spare =
-        aki_higher(aki_lower(foot->lift, foot->toe_lift) - settings->planted_height * length, 0);
-    double above = foot->lift / length - settings->planted_height;
-    double span = settings->airborne_height - settings->planted_height;
-    foot->airborne = above > 0 ? aki_lower(above / span, 1) : 0;
-    foot->under = (aki_spot){{0, 0, 0}, 0};
+    foot->toe_lift = aki_higher(aki_dot(shape->toe, shape->toe) > 0 ? leg.toe.y : foot->lift, 0);
+    double planted = settings->planted_height * leg.length;
+    foot->spare = aki_higher(aki_lower(foot->lift, foot->toe_lift) - planted, 0);
+    double span = settings->airborne_height * leg.length - planted;
+    foot->airborne = aki_clamp01((foot->lift - planted) / span);
+    foot->under = (aki_spot){AKI_NO_WAY, 0};
     foot->landing = 0;
+}
+
+// Returns the longest leg's length, or 0 if the model or a leg has no size.
+static double measure_feet(const aki_planter_moment *now, aki_posture posture, aki_foot *feet) {
+    aki_leg_frames frames = aki_leg_frames_of(posture, &now->model);
+    double longest = 0;
+    bool usable = now->scale > 0;
+    for (uint32_t i = 0; i < now->planter->modifier.limb_count; i++) {
+        measure_foot(now, &frames, i, &feet[i]);
+        double length = feet[i].probe.leg_length;
+        usable = usable && length > 0 && length < INFINITY;
+        longest = aki_higher(longest, length);
+    }
+    return usable ? longest : 0;
+}
+
+// The normal of a gradient, in model space.
+static aki_four normal_of(const aki_planter_moment *now, aki_flat tilt) {
+    aki_four normal = {(float)-tilt[0], 1, (float)-tilt[1]};
+    return aki_flat_squared(tilt) > 0 ? aki_normal_in(&now->model, normal) : (aki_four){0};
 }
 
 void aki_planter_step(const ak_modifier *modifier, const aki_modifier_input *input) {
     const aki_planter *planter = (const aki_planter *)modifier;
-    aki_planter_state *state = (aki_planter_state *)input->state;
-    aki_foot *feet = input->scratch;
-    aki_planter_moment now = {
-        .planter = planter,
-        .model = &input->model,
-        .up = aki_direction(input->model.axes[1], (aki_vec){0, 1, 0}),
-        .seconds = ak_to_seconds(input->dt),
-        .fresh = state->started == 0,
-    };
-    if (planter->ground.field != NULL) {
-        aki_prefetch_heights(planter->ground.field, input->model.position.x,
-                             input->model.position.z);
+    aki_planter_outcome *outcome = (aki_planter_outcome *)input->state;
+    aki_planter_memory *memory = (aki_planter_memory *)(input->state + modifier->applied_count);
+    aki_limb_goal *goals = input->scratch;
+    aki_foot *feet = (aki_foot *)(goals + modifier->limb_count);
+    aki_planter_moment now;
+    now.planter = planter;
+    now.scale = aki_length(input->model.axes[1]);
+    now.seconds = ak_to_seconds(input->dt);
+    stand_on_floor(&now, &input->model, memory->axis);
+    double longest = measure_feet(&now, input->posture, feet);
+    aki_vec travel = aki_sub(now.floor.origin, memory->origin);
+    aki_flat way = aki_along_floor(&now.floor, travel);
+    now.fresh = aki_dot(memory->axis, memory->axis) == 0 ||
+                aki_is_teleport(aki_length(travel), now.seconds, longest);
+    now.speed = !now.fresh && now.seconds > 0 ? aki_flat_length(way) / now.seconds : 0;
+    if (now.fresh || longest == 0) {
+        memset(input->state, 0, modifier->state_count * sizeof(double));
     }
-    aki_leg_frames frames = aki_leg_frames_of(input->posture, &input->model);
-    double longest = 0;
-    bool usable = aki_length(input->model.axes[1]) > 0;
-    for (uint32_t i = 0; i < modifier->limb_count; i++) {
-        measure_foot(&now, &frames, i, &feet[i]);
-        usable = usable && feet[i].leg.length > 0 && feet[i].leg.length < INFINITY;
-        longest = aki_higher(longest, feet[i].leg.length);
-    }
-    aki_vec travel = aki_sub(input->model.position, state->origin);
-    now.fresh = now.fresh || aki_is_teleport(aki_length(travel), now.seconds, longest);
-    if (!now.fresh && now.seconds > 0) {
-        now.speed = aki_length(aki_cross(travel, now.up)) / now.seconds;
-    }
-    if (now.fresh || !usable) {
-        memset(state, 0, modifier->state_count * sizeof(double));
-    }
-    if (!usable) {
+    if (longest == 0) {
+        memset(goals, 0, modifier->limb_count * sizeof *goals);
         return;
     }
 
-    state->started = 1;
-    double jolt = measure_jolt(&now, state, input->model.position);
+    memory->origin = now.floor.origin;
+    memory->axis = now.floor.axes[0];
+    double jolt = measure_jolt(&now, memory, travel);
     if (planter->settings.hips >= 0) {
-        now.hips = state->hips =
-            aki_clamp(state->hips - jolt, -planter->settings.max_drop * longest,
-                      planter->settings.ray_height * longest);
+        memory->hips = aki_clamp(memory->hips - jolt, -planter->settings.max_drop * longest,
+                                 planter->settings.ray_height * longest);
     }
+    now.hips = memory->hips;
     for (uint32_t i = 0; i < modifier->limb_count; i++) {
-        state->feet[i].level -= state->feet[i].footing > 0 ? jolt : 0;
-        aki_follow_ground(&now, &state->feet[i], &feet[i]);
+        aki_foot_state *state = &memory->feet[i];
+        state->animated -= way;
+        state->foothold -= way;
+        state->level -= state->footing > 0 ? jolt : 0;
+        aki_follow_ground(&now, state, &feet[i]);
     }
     if (planter->settings.hips >= 0) {
-        state->hips = aki_move_hips(&now, state, feet);
+        memory->hips = aki_move_hips(&now, memory, feet);
     }
+    outcome->hips = memory->hips / now.scale;
     for (uint32_t i = 0; i < modifier->limb_count; i++) {
-        aki_place_foot(&now, &state->feet[i], &feet[i], state->hips);
+        aki_flat tilt;
+        goals[i] = aki_place_foot(&now, &memory->feet[i], &feet[i], memory->hips, &tilt);
+        outcome->normals[i] = normal_of(&now, tilt);
     }
 }

@@ -61,7 +61,8 @@ static aki_vec destination(const stride *walk) {
 
 static void follow_model(const stride *walk, ak_time span) {
     leg_state *state = walk->state;
-    double left = aki_decay(8 * (double)span / (double)walk->gait->lift_duration);
+    double time_constants = 8 * (double)span / (double)walk->gait->lift_duration;
+    double left = time_constants < 40 ? aki_exp(-time_constants) : 0;
     state->home = aki_add(state->home, aki_times(walk->velocity, ak_to_seconds(span)));
     state->velocity = aki_lerp(walk->velocity, state->velocity, left);
 }
@@ -103,8 +104,11 @@ static void plant_at(leg_state *state, aki_vec home) {
 static void step_leg(const spider_legs *spider, const aki_modifier_input *input, uint32_t index) {
     const leg_settings *leg = &spider->legs[index];
     leg_state *state = (leg_state *)input->state + index;
-    aki_leg_frames frames = aki_leg_frames_of(input->posture, &input->model);
-    aki_leg_shape shape = aki_measure_leg(&frames, spider->limbs[index], NULL);
+    aki_columns model = aki_columns_of(input->model.axes);
+    aki_leg_frames frames = aki_leg_frames_of(input->posture, &model);
+    aki_leg_shape shape = aki_measure_leg(&frames, spider->limbs[index], (aki_vec){0, 0, 0});
+    shape.root = aki_add(shape.root, input->model.position);
+    shape.foot = aki_add(shape.foot, input->model.position);
     aki_vec home = leg->has_offset ? aki_add(shape.root, aki_vector_out(&input->model, leg->offset))
                                    : shape.foot;
     aki_vec travel = aki_sub(home, state->home);

@@ -1,0 +1,62 @@
+// Where legs are in a pose. Four vectors at a time are carried up through the joints, in floats as
+// the pose is.
+#pragma once
+
+#include "solve/modifier.h"
+
+// It has arithmetic lane by lane, as the kernels' lanes do. Its alignment is a float's.
+typedef float aki_four __attribute__((vector_size(4 * sizeof(float)), aligned(sizeof(float))));
+
+// Four vectors side by side. As a frame, they are its three axes and its origin.
+typedef struct aki_columns {
+    aki_four x, y, z;
+} aki_columns;
+
+#define AKI_SAME_COLUMNS ((aki_columns){{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}})
+
+static inline aki_vec aki_column(const aki_columns *columns, int index) {
+    return (aki_vec){columns->x[index], columns->y[index], columns->z[index]};
+}
+
+static inline aki_vec aki_first_three(aki_four numbers) {
+    return (aki_vec){numbers[0], numbers[1], numbers[2]};
+}
+
+// A frame with these axes, at the origin. Floats would lose a place in a large world.
+static inline aki_columns aki_columns_of(const aki_vec axes[3]) {
+    return (aki_columns){{(float)axes[0].x, (float)axes[1].x, (float)axes[2].x, 0},
+                         {(float)axes[0].y, (float)axes[1].y, (float)axes[2].y, 0},
+                         {(float)axes[0].z, (float)axes[1].z, (float)axes[2].z, 0}};
+}
+
+// A plane's normal, inside a frame. Not unit.
+static inline aki_four aki_normal_in(const aki_columns *frame, aki_four normal) {
+    return frame->x * normal[0] + frame->y * normal[1] + frame->z * normal[2];
+}
+
+// The frame of `joint` in that of `ancestor`. Either may be -1, for the model.
+aki_columns aki_frame_within(aki_posture posture, int32_t joint, int32_t ancestor);
+
+// It keeps the frame that the last leg hung from, since the next mostly hangs from the same joint;
+// so nothing above a leg may move meanwhile.
+typedef struct aki_leg_frames {
+    aki_posture posture;
+    const aki_columns *model; // in the space that is wanted
+    int32_t joint;            // -1 for the model
+    aki_columns frame;
+} aki_leg_frames;
+
+static inline aki_leg_frames aki_leg_frames_of(aki_posture posture, const aki_columns *model) {
+    return (aki_leg_frames){posture, model, -1, *model};
+}
+
+// A leg as the clips have it.
+typedef struct aki_leg_shape {
+    aki_vec root;
+    aki_vec foot;
+    aki_vec toe;
+    double length; // along its bones
+} aki_leg_shape;
+
+// `toe` is a point in the effector's space.
+aki_leg_shape aki_measure_leg(aki_leg_frames *frames, aki_limb limb, aki_vec toe);
