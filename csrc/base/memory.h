@@ -7,17 +7,20 @@
 // A copy of the caller's allocator, or the C library's for NULL.
 bool aki_choose_allocator(ak_error *error, const ak_allocator *given, ak_allocator *chosen);
 
-// Hints. Fetching a little early hides the wait for memory behind other work.
+// Hints. Fetching a little early hides the wait for memory behind other work. Without the empty
+// statement, gcc finds that a function of nothing but hints has no effect, and drops calls to it.
 static inline void aki_prefetch(const void *memory, size_t size) {
     for (size_t at = 0; at < size; at += 64) {
         __builtin_prefetch((const char *)memory + at, 0);
     }
+    __asm__ volatile("");
 }
 
 static inline void aki_prefetch_output(void *memory, size_t size) {
     for (size_t at = 0; at < size; at += 64) {
         __builtin_prefetch((char *)memory + at, 1);
     }
+    __asm__ volatile("");
 }
 
 // An output that is too large to stay in the caches is better written past them: the processor
