@@ -83,39 +83,6 @@ typedef struct carrier_place {
     aki_quat turn; // from the first frame; only its twist about Y counts
 } carrier_place;
 
-static aki_vec position_under(const aki_ground *ground, const aki_joint_place *parent, int32_t slot,
-                              ak_time time) {
-    return aki_point_out(&parent->frame, local_vector(ground, slot, AKI_TRANSLATION, time));
-}
-
-// Most keys are evenly spaced, and then no search or division is needed.
-static inline aki_segment segment_of_path(const aki_ground *ground, const aki_carrier *held,
-                                          ak_time time) {
-    const aki_carrier_path *path = held->path;
-    int64_t guess = (int64_t)((double)(time - path->keys->time) * path->key_rate);
-    if (guess >= 0 && guess < path->linear_count) {
-        const aki_carrier_key *key = &path->keys[guess];
-        if (key->time <= time && time < key[1].time) {
-            return (aki_segment){(uint32_t)guess, (uint32_t)guess + 1,
-                                 (double)(time - key->time) * key->pace};
-        }
-    }
-    return aki_find_segment(ground->joints[held->slot].keys[AKI_ROTATION], time);
-}
-
-static inline carrier_place follow_path(const aki_ground *ground, const aki_carrier *held,
-                                        ak_time time) {
-    aki_segment segment = segment_of_path(ground, held, time);
-    const aki_carrier_key *from = &held->path->keys[segment.from];
-    const aki_carrier_key *to = &held->path->keys[segment.to];
-    aki_slerp_weights weights = aki_weigh_slerp(segment.fraction, from->cosine);
-    return (carrier_place){held->path->has_positions
-                               ? aki_lerp(from->position, to->position, segment.fraction)
-                               : position_under(ground, &ground->fixed.place, held->slot, time),
-                           {{0, weights.from * from->y + weights.to * to->y, 0},
-                            weights.from * from->w + weights.to * to->w}};
-}
-
 static carrier_place sample_carrier(const aki_ground *ground, const aki_carrier *held,
                                     ak_time time) {
     const aki_joint_place *parent = &ground->fixed.place;
@@ -124,7 +91,9 @@ static carrier_place sample_carrier(const aki_ground *ground, const aki_carrier 
         moving = aki_place_in_clip(ground, aki_parent_slot(ground, held->slot), time);
         parent = &moving;
     }
-    carrier_place place = {position_under(ground, parent, held->slot, time), AKI_NO_ROTATION};
+    carrier_place place = {
+        aki_point_out(&parent->frame, local_vector(ground, held->slot, AKI_TRANSLATION, time)),
+        AKI_NO_ROTATION};
     if (ground->joints[held->slot].holds[AKI_ROTATION]) {
         place.turn = aki_compose(rotation_out(parent, local_rotation(ground, held->slot, time)),
                                  aki_inverse(held->start_rotation));
@@ -133,9 +102,14 @@ static carrier_place sample_carrier(const aki_ground *ground, const aki_carrier 
 }
 
 // `above` has been taken out of its parent, and a channel that does not move goes along with that.
-static inline aki_stride measure(const aki_ground *ground, const aki_carrier *held,
-                                 aki_stride above, ak_time time, carrier_place now) {
+static aki_stride stride_of(const aki_ground *ground, aki_carrier_index carrier, aki_stride above,
+                            ak_time time) {
+    const aki_carrier *held = &ground->carriers[carrier];
+    if (held->slot < 0) {
+        return above;
+    }
     const bool *holds = ground->joints[held->slot].holds;
+    carrier_place now = sample_carrier(ground, held, time);
     aki_yaw turn = holds[AKI_ROTATION] ? aki_heading(held->tumbles, time, now.turn) : above.turn;
     aki_vec at = now.position;
     if (!holds[AKI_TRANSLATION]) {
@@ -148,30 +122,14 @@ static inline aki_stride measure(const aki_ground *ground, const aki_carrier *he
     return (aki_stride){turn, aki_sub(reached, aki_yawed(turn, held->start))};
 }
 
-static aki_stride stride_of(const aki_ground *ground, aki_carrier_index carrier, aki_stride above,
-                            ak_time time) {
-    const aki_carrier *held = &ground->carriers[carrier];
-    if (held->slot < 0) {
-        return above;
-    }
-    return measure(ground, held, above, time,
-                   held->path != NULL ? follow_path(ground, held, time)
-                                      : sample_carrier(ground, held, time));
-}
-
-// Flattened, since a call would pass each stride through memory.
-__attribute__((flatten)) static aki_stride stride_on_path(const aki_ground *ground,
-                                                          const aki_carrier *held, ak_time time) {
-    return measure(ground, held, AKI_NO_STRIDE, time, follow_path(ground, held, time));
+aki_stride aki_sample_stride(const aki_ground *ground, ak_time time) {
+    aki_stride upper = stride_of(ground, AKI_UPPER_CARRIER, AKI_NO_STRIDE, time);
+    return stride_of(ground, AKI_LOWER_CARRIER, upper, time);
 }
 
 aki_stride aki_stride_at(const aki_ground *ground, ak_time time) {
-    const aki_carrier *lower = &ground->carriers[AKI_LOWER_CARRIER];
-    if (lower->path != NULL) { // so nothing above it moves
-        return stride_on_path(ground, lower, time);
-    }
-    aki_stride upper = stride_of(ground, AKI_UPPER_CARRIER, AKI_NO_STRIDE, time);
-    return stride_of(ground, AKI_LOWER_CARRIER, upper, time);
+    const aki_stride_piece *piece = aki_stride_piece_at(ground->curve, time);
+    return piece->fits ? aki_stride_in_piece(piece, time) : aki_sample_stride(ground, time);
 }
 
 aki_stride aki_lap_stride(const aki_ground *ground) {
@@ -193,10 +151,10 @@ bool aki_ground_freezes(const aki_ground *ground, uint32_t slot, aki_property pr
 }
 
 static void measure_strides(aki_ground_cursor *cursor) {
-    aki_stride stride = cursor->strides[AKI_NO_CARRIER] = AKI_NO_STRIDE;
-    for (aki_carrier_index i = AKI_UPPER_CARRIER; i < AKI_NO_CARRIER; i++) {
-        stride = cursor->strides[i] = stride_of(cursor->ground, i, stride, cursor->time);
-    }
+    cursor->strides[AKI_NO_CARRIER] = AKI_NO_STRIDE;
+    cursor->strides[AKI_UPPER_CARRIER] =
+        stride_of(cursor->ground, AKI_UPPER_CARRIER, AKI_NO_STRIDE, cursor->time);
+    cursor->strides[AKI_LOWER_CARRIER] = aki_stride_at(cursor->ground, cursor->time);
 }
 
 static const aki_ground_parent *parent_of(const aki_ground_cursor *cursor) {

@@ -96,13 +96,12 @@ static aki_quat turn_at(const void *context, ak_time time) {
                        aki_inverse(of->held->start_rotation));
 }
 
-static ak_time next_rotation_key(const void *context, ak_time time) {
-    const carrier_turns *of = context;
-    const aki_ground *ground = of->ground;
+// Among the channels of one property, from a joint up.
+static ak_time next_key_above(const aki_ground *ground, int32_t slot, aki_property property,
+                              ak_time time) {
     ak_time next = ground->clip->length;
-    for (int32_t slot = of->held->slot; slot != ground->fixed_slot;
-         slot = aki_parent_slot(ground, slot)) {
-        const ak_keys *keys = ground->joints[slot].keys[AKI_ROTATION];
+    for (; slot >= 0 && slot != ground->fixed_slot; slot = aki_parent_slot(ground, slot)) {
+        const ak_keys *keys = ground->joints[slot].keys[property];
         if (keys != NULL && time < keys->times[keys->count - 1]) {
             ak_time key =
                 keys->times[time < keys->times[0] ? 0 : aki_find_segment(keys, time).from + 1];
@@ -112,52 +111,9 @@ static ak_time next_rotation_key(const void *context, ak_time time) {
     return next;
 }
 
-// Whether its turn in the model is a slerp between the turns at its keys' times.
-static bool turns_by_keys(const aki_ground *ground, const aki_carrier *held) {
-    const ak_keys *keys = ground->joints[held->slot].keys[AKI_ROTATION];
-    for (uint32_t key = 1; key < keys->count; key++) {
-        if (keys->times[key] == keys->times[key - 1]) {
-            return false;
-        }
-    }
-    return aki_parent_slot(ground, held->slot) == ground->fixed_slot &&
-           !aki_is_euler(AKI_ROTATION, keys) && aki_count_segments(keys, AK_CURVE_TANGENTS) == 0;
-}
-
-static bool are_keyed_alike(const ak_keys *a, const ak_keys *b) {
-    return a->count == b->count && a->easing_count == 0 && b->easing_count == 0 &&
-           memcmp(a->times, b->times, a->count * sizeof *a->times) == 0;
-}
-
-static bool make_path(const ak_allocator *allocator, const aki_ground *ground, aki_carrier *held) {
-    const aki_ground_joint *joint = &ground->joints[held->slot];
-    const ak_keys *keys = joint->keys[AKI_ROTATION];
-    aki_carrier_path *path =
-        aki_object_create(allocator, sizeof *path + keys->count * sizeof *path->keys);
-    if (path == NULL) {
-        return false;
-    }
-    path->has_positions =
-        !joint->varies[AKI_TRANSLATION] || are_keyed_alike(keys, joint->keys[AKI_TRANSLATION]);
-    uint32_t last = keys->count - 1;
-    path->linear_count = keys->easing_count == 0 ? last : 0;
-    path->key_rate = last > 0 ? last / (double)(keys->times[last] - keys->times[0]) : 0;
-    carrier_turns of = {ground, held};
-    aki_quat turn = turn_at(&of, keys->times[0]);
-    for (uint32_t key = 0; key < keys->count; key++) {
-        aki_quat next = key + 1 < keys->count ? turn_at(&of, keys->times[key + 1]) : turn;
-        double cosine = aki_quat_dot(turn, next);
-        path->keys[key] = (aki_carrier_key){
-            keys->times[key],
-            key < last ? 1 / (double)(keys->times[key + 1] - keys->times[key]) : 0,
-            turn.v.y,
-            turn.w,
-            ground->clip->nlerp ? 1 : fabs(cosine),
-            aki_place_in_clip(ground, held->slot, keys->times[key]).frame.position};
-        turn = cosine < 0 ? (aki_quat){aki_times(next.v, -1), -next.w} : next;
-    }
-    held->path = path;
-    return true;
+static ak_time next_rotation_key(const void *context, ak_time time) {
+    const carrier_turns *of = context;
+    return next_key_above(of->ground, of->held->slot, AKI_ROTATION, time);
 }
 
 static bool prepare_carrier(const ak_allocator *allocator, const aki_ground *ground,
@@ -172,8 +128,28 @@ static bool prepare_carrier(const ak_allocator *allocator, const aki_ground *gro
         return true;
     }
     aki_turn_curve curve = {&(carrier_turns){ground, held}, turn_at, next_rotation_key};
-    return aki_find_tumbles(allocator, &curve, &held->tumbles) &&
-           (!turns_by_keys(ground, held) || make_path(allocator, ground, held));
+    return aki_find_tumbles(allocator, &curve, &held->tumbles);
+}
+
+static aki_stride stride_at(const void *ground, ak_time time) {
+    return aki_sample_stride(ground, time);
+}
+
+static ak_time next_key(const void *context, ak_time time) {
+    const aki_ground *ground = context;
+    ak_time next = ground->clip->length;
+    for (aki_property property = 0; property < AKI_JOINT_PROPERTIES; property++) {
+        ak_time key = next_key_above(ground, aki_travelling_slot(ground), property, time);
+        next = key < next ? key : next;
+    }
+    return next;
+}
+
+static bool fit_strides(const ak_allocator *allocator, aki_ground *ground) {
+    aki_stride_source source = {ground, stride_at, next_key,
+                                aki_length(ground->carriers[AKI_LOWER_CARRIER].start)};
+    ground->curve = aki_fit_strides(allocator, &source);
+    return ground->curve != NULL;
 }
 
 // Whether the pose has a held channel's first value at a time.
@@ -225,8 +201,8 @@ static void finalize(aki_object *object) {
     const aki_ground *ground = (aki_ground *)object;
     for (aki_carrier_index i = AKI_UPPER_CARRIER; i < AKI_NO_CARRIER; i++) {
         aki_release(ground->carriers[i].tumbles);
-        aki_release(ground->carriers[i].path);
     }
+    aki_release(ground->curve);
 }
 
 aki_ground *aki_ground_create(const ak_allocator *allocator, const ak_clip *clip,
@@ -245,7 +221,8 @@ aki_ground *aki_ground_create(const ak_allocator *allocator, const ak_clip *clip
     choose_carriers(ground, root_slot);
     choose_held_channels(ground, root_slot);
     if (!prepare_carrier(allocator, ground, &ground->carriers[AKI_UPPER_CARRIER]) ||
-        !prepare_carrier(allocator, ground, &ground->carriers[AKI_LOWER_CARRIER])) {
+        !prepare_carrier(allocator, ground, &ground->carriers[AKI_LOWER_CARRIER]) ||
+        !fit_strides(allocator, ground)) {
         aki_release(ground);
         return NULL;
     }

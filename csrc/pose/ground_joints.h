@@ -3,6 +3,7 @@
 
 #include "pose/ground.h"
 #include "pose/heading.h"
+#include "pose/stride_curve.h"
 
 // Up to two joints of the chain from the top of the skeleton to the root have strides of their own.
 // The lower gives the model's travel. Holding the upper in place too keeps the two from drifting
@@ -13,30 +14,11 @@ typedef enum aki_carrier_index {
     AKI_NO_CARRIER,
 } aki_carrier_index;
 
-// A carrier in the model, at a key of its rotation.
-typedef struct aki_carrier_key {
-    ak_time time;
-    double pace;   // 1 over the time to the next
-    double y, w;   // of its turn from the first frame, on the side of the key before
-    double cosine; // the dot product of that whole turn with the next
-    aki_vec position;
-} aki_carrier_key;
-
-// It stands in for the channels of a carrier that turns by slerp under a parent that never moves.
-typedef struct aki_carrier_path {
-    aki_object object;
-    bool has_positions;    // its translation is keyed as its rotation is
-    uint32_t linear_count; // of segments; 0 if any is eased
-    double key_rate;       // on average, for each flick
-    aki_carrier_key keys[];
-} aki_carrier_path;
-
 typedef struct aki_carrier {
     int32_t slot; // or -1
     aki_vec start;
     aki_quat start_rotation;
-    aki_tumbles *tumbles; // these may be NULL
-    aki_carrier_path *path;
+    aki_tumbles *tumbles; // may be NULL
 } aki_carrier;
 
 typedef struct aki_ground_joint {
@@ -57,6 +39,7 @@ struct aki_ground {
     int32_t fixed_slot; // the lowest of the chain that never moves in the model, or -1
     aki_ground_parent fixed;
     aki_carrier carriers[AKI_NO_CARRIER];
+    aki_stride_curve *curve; // of the lower
     aki_stride lap;
     aki_ground_joint joints[]; // by slot
 };
@@ -69,6 +52,9 @@ static inline aki_carrier_index aki_holder_above(const aki_ground *ground, int32
     int32_t parent = aki_parent_slot(ground, slot);
     return parent >= 0 ? ground->joints[parent].held_by : AKI_NO_CARRIER;
 }
+
+// As aki_stride_at, from the clip's channels.
+aki_stride aki_sample_stride(const aki_ground *ground, ak_time time);
 
 // In the model, as the clip has it. Slot -1 is the model itself.
 aki_joint_place aki_place_in_clip(const aki_ground *ground, int32_t slot, ak_time time);
