@@ -1,8 +1,7 @@
 #include "play/control.h"
 
 #include "play/control_chain.h"
-#include "play/properties.h"
-#include "play/sites.h"
+#include "play/places.h"
 
 aki_control aki_default_control(void) {
     const aki_value no_offset = {.type = AK_VALUE_VECTOR, .count = 3};
@@ -46,31 +45,6 @@ void aki_control_set_weight(aki_control *control, double weight, ak_time now) {
     control->influence.weight = weight;
 }
 
-// Most nodes show their own, which then need not be copied.
-static inline const aki_node_transform *shown_transform(const aki_play *play, uint32_t node,
-                                                        aki_node_transform *animated) {
-    const aki_node *record = aki_node_at(play->host, node);
-    if (record->tweens == 0 && play->property_tracks == 0) {
-        return &record->transform;
-    }
-    *animated = aki_shown_transform(play, node);
-    return animated;
-}
-
-aki_space aki_node_space(const aki_play *play, uint32_t node) {
-    aki_node_transform animated;
-    return aki_space_of(shown_transform(play, node, &animated));
-}
-
-bool aki_world_in_node(const aki_play *play, uint32_t node, aki_space *space) {
-    aki_node_transform animated;
-    const aki_node_transform *shown = shown_transform(play, node, &animated);
-    aki_quat rotation = aki_quat_from(shown->rotation);
-    aki_vec scale = aki_vec_from(shown->scale);
-    space->orientation = aki_orientation_invert((aki_orientation){rotation, aki_mirrors_of(scale)});
-    return aki_inverse_frame_of(aki_vec_from(shown->position), rotation, scale, &space->frame);
-}
-
 void aki_control_aim_spring(const aki_play *play, aki_control *control, const aki_placement *target,
                             ak_time since, aki_decay_memo *memo) {
     aki_placement in_model;
@@ -85,8 +59,7 @@ void aki_control_aim_spring(const aki_play *play, aki_control *control, const ak
         target = &in_model;
     }
     if (control->smoothed) {
-        since = since > control->spring.since ? since : control->spring.since;
-        aki_spring_aim(&control->spring, control->smooth_time, since, target, memo);
+        aki_spring_aim(&control->spring, control->smooth_time, since, *target, memo);
     } else {
         control->smoothed = true;
         control->spring = aki_spring_at(*target, since);
@@ -159,19 +132,4 @@ void aki_control_add(aki_play *play, uint32_t node, const aki_control *draft) {
 void aki_control_remove(aki_play *play, uint32_t control) {
     replace_record(play, aki_control_at(play, control), &(aki_control){0});
     aki_pool_remove(&play->controls, control);
-}
-
-bool aki_place_of(const aki_play *play, const aki_value *value, aki_placement *placement) {
-    if (value->type == AK_VALUE_VECTOR) {
-        *placement = (aki_placement){aki_vec_from(value->numbers), AKI_NO_ROTATION, 0};
-        return true;
-    }
-    uint32_t node = value->type == AK_VALUE_NODE ? aki_weak_slot(play->host, value->node) : 0;
-    if (node != 0) {
-        aki_node_transform animated;
-        const aki_node_transform *shown = shown_transform(play, node, &animated);
-        *placement = (aki_placement){aki_vec_from(shown->position), aki_quat_from(shown->rotation),
-                                     aki_mirrors_of(aki_vec_from(shown->scale))};
-    }
-    return node != 0;
 }

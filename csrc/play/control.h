@@ -112,14 +112,6 @@ static inline bool aki_control_has_target(const aki_host *host, const aki_contro
            aki_weak_slot(host, control->target.node) != 0;
 }
 
-aki_space aki_node_space(const aki_play *play, uint32_t node);
-
-// The world as the node sees it. False when a scale of zero leaves no way there.
-bool aki_world_in_node(const aki_play *play, uint32_t node, aki_space *space);
-
-// Where a point or a node is in the world. False for anything else, or a node that is gone.
-bool aki_place_of(const aki_play *play, const aki_value *value, aki_placement *placement);
-
 // Properties (control_properties.c) ---------------------------------------------------------------
 
 typedef enum aki_control_property {

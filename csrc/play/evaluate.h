@@ -5,6 +5,7 @@
 #include "play/control.h"
 #include "play/layer.h"
 #include "play/model.h"
+#include "play/places.h"
 #include "play/play.h"
 #include "play/properties.h"
 #include "play/sites.h"

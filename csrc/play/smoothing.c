@@ -30,9 +30,7 @@ static void step_spring(aki_play *play, aki_control *control, ak_time step_start
     if (!control->influence.enabled || control->smooth_time == 0) {
         return;
     }
-    bool needs_pose = control->target.type == AK_VALUE_JOINT || play->has_held;
-    if (needs_pose ? aki_locate_target(play, &play->for_steps, control, &target)
-                   : aki_place_of(play, &control->target, &target)) {
+    if (aki_locate_target(play, &play->for_steps, control, &target)) {
         aki_control_aim_spring(play, control, &target, step_start, &play->for_steps.decay);
     } else {
         aki_control_drop_spring(control);
@@ -63,21 +61,10 @@ static void step_springs_after_ik(aki_play *play, uint32_t slot, ak_time step_st
     }
 }
 
-// Aiming a spring again changes nothing until its control does, or its target is touched. Returns
-// the node to wait on, or 0 if the target can move without a touch.
-static uint32_t node_to_sleep_on(const aki_play *play, const aki_control *control) {
+// The node that a value names, if only a touch can move it; or 0.
+static inline uint32_t still_node(const aki_play *play, const aki_value *value) {
     const aki_host *host = play->host;
-    const uint32_t until_a_restore = AKI_WORKSPACE; // which touches every node
-    if (control->smooth_time == 0) {
-        return until_a_restore;
-    }
-    if (!control->smoothed || control->smooths_in_model || control->target.type == AK_VALUE_JOINT) {
-        return 0;
-    }
-    if (control->target.type == AK_VALUE_VECTOR) {
-        return until_a_restore;
-    }
-    uint32_t target = control->target.node.slot;
+    uint32_t target = value->type == AK_VALUE_NODE ? aki_weak_slot(host, value->node) : 0;
     if (aki_node_at(host, target)->tweens != 0 || aki_holder_of(play, target) != NULL) {
         return 0;
     }
@@ -87,6 +74,25 @@ static uint32_t node_to_sleep_on(const aki_play *play, const aki_control *contro
         }
     }
     return target;
+}
+
+// Aiming a spring again changes nothing until its control does, or its target is touched. Returns
+// the node to wait on, or 0 if the target can move without a touch.
+static uint32_t step_until_touched(aki_play *play, aki_control *control, ak_time step_start) {
+    const uint32_t until_a_restore = AKI_WORKSPACE; // which touches every node
+    if (control->smooth_time == 0) {
+        return until_a_restore;
+    }
+    bool may_sleep = control->smoothed && !control->smooths_in_model;
+    uint32_t target = may_sleep ? still_node(play, &control->target) : 0;
+    if (target != 0 && control->influence.enabled) {
+        aki_spring_aim(&control->spring, control->smooth_time, step_start,
+                       aki_placement_of(&aki_node_at(play->host, target)->transform),
+                       &play->for_steps.decay);
+        return target;
+    }
+    step_spring(play, control, step_start);
+    return may_sleep && control->target.type == AK_VALUE_VECTOR ? until_a_restore : 0;
 }
 
 // Without the memory, the newest springs stay awake.
@@ -125,12 +131,9 @@ void aki_step_springs(aki_play *play, ak_time step_start) {
         aki_control *control = aki_control_at(play, slot);
         prefetch_controls(play, slot);
         any_after_ik |= control->after_ik;
-        if (!control->after_ik) {
-            step_spring(play, control, step_start);
-        }
+        uint32_t waits_on = control->after_ik ? 0 : step_until_touched(play, control, step_start);
         if (slot < play->sleeping_springs.count) {
-            ((uint32_t *)play->sleeping_springs.items)[slot] =
-                control->after_ik ? 0 : node_to_sleep_on(play, control);
+            ((uint32_t *)play->sleeping_springs.items)[slot] = waits_on;
         }
     }
     aki_forget_touches(play->host);

@@ -110,9 +110,13 @@ static inline void measure_sight(const aim_chain *chain, double height, sight *s
     up = vec_where(1e-10F - dot(up, up), up, across(body, self->forward));
     up = direction_across(up, self->forward);
     lane cosine = dot(up, body);
-    lane upright = smoothstep(LYING_COSINE, UPRIGHT_COSINE, magnitude(cosine));
-    self->vertical =
-        direction_or(add(times(up, 1.0F - upright), times(body, sign_of(cosine) * upright)), up);
+    lane is_upright = UPRIGHT_COSINE - cosine;
+    self->vertical = body;
+    if (!lane_all_negative(is_upright)) {
+        lane upright = smoothstep(LYING_COSINE, UPRIGHT_COSINE, magnitude(cosine));
+        vec between = add(times(up, 1.0F - upright), times(body, sign_of(cosine) * upright));
+        self->vertical = vec_where(is_upright, body, direction_or(between, up));
+    }
 
     self->left = direction_across(cross(self->vertical, self->forward), up);
     self->ahead = cross(self->left, self->vertical);

@@ -274,8 +274,8 @@ static inline vec vector_to_parent(const transform *joint, vec v) {
 }
 
 static inline vec vector_from_parent(const transform *joint, vec v) {
-    v = rotate(inverse(joint->rotation), v);
-    return (vec){v.x / joint->scale.x, v.y / joint->scale.y, v.z / joint->scale.z};
+    vec shrink = {1.0F / joint->scale.x, 1.0F / joint->scale.y, 1.0F / joint->scale.z};
+    return scaled(rotate(inverse(joint->rotation), v), shrink);
 }
 
 static inline vec point_from_parent(const transform *joint, vec point) {
