@@ -23,10 +23,6 @@ const char *ak_class_name(ak_class node_class) {
     return (size_t)node_class < AKI_COUNT_OF(names) ? names[node_class] : NULL;
 }
 
-void aki_touch_all_nodes(aki_host *host) {
-    memset(host->touched, 0xFF, sizeof host->touched);
-}
-
 void aki_forget_touches(aki_host *host) {
     size_t used = host->nodes.records.count / 64 + 1;
     memset(host->touched, 0, (used < AKI_TOUCH_WORDS ? used : AKI_TOUCH_WORDS) * sizeof(uint64_t));

@@ -66,17 +66,20 @@ static inline aki_weak_node aki_weak_ref(const aki_host *host, uint32_t node) {
     return (aki_weak_node){node, node != 0 ? aki_node_at(host, node)->serial : 0};
 }
 
+static inline bool aki_same_node(aki_weak_node a, aki_weak_node b) {
+    return a.slot == b.slot && a.serial == b.serial;
+}
+
 static inline uint32_t aki_weak_slot(const aki_host *host, aki_weak_node weak) {
     uint32_t node = aki_node_find(host, aki_node_id(host, weak.slot));
     return node != 0 && aki_node_at(host, node)->serial == weak.serial ? node : 0;
 }
 
-// Whatever moves a Part that is outside any Model, or may from now on, says so with one of these.
+// Whatever moves a Part that is outside any Model, or may from now on, says so.
 static inline void aki_touch_node(aki_host *host, uint32_t node) {
     host->touched[node / 64 % AKI_TOUCH_WORDS] |= (uint64_t)1 << node % 64;
 }
 
-void aki_touch_all_nodes(aki_host *host);
 void aki_forget_touches(aki_host *host);
 
 static inline bool aki_node_is_touched(const aki_host *host, uint32_t node) {

@@ -53,7 +53,7 @@ static void ride_helper(aki_host *host, uint32_t part, aki_control *draft) {
 bool aki_handle_check_has_target(aki_kits *kits, uint32_t handle) {
     aki_host *host = kits->host;
     const aki_handle *record = aki_handle_at(kits, handle);
-    bool is_control = aki_node_class(host, record->node) == AK_CLASS_IK_CONTROL;
+    bool is_control = record->control != 0;
     if (!is_control) {
         aki_describe(&host->context.error, AK_ERROR_ARGUMENT,
                      "\"%.100s\" is a modifier, and has no target",
@@ -70,18 +70,15 @@ static bool is_point(const ak_value *value) {
 bool aki_handle_move_target(aki_kits *kits, uint32_t handle, const double point[3]) {
     aki_host *host = kits->host;
     const aki_handle *record = aki_handle_at(kits, handle);
-    const aki_node *node = aki_node_at(host, record->node);
-    uint32_t helper = aki_weak_slot(host, record->helper);
-    if (helper == 0 || node->is_dying) {
+    aki_control *control = aki_control_at(kits->play, record->control);
+    bool follows = aki_handle_spring_follows_helper(kits, handle);
+    if (aki_weak_slot(host, record->helper) == 0 ||
+        !(follows || (control->target.type == AK_VALUE_NODE &&
+                      aki_same_node(control->target.node, record->helper)))) {
         return false;
     }
-    aki_control *control = aki_control_at(kits->play, node->payload);
-    if (control->target.type != AK_VALUE_NODE || control->target.node.slot != helper ||
-        control->target.node.serial != record->helper.serial) {
-        return false;
-    }
-    move_helper(host, helper, point);
-    if (!control->smoothed) {
+    move_helper(host, record->helper.slot, point);
+    if (!follows && !control->smoothed) {
         aki_control_update_spring(kits->play, control);
     }
     return true;
@@ -96,7 +93,7 @@ ak_status aki_handle_set_target(aki_kits *kits, uint32_t handle, const ak_value 
     if (is_point(target) && aki_handle_move_target(kits, handle, target->vector)) {
         return AK_OK;
     }
-    uint32_t control = aki_node_at(host, record->node)->payload;
+    uint32_t control = record->control;
     uint32_t helper = aki_weak_slot(host, record->helper);
     aki_control draft = *aki_control_at(kits->play, control);
     ak_status status = aki_control_draft(kits->play, &draft, 0, AKI_CONTROL_TARGET, target);
@@ -261,7 +258,8 @@ ak_status aki_rig_ik(aki_kits *kits, uint32_t rig, const ak_ik_def *def, uint32_
     }
     uint32_t node = aki_handle_at(kits, *handle)->node;
     aki_control_add(kits->play, node, &draft);
-    aki_control_refresh(kits->play, aki_node_at(kits->host, node)->payload);
+    aki_handle_at(kits, *handle)->control = aki_node_at(host, node)->payload;
+    aki_control_refresh(kits->play, aki_node_at(host, node)->payload);
     start_fade_in(kits, *handle, def->weight, def->fade_in);
     return AK_OK;
 }

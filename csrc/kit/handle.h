@@ -5,6 +5,7 @@
 #include "base/fade.h"
 #include "host/tree.h"
 #include "kit/rig.h"
+#include "play/control.h"
 
 // What the names of its nodes begin with.
 #define AKI_CONTROL_PREFIX "CKIK_"
@@ -21,6 +22,9 @@ typedef struct aki_handle {
     uint32_t node; // the handle goes when this does
     uint32_t is_releasing;
     aki_weak_node helper;
+
+    uint32_t control; // its node's record, or 0 for a Modifier; not hashed
+    uint32_t unused;
 } aki_handle;
 AKI_STATE_END
 
@@ -40,6 +44,12 @@ static inline uint32_t aki_rig_handle(const aki_kits *kits, uint32_t rig, uint32
         }
     }
     return 0;
+}
+
+// When it does, a new point can be set without reading the control.
+static inline bool aki_handle_spring_follows_helper(const aki_kits *kits, uint32_t handle) {
+    const aki_handle *record = aki_handle_at(kits, handle);
+    return aki_same_node(aki_spring_waits_on(kits->play, record->control), record->helper);
 }
 
 // Declaring (declare.c) ---------------------------------------------------------------------------

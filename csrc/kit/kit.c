@@ -19,7 +19,7 @@ void aki_kits_init(aki_kits *kits, aki_play *play) {
         .rigs = AKI_POOL(context, aki_rig),
         .loaded = AKI_POOL_HASHED_UP_TO(context, aki_loaded, track),
         .queued = AKI_POOL(context, aki_queued),
-        .handles = AKI_POOL(context, aki_handle),
+        .handles = AKI_POOL_HASHED_UP_TO(context, aki_handle, control),
         .layer_registrations = AKI_POOL(context, aki_layer_registration),
         .native_loader = aki_native_loader(kits),
     };

@@ -92,7 +92,7 @@ void aki_control_update_spring(const aki_play *play, aki_control *control) {
 
 static void wake_spring(aki_play *play, uint32_t control) {
     if (control < play->sleeping_springs.count) {
-        ((uint32_t *)play->sleeping_springs.items)[control] = 0;
+        ((aki_weak_node *)play->sleeping_springs.items)[control] = (aki_weak_node){0};
     }
     aki_control_update_spring(play, aki_control_at(play, control));
 }

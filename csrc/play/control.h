@@ -54,10 +54,16 @@ static inline aki_control *aki_control_at(const aki_play *play, uint32_t control
     return (aki_control *)play->controls.records.items + control;
 }
 
-// Whether the last step left its spring on a target that has not been touched since.
-static inline bool aki_spring_is_asleep(const aki_play *play, uint32_t control) {
+// The node whose touch wakes a spring that the last step left asleep. Its slot is 0 if the spring
+// is awake, as it is once its control changes. Its serial is 0 unless it is the control's target.
+static inline aki_weak_node aki_spring_waits_on(const aki_play *play, uint32_t control) {
     const aki_array *sleeping = &play->sleeping_springs;
-    uint32_t node = control < sleeping->count ? ((const uint32_t *)sleeping->items)[control] : 0;
+    return control < sleeping->count ? ((const aki_weak_node *)sleeping->items)[control]
+                                     : (aki_weak_node){0};
+}
+
+static inline bool aki_spring_is_asleep(const aki_play *play, uint32_t control) {
+    uint32_t node = aki_spring_waits_on(play, control).slot;
     return node != 0 && !aki_node_is_touched(play->host, node);
 }
 

@@ -33,7 +33,7 @@ void aki_play_init(aki_play *play, aki_host *host, const aki_kernels *kernels) {
         .joint_offsets = AKI_POOL(&host->context, aki_joint_offset),
         .property_offsets = AKI_POOL(&host->context, aki_property_offset),
         .property_samples = AKI_ARRAY(aki_property_samples, &host->context.allocator),
-        .sleeping_springs = AKI_ARRAY(uint32_t, &host->context.allocator),
+        .sleeping_springs = AKI_ARRAY(aki_weak_node, &host->context.allocator),
         .kernels = kernels,
         .ik_kernel = aki_ik_kernel_for(kernels),
         .read_numbers = AKI_ARRAY(double, &host->context.allocator),

@@ -39,7 +39,7 @@ typedef struct aki_play {
     aki_workspace for_poses;
     aki_workspace for_steps;
     aki_workspace for_inertia;
-    aki_array sleeping_springs; // by control: the node whose touch wakes it, or 0 if it is awake
+    aki_array sleeping_springs; // by control; see aki_spring_waits_on
     aki_pop_meter pop_meter;
     aki_array read_numbers;     // of the property that was read last
     aki_array property_samples; // of an inertial change

@@ -61,38 +61,47 @@ static void step_springs_after_ik(aki_play *play, uint32_t slot, ak_time step_st
     }
 }
 
-// The node that a value names, if only a touch can move it; or 0.
-static inline uint32_t still_node(const aki_play *play, const aki_value *value) {
+static inline bool moves_only_when_touched(const aki_play *play, uint32_t target) {
     const aki_host *host = play->host;
-    uint32_t target = value->type == AK_VALUE_NODE ? aki_weak_slot(host, value->node) : 0;
     if (aki_node_at(host, target)->tweens != 0 || aki_holder_of(play, target) != NULL) {
-        return 0;
+        return false;
     }
     for (uint32_t node = target; node != 0; node = aki_node_at(host, node)->parent) {
         if (aki_node_class(host, node) == AK_CLASS_MODEL) {
-            return 0; // tracks move it
+            return false; // tracks move it
         }
     }
-    return target;
+    return true;
+}
+
+// It need not be fetched from the control if the spring has slept on it.
+static inline aki_weak_node target_node(const aki_play *play, uint32_t slot) {
+    aki_weak_node known = aki_spring_waits_on(play, slot);
+    const aki_value *target = &aki_control_at(play, slot)->target;
+    return known.serial != 0               ? known
+           : target->type == AK_VALUE_NODE ? target->node
+                                           : (aki_weak_node){0};
 }
 
 // Aiming a spring again changes nothing until its control does, or its target is touched. Returns
-// the node to wait on, or 0 if the target can move without a touch.
-static uint32_t step_until_touched(aki_play *play, aki_control *control, ak_time step_start) {
-    const uint32_t until_a_restore = AKI_WORKSPACE; // which touches every node
+// what it is to wait on.
+static aki_weak_node step_until_touched(aki_play *play, uint32_t slot, ak_time step_start) {
+    const aki_weak_node nothing = {.slot = AKI_WORKSPACE};
+    aki_control *control = aki_control_at(play, slot);
     if (control->smooth_time == 0) {
-        return until_a_restore;
+        return nothing;
     }
     bool may_sleep = control->smoothed && !control->smooths_in_model;
-    uint32_t target = may_sleep ? still_node(play, &control->target) : 0;
-    if (target != 0 && control->influence.enabled) {
+    aki_weak_node target = target_node(play, slot);
+    if (may_sleep && aki_weak_slot(play->host, target) != 0 &&
+        moves_only_when_touched(play, target.slot)) {
         aki_spring_aim(&control->spring, control->smooth_time, step_start,
-                       aki_placement_of(&aki_node_at(play->host, target)->transform),
+                       aki_placement_of(&aki_node_at(play->host, target.slot)->transform),
                        &play->for_steps.decay);
         return target;
     }
     step_spring(play, control, step_start);
-    return may_sleep && control->target.type == AK_VALUE_VECTOR ? until_a_restore : 0;
+    return may_sleep && control->target.type == AK_VALUE_VECTOR ? nothing : (aki_weak_node){0};
 }
 
 // Without the memory, the newest springs stay awake.
@@ -108,13 +117,14 @@ static void make_room_to_sleep(aki_play *play) {
 static void prefetch_controls(const aki_play *play, uint32_t slot) {
     if (slot + 16 < play->controls.records.count && !aki_spring_is_asleep(play, slot + 16)) {
         const aki_control *later = aki_control_at(play, slot + 16);
-        aki_prefetch(&later->target, 1);
+        if (aki_spring_waits_on(play, slot + 16).serial == 0) {
+            aki_prefetch(&later->target, 1);
+        }
         aki_prefetch(&later->spring.turn_goal,
                      offsetof(aki_control, chain) - offsetof(aki_control, spring.turn_goal));
     }
     if (slot + 8 < play->controls.records.count && !aki_spring_is_asleep(play, slot + 8)) {
-        aki_prefetch(aki_node_at(play->host, aki_control_at(play, slot + 8)->target.node.slot),
-                     sizeof(aki_node));
+        aki_prefetch(aki_node_at(play->host, target_node(play, slot + 8).slot), sizeof(aki_node));
     }
 }
 
@@ -131,9 +141,12 @@ void aki_step_springs(aki_play *play, ak_time step_start) {
         aki_control *control = aki_control_at(play, slot);
         prefetch_controls(play, slot);
         any_after_ik |= control->after_ik;
-        uint32_t waits_on = control->after_ik ? 0 : step_until_touched(play, control, step_start);
+        if (control->after_ik) {
+            continue;
+        }
+        aki_weak_node waits_on = step_until_touched(play, slot, step_start);
         if (slot < play->sleeping_springs.count) {
-            ((uint32_t *)play->sleeping_springs.items)[slot] = waits_on;
+            ((aki_weak_node *)play->sleeping_springs.items)[slot] = waits_on;
         }
     }
     aki_forget_touches(play->host);

@@ -10,41 +10,26 @@
 #include "play/checks.h"
 #include "play/control.h"
 
+#include <math.h>
+
 void ak_crowd_edit_init(ak_crowd_edit *edit, size_t size) {
     aki_sized_write(edit, size, &(ak_crowd_edit){0}, sizeof *edit);
 }
 
-enum {
-    ROWS_AHEAD = 16
-};
-
-// The handles that the rows from `first` on name, or null ids. They are found a few at a time, so
-// that the waits for what they lead to overlap.
-static void find_handles(const ak_world *world, const ak_crowd_edit *edit, uint32_t first,
-                         ak_handle_id handles[ROWS_AHEAD]) {
-    const aki_kits *kits = &world->kits;
-    uint32_t name = aki_shelf_find_text(&world->host.shelf, edit->name);
-    for (uint32_t i = 0; i < ROWS_AHEAD; i++) {
-        uint32_t rig = i < edit->rig_count - first ? aki_rig_find(kits, edit->rigs[first + i]) : 0;
-        uint32_t slot = rig != 0 ? aki_rig_handle(kits, rig, name) : 0;
-        handles[i] = (ak_handle_id){aki_pool_id(&kits->handles, slot)};
-        if (slot != 0) {
-            aki_prefetch(aki_node_at(&world->host, aki_handle_at(kits, slot)->node), 1);
-        }
-    }
-}
-
-static bool check_target(ak_world *world, uint32_t handle, const double *point) {
+static bool check_target(ak_world *world, uint32_t rig, uint32_t name, const double *point) {
+    const double most = AKI_MAX_COORDINATE;
+    uint32_t handle =
+        world->play.modifier_instances.live > 0 ? aki_rig_handle(&world->kits, rig, name) : 0;
     bool valid = handle == 0 || aki_handle_check_has_target(&world->kits, handle);
     for (int i = 0; valid && i < 3; i++) {
-        valid = aki_check_range(aki_error(world), "target", point[i], -AKI_MAX_COORDINATE,
-                                AKI_MAX_COORDINATE);
+        valid = fabs(point[i]) <= most ||
+                aki_check_range(aki_error(world), "target", point[i], -most, most);
     }
     return valid;
 }
 
-static bool check_row(ak_world *world, const ak_crowd_edit *edit, uint32_t row,
-                      ak_handle_id handle) {
+// `name` is the edit's, if it is on the shelf.
+static bool check_row(ak_world *world, const ak_crowd_edit *edit, uint32_t row, uint32_t name) {
     ak_error *error = aki_error(world);
     aki_kits *kits = &world->kits;
     uint32_t rig = aki_require_rig(world, edit->rigs[row]);
@@ -64,7 +49,7 @@ static bool check_row(ak_world *world, const ak_crowd_edit *edit, uint32_t row,
     case AK_CROWD_HANDLE_WEIGHT:
         return aki_check_handle_weight(error, edit->values[row]);
     case AK_CROWD_IK_TARGET:
-        return check_target(world, (uint32_t)handle.bits, edit->values + 3 * row);
+        return check_target(world, rig, name, edit->values + 3 * row);
     }
     return false;
 }
@@ -85,12 +70,9 @@ static ak_status read_edit(ak_world *world, const ak_crowd_edit *given, ak_crowd
                                  !aki_check_pointer(error, "values", edit->values)))) {
         return aki_refusal(world);
     }
-    ak_handle_id handles[ROWS_AHEAD] = {0};
+    uint32_t name = aki_shelf_find_text(&world->host.shelf, edit->name);
     for (uint32_t row = 0; row < edit->rig_count; row++) {
-        if (row % ROWS_AHEAD == 0 && edit->setting == AK_CROWD_IK_TARGET) {
-            find_handles(world, edit, row, handles);
-        }
-        if (!check_row(world, edit, row, handles[row % ROWS_AHEAD])) {
+        if (!check_row(world, edit, row, name)) {
             return blame_row(world, row);
         }
     }
@@ -112,40 +94,62 @@ static ak_status apply_to_track(ak_world *world, const ak_crowd_edit *edit, uint
         loaded != 0 ? aki_rig_adjust_weight(&world->kits, rig, loaded, weight, edit->fade) : AK_OK);
 }
 
-static ak_status apply_to_handle(ak_world *world, const ak_crowd_edit *edit, ak_handle_id handle,
+static ak_status apply_to_handle(ak_world *world, const ak_crowd_edit *edit, uint32_t rig,
                                  uint32_t row, uint32_t *applied) {
-    if (aki_pool_find(&world->kits.handles, handle.bits) == 0) {
+    const aki_kits *kits = &world->kits;
+    uint32_t slot = aki_rig_handle(kits, rig, aki_shelf_find_text(&world->host.shelf, edit->name));
+    if (slot == 0) {
         return AK_OK;
     }
     ++*applied;
+    ak_handle_id handle = {aki_pool_id(&kits->handles, slot)};
     if (edit->setting == AK_CROWD_HANDLE_WEIGHT) {
         return ak_handle_set_weight(world, handle, edit->values[row], edit->fade);
-    }
-    if (aki_handle_move_target(&world->kits, (uint32_t)handle.bits, edit->values + 3 * row)) {
-        return AK_OK;
     }
     ak_value point = {.type = AK_VALUE_VECTOR, .count = 3, .vector = edit->values + 3 * row};
     return ak_handle_set_target(world, handle, &point);
 }
 
-static void prefetch_targets(const ak_world *world, const ak_handle_id handles[ROWS_AHEAD]) {
-    for (uint32_t i = 0; i < ROWS_AHEAD; i++) {
-        uint32_t slot = (uint32_t)handles[i].bits;
-        if (slot == 0) {
-            continue;
-        }
-        const aki_handle *handle = aki_handle_at(&world->kits, slot);
-        const aki_node *node = aki_node_at(&world->host, handle->node);
-        if (node->node_class == AK_CLASS_IK_CONTROL) {
-            aki_prefetch(&aki_control_at(&world->play, node->payload)->smoothed, 1);
-            aki_prefetch(&aki_control_at(&world->play, node->payload)->target, 1);
-            aki_prefetch(aki_node_at(&world->host, handle->helper.slot), sizeof(aki_node));
-        }
+enum {
+    ROWS_AHEAD = 8
+};
+
+static void prefetch_target(const ak_world *world, uint32_t handle) {
+    const aki_handle *record = aki_handle_at(&world->kits, handle);
+    aki_prefetch(aki_node_at(&world->host, record->helper.slot), sizeof(aki_node));
+    if (!aki_handle_spring_follows_helper(&world->kits, handle)) {
+        aki_prefetch(&aki_control_at(&world->play, record->control)->target, 1);
+        aki_prefetch(&aki_control_at(&world->play, record->control)->smoothed, 1);
     }
 }
 
+// Sets the targets from `first` on for as long as each only moves a helper, and returns how many
+// rows that was. Handles are found a few rows early, so that the waits for their helpers overlap.
+static uint32_t move_targets(ak_world *world, const ak_crowd_edit *edit, uint32_t first,
+                             uint32_t *applied) {
+    aki_kits *kits = &world->kits;
+    uint32_t name = aki_shelf_find_text(&world->host.shelf, edit->name);
+    uint32_t found[ROWS_AHEAD];
+    for (size_t ahead = first; ahead < (size_t)edit->rig_count + ROWS_AHEAD; ahead++) {
+        uint32_t *handle = &found[ahead % ROWS_AHEAD];
+        if (ahead - first >= ROWS_AHEAD && *handle != 0) {
+            size_t row = ahead - ROWS_AHEAD;
+            if (!aki_handle_move_target(kits, *handle, edit->values + 3 * row)) {
+                return (uint32_t)row - first;
+            }
+            ++*applied;
+        }
+        uint32_t rig = ahead < edit->rig_count ? aki_rig_find(kits, edit->rigs[ahead]) : 0;
+        *handle = rig != 0 ? aki_rig_handle(kits, rig, name) : 0;
+        if (*handle != 0) {
+            prefetch_target(world, *handle);
+        }
+    }
+    return edit->rig_count - first;
+}
+
 static ak_status apply_row(ak_world *world, const ak_crowd_edit *edit, uint32_t row,
-                           ak_handle_id handle, uint32_t *applied) {
+                           uint32_t *applied) {
     ak_rig_id id = edit->rigs[row];
     uint32_t rig = aki_rig_find(&world->kits, id);
     if (rig == 0) { // an earlier row's loader has destroyed it
@@ -165,7 +169,7 @@ static ak_status apply_row(ak_world *world, const ak_crowd_edit *edit, uint32_t 
         ++*applied;
         return ak_rig_set_layer_weight(world, id, edit->name, edit->values[row], edit->fade);
     default:
-        return apply_to_handle(world, edit, handle, row, applied);
+        return apply_to_handle(world, edit, rig, row, applied);
     }
 }
 
@@ -173,15 +177,12 @@ ak_status ak_crowd_apply(ak_world *world, const ak_crowd_edit *edit, uint32_t *a
     ak_crowd_edit full;
     uint32_t count = 0;
     ak_status status = read_edit(world, edit, &full);
-    ak_handle_id handles[ROWS_AHEAD] = {0};
+    // Inside a callback, a handle's node may be destroyed without its having heard.
+    bool may_move = status == AK_OK && full.setting == AK_CROWD_IK_TARGET && world->depth == 0;
     for (uint32_t row = 0; status == AK_OK && row < full.rig_count; row++) {
-        if (row % ROWS_AHEAD == 0 &&
-            (full.setting == AK_CROWD_HANDLE_WEIGHT || full.setting == AK_CROWD_IK_TARGET)) {
-            find_handles(world, &full, row, handles);
-            prefetch_targets(world, handles);
-        }
+        row += may_move ? move_targets(world, &full, row, &count) : 0;
         uint32_t before = count;
-        if (apply_row(world, &full, row, handles[row % ROWS_AHEAD], &count) != AK_OK) {
+        if (row < full.rig_count && apply_row(world, &full, row, &count) != AK_OK) {
             count = before;
             status = blame_row(world, row);
         }

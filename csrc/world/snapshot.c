@@ -119,7 +119,7 @@ ak_status ak_world_restore(ak_world *world, const ak_snapshot *snapshot) {
     aki_events_clear(&world->host);
     exchange_references(&world->host.shelf, snapshot, TO_WORLD);
     aki_world_visit(world, &(aki_visitor){.mode = AKI_LOAD, .bytes = snapshot->blocks.items});
-    aki_touch_all_nodes(&world->host);
+    world->play.sleeping_springs.count = 0;
     return AK_OK;
 }
 
