@@ -103,6 +103,29 @@ def test_its_channels_are_what_it_plays_with_any_instructions(kind, monkeypatch)
             assert ak.sample(small, skeleton, times).tobytes() == poses.tobytes()
 
 
+@pytest.mark.parametrize("simd", ["", "scalar"])
+@pytest.mark.parametrize("error", [0.01, 3], ids=["near unit length", "far from it"])
+def test_two_clips_blend_as_their_channels_do_on_a_long_skeleton(error, simd, monkeypatch):
+    monkeypatch.setenv("ANIMKIT_SIMD", simd)
+    skeleton, keyed = chain(60), KINDS["linear"].channels
+    spread = ak.Clip("Wander", {f"j{6 * index + 5}": keyed[f"j{index}"] for index in range(10)})
+    small = ak.compress(spread, skeleton, error)
+    assert small.compressed
+
+    def blend(clip):
+        world = ak.World()
+        world.assets["wander"] = clip
+        rig = ak.Kit(world).attach_rig(world.spawn("Snake", skeleton))
+        for name, speed in ("Slow", 1), ("Fast", 3):
+            world.kits[0].register(name, id="wander")
+            rig.play(name, fade=0, weight=0.5, speed=speed)
+        world.step(0.41)
+        return world.poses(skeleton)
+
+    plain = small.replace(channels=small.channels)
+    np.testing.assert_allclose(blend(small), blend(plain), atol=1e-4)
+
+
 def test_joints_that_the_skeleton_lacked_stay_exact_and_play_on_another():
     small = ak.compress(KINDS["linear"], chain(6), 0.01)
     given, kept = (each.channels["j7"]["rotation"] for each in (KINDS["linear"], small))
@@ -256,7 +279,7 @@ def test_the_knight_fits_its_budgets_and_its_vertices_stay_within_a_millimetre(d
     skeleton, clips = knight.skeleton, list(knight.clips.values())
     small = [ak.compress(clip, skeleton) for clip in clips]
     assert sum(bound_bytes(clip, skeleton) for clip in clips) < 4_500_000
-    assert sum(bound_bytes(clip, skeleton) for clip in small) < 850_000
+    assert sum(bound_bytes(clip, skeleton) for clip in small) < 780_000
 
     names, vertices = bound_vertices(data / "gltf/Knight.glb")
     joints = [skeleton.index(name) for name in names]
