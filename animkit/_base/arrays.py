@@ -87,7 +87,7 @@ def output_array(out: object, shape: tuple[int, ...]) -> NDArray[np.float32]:
         return memory[start : start + size].view(np.float32).reshape(shape)
     if not isinstance(out, np.ndarray):
         raise ArgumentError(f"out must be a NumPy array, got {type(out).__name__}")
-    if out.shape != shape or out.dtype != _FLOAT32:
+    if out.shape != shape or (out.dtype is not _FLOAT32 and out.dtype != _FLOAT32):
         raise ArgumentError(
             f"out must be float32 with shape {shape}, got {out.dtype} with shape {out.shape}"
         )

@@ -1,7 +1,7 @@
 """Poses of many models in one call."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,31 +61,55 @@ class Poser:
     def poses(
         self, skeleton: Skeleton, models: Iterable[Model] | None, out: object, skinning: object
     ) -> NDArray[np.float32]:
-        if not isinstance(skeleton, Skeleton):
-            raise ArgumentError(f"skeleton must be a Skeleton, got {skeleton!r:.100}")
-        how = skinning if type(skinning) is bool else _skinning(skinning, skeleton)
         gate = self._world._gate
         with gate.lock:
             world = gate.world or gate.open_world()
-            chosen = None if models is None else self._chosen(models)
             request = self._requests.get(out)
-            ids, room = (request.ids, request.count) if request else (ffi.NULL, 0)
-            count = _list_models(world, skeleton._c, ids, room) if chosen is None else len(chosen)
-            if request and count == room and request.skeleton is skeleton and request.how == how:
+            if (  # most often, a game asks for the same as in the frame before
+                request
+                and request.skeleton is skeleton
+                and request.how is skinning
+                and models is None
+                and _list_models(world, skeleton._c, request.ids, request.count) == request.count
+            ):
                 result = output_array(out, request.shape)
             else:
-                request = Request(skeleton, count, how)
-                result = output_array(out, request.shape)
-                # NumPy refuses to resize an array that has a weak reference, so its data stays put.
-                request.query.matrices = ffi.from_buffer(_FLOATS, result)
-                self._requests[result] = request
-                if chosen is None:
-                    _list_models(world, skeleton._c, request.ids, count)
-            if chosen:
-                request.ids[0:count] = chosen
+                request, result = self._prepare(world, skeleton, models, out, skinning)
             if status := _write_poses(world, request.query):
                 raise error_for(status, lib.ak_world_error(world))
         return result
+
+    def _prepare(
+        self,
+        world: Any,
+        skeleton: Skeleton,
+        models: Iterable[Model] | None,
+        out: object,
+        skinning: object,
+    ) -> tuple[Request, NDArray[np.float32]]:
+        if not isinstance(skeleton, Skeleton):
+            raise ArgumentError(f"skeleton must be a Skeleton, got {skeleton!r:.100}")
+        how = skinning if type(skinning) is bool else _skinning(skinning, skeleton)
+        chosen = None if models is None else self._chosen(models)
+        count = _list_models(world, skeleton._c, ffi.NULL, 0) if chosen is None else len(chosen)
+        request = self._requests.get(out)
+        if (
+            request
+            and (request.count, request.how) == (count, how)
+            and request.skeleton is skeleton
+        ):
+            result = output_array(out, request.shape)
+        else:
+            request = Request(skeleton, count, how)
+            result = output_array(out, request.shape)
+            # NumPy refuses to resize an array that has a weak reference, so its data stays put.
+            request.query.matrices = ffi.from_buffer(_FLOATS, result)
+            self._requests[result] = request
+        if chosen is None:
+            _list_models(world, skeleton._c, request.ids, count)
+        else:
+            request.ids[0:count] = chosen
+        return request, result
 
     def _chosen(self, models: Iterable[Model]) -> list[tuple[int]]:
         if not isinstance(models, Iterable):
