@@ -32,7 +32,7 @@ QUEUED = "attach the rig again"
 
 def for_cut(change: Change) -> str:
     """For a call that moves a joint at once."""
-    call, before, after = change
+    call, before, after = change.call, change.before, change.after
     if call.method == "set_parameter":
         return f'give the graph smoothing={{"{call.arguments["key"]}": 0.15}}'
     if call.method == "time_position":

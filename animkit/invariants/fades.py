@@ -1,8 +1,7 @@
 """Weights inside a step, and the call that began each fade."""
 
 from animkit.invariants.failure import Cause
-from animkit.invariants.frame import FADE, Change, TrackState
-from animkit.runtime.call_text import is_step
+from animkit.invariants.frame import Change, TrackState
 
 Curve = list[tuple[int, float]]  # times and weights, joined by lines, and level after the last
 
@@ -17,10 +16,10 @@ class FadeCauses:
     def follow(
         self, change: Change, cause: Cause, started: list[TrackState], stopped: list[TrackState]
     ) -> None:
-        call, _, after = change
-        stepped = is_step(call)
+        call, after = change.call, change.after
+        stepped = call.is_step
         for old, new in after.changed:
-            if old is None or old[FADE] == new[FADE]:
+            if old is None or old.fade == new.fade:
                 continue
             if not stepped:
                 self.latest[new.bits] = cause

@@ -55,11 +55,13 @@ class Loaded:
     reach: int  # those on which it may hide the rest pose
 
 
-class TrackState(NamedTuple):
+@dataclasses.dataclass(eq=False, slots=True)
+class TrackState:
     """From ``bits`` on, it is an ``ak_track_state``. Times are in flicks on the world's clock."""
 
     loaded: Loaded
     clips: Sequence[PlayedClip]  # of a graph, when poses are kept
+    course: bytes  # the fields that time alone does not change
     bits: int
     fade_start: int  # the latest fade, which may be over: a line from `source` to `target`
     fade_end: int
@@ -79,9 +81,9 @@ class TrackState(NamedTuple):
     position: int
     graph_digest: int
 
-
-FADE = slice(3, 7)
-COURSE = slice(3, 16)  # what time alone does not change
+    @property
+    def fade(self) -> tuple[int, int, float, float]:
+        return self.fade_start, self.fade_end, self.source, self.target
 
 
 class HandleState(NamedTuple):
@@ -129,11 +131,11 @@ class Frame:
     awake: Collection[TrackState]  # those that play, fade or have weight
     models: dict[Model, Skeleton]  # that have tracks and a skeleton
     handles: dict[Handle, HandleState]
-    poses: dict[Model, Posed]
+    poses: dict[Model, Posed]  # unless they are kept, only those that are not finite
     # Since the frame before. A track that was loaded meanwhile has no old state.
     changed: list[tuple[TrackState | None, TrackState]]
     gone: list[TrackState]
-    coasted: bool  # whether every track has kept its course
+    coasted: bool = True  # whether every track has kept its course
 
     @property
     def tracks(self) -> list[TrackState]:
@@ -146,7 +148,8 @@ class Frame:
         return state if state and state.bits == bits else None
 
 
-class Change(NamedTuple):
+@dataclasses.dataclass(eq=False, slots=True)
+class Change:
     """The work of one call, without that of the handlers that it set off."""
 
     call: Call
@@ -155,19 +158,18 @@ class Change(NamedTuple):
 
     def asked(self) -> tuple[list[TrackState], list[TrackState]]:
         """The tracks that began a new play, and those awake that it stopped, even if once more."""
-        call, _, after = self
+        call, after = self.call, self.after
         started, stopped = [], []
         for old, new in after.changed:
             if new.playing and not (old and old.playing):
                 started.append(new)
-        if call.method in ("play", "stop", "stop_all") and not call.error:
-            for state in after.awake:  # a second such call at one instant may change nothing
-                if not self.names(state):
-                    continue
-                if call.method != "play":
-                    stopped.append(state)
-                elif state not in started and self.starts(state):
+        # A second such call at one instant may change nothing.
+        if call.method == "play" and not call.error:
+            for state in after.awake:
+                if state not in started and self.names(state) and self.starts(state):
                     started.append(state)
+        elif call.method in ("stop", "stop_all") and not call.error:
+            stopped = list(filter(self.names, after.awake))
         return started, stopped
 
     def names(self, state: TrackState) -> bool:

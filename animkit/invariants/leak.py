@@ -75,7 +75,7 @@ class Leaks:
 
     def check_step(self, change: Change, causes: FadeCauses) -> list[InvariantError]:
         """Weights are linear between the ends of fades, so the lowest point is at one of those."""
-        _, before, after = change
+        before, after = change.before, change.after
         previous, final, holders = _weights(before), _weights(after), _holders(after)
         found = self._judge_frame(before, previous, holders)
         curves, times = {}, [after.time]

@@ -2,7 +2,7 @@
 
 import types
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from animkit._base.native import decode, lib
 from animkit.assets.clip import Marker
@@ -10,17 +10,13 @@ from animkit.invariants import cures
 from animkit.invariants.failure import Cause, InvariantError, broken
 from animkit.invariants.frame import Change, Frame, Loaded, TrackState
 from animkit.invariants.motions import markers_per_lap
-from animkit.runtime.call_text import is_step
 from animkit.runtime.track import Track
 
+# The names and values that have fired, the latest speed that was not 0, and the latest call that
+# started, moved or turned the playhead. Each call makes one, so it is a plain tuple.
+Lap = tuple[tuple[tuple[str, str], ...], float, Cause | None]
 
-class Lap(NamedTuple):
-    fired: tuple[tuple[str, str], ...] = ()  # names and values
-    direction: float = 0  # the latest speed that was not 0
-    cause: Cause | None = None  # the latest call that started, moved or turned the playhead
-
-
-_FIRST_LAP = Lap()
+_FIRST_LAP: Lap = (), 0, None
 
 
 class Markers:
@@ -32,25 +28,32 @@ class Markers:
         self.unseen = {state.bits for state in frame.tracks}  # no call has noted their speed
 
     def follow(self, change: Change, cause: Cause, started: list[TrackState]) -> None:
-        call, _, after = change
+        call, after = change.call, change.after
         for state in after.gone:
             self.laps.pop(state.bits, None)
             self.over.discard(state.bits)
-        if is_step(call):
+        if call.is_step:
             self.unseen.update(
                 new.bits for old, new in after.changed if not old or old.speed != new.speed
             )
             return
         for old, new in after.changed:
-            self.unseen.discard(new.bits)
-            self._follow_track(old or new, new, cause)
+            if (
+                not old
+                or old.position != new.position
+                or old.speed != new.speed
+                or old.loop != new.loop
+            ):
+                self.unseen.discard(new.bits)
+                self._follow_track(old or new, new, cause)
         while self.unseen:
             if unchanged := after.find(self.unseen.pop()):
                 self._follow_track(unchanged, unchanged, cause)
         for state in started:
-            fired, direction, _ = self.laps.get(state.bits, _FIRST_LAP)
-            self.laps[state.bits] = Lap(fired, direction, cause)
-            self.over.add(state.bits)
+            bits = state.bits
+            fired, direction, _ = self.laps.get(bits, _FIRST_LAP)
+            self.laps[bits] = fired, direction, cause
+            self.over.add(bits)
 
     def _follow_track(self, old: TrackState, new: TrackState, cause: Cause) -> None:
         fired, direction, blamed = self.laps.get(new.bits, _FIRST_LAP)
@@ -61,30 +64,27 @@ class Markers:
             blamed = cause
         elif new.speed == direction:
             return
-        self.laps[new.bits] = Lap(fired, new.speed or direction or old.speed, blamed)
+        self.laps[new.bits] = fired, new.speed or direction or old.speed, blamed
 
     def begin_step(self) -> None:
         while self.over:
             bits = self.over.pop()
             _, direction, cause = self.laps.get(bits, _FIRST_LAP)
-            self.laps[bits] = Lap((), direction, cause)
+            self.laps[bits] = (), direction, cause
 
     def check_event(self, event: Any, state: TrackState) -> Iterator[InvariantError]:
         loaded = state.loaded
-        lap = self.laps.get(state.bits, _FIRST_LAP)
+        fired, direction, cause = self.laps.get(state.bits, _FIRST_LAP)
         if event.type != lib.AK_EVENT_TRACK_MARKER:  # a lap ends, or a state begins
-            self.laps[state.bits] = lap._replace(fired=())
+            self.laps[state.bits] = (), direction, cause
             return
         marker = decode(event.name), decode(event.value)
-        self.laps[state.bits] = lap._replace(fired=(*lap.fired, marker))
+        self.laps[state.bits] = (*fired, marker), direction, cause
         loop = state.loop
         if state.is_graph and loaded.track.alive:  # this step may have begun another state
             loop = loaded.track._info().loop
         passes = 2 if lib.AK_LOOP_PING_PONG in (loop, state.loop) else 1
-        if (
-            lap.fired.count(marker) >= passes * _copies(loaded, marker)
-            and state.bits not in self.over
-        ):
+        if fired.count(marker) >= passes * _copies(loaded, marker) and state.bits not in self.over:
             how = f"fires again in one {'play' if loop == lib.AK_LOOP_ONCE else 'lap'}"
             cure = cures.MARKER_AGAIN
         elif _has_duplicate_handlers(loaded.track, marker[0]):
@@ -95,7 +95,7 @@ class Markers:
         model = loaded.model
         problem = f'the marker "{marker[0]}" of {model.name}\'s "{loaded.name}" {how}'
         yield broken(
-            "markers_once", event.time, problem, lap.cause, model, track=loaded.name, cure=cure
+            "markers_once", event.time, problem, cause, model, track=loaded.name, cure=cure
         )
 
 

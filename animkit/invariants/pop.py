@@ -18,7 +18,6 @@ from animkit.invariants.fades import FadeCauses
 from animkit.invariants.failure import Cause, InvariantError, broken
 from animkit.invariants.frame import Change, Frame, Loaded, TrackState
 from animkit.invariants.motions import PROPERTIES, state_clips
-from animkit.runtime.call_text import is_step
 from animkit.runtime.gate import listed
 from animkit.runtime.ik import Handle
 from animkit.runtime.journal import Call
@@ -97,7 +96,7 @@ class Pops:
     def check(
         self, change: Change, cause: Cause, causes: FadeCauses, instants: list[Instant]
     ) -> Iterator[InvariantError]:
-        call, before, after = change
+        call, before, after = change.call, change.before, change.after
         if call.method == "jump" and not call.error:
             self.jumps[call.subject] = cause
         dt = seconds(after.time - before.time)
@@ -108,7 +107,7 @@ class Pops:
                 if instants or posed.farthest > self._limit_for(posed.skeleton) * (dt + GRACE):
                     own = [instant for instant in instants if instant.loaded.model is model]
                     yield from self._judge_step(change, cause, causes, model, own)
-            elif model in self.shown and (is_step(call) or _moves_joints(call)):
+            elif model in self.shown and (call.is_step or _moves_joints(call)):
                 yield from self._judge_call(change, cause, model)
         if dt > 0 and self.shown != after.poses.keys():
             self.shown &= after.poses.keys()
@@ -119,7 +118,7 @@ class Pops:
         return self.limit or AUTO_SIZES_PER_SECOND * _size(skeleton)
 
     def _judge_call(self, change: Change, cause: Cause, model: Model) -> Iterator[InvariantError]:
-        _, before, after = change
+        before, after = change.before, change.after
         distances = _distances(before.poses[model].drawn, after.poses[model].drawn)
         if not distances.max() > self._limit_for(model.skeleton) * GRACE:
             return
@@ -167,7 +166,7 @@ class Pops:
         model: Model,
         instants: list[Instant],
     ) -> Iterator[InvariantError]:
-        _, before, after = change
+        before, after = change.before, change.after
         tracks = [
             old
             for old in before.tracks
@@ -236,7 +235,7 @@ def _moves_joints(call: Call) -> bool:
 
 def _is_cut(change: Change) -> bool:
     """Whether a call that moved a joint did so by a seek, or by a fade that took no time."""
-    call, before, after = change
+    call, before, after = change.call, change.before, change.after
     if call.method in _CUTS:
         return True
     if isinstance(call.subject, Handle):

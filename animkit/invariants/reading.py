@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from animkit._base.native import decode, error_for, ffi, lib
 from animkit.assets.skeleton import Skeleton
-from animkit.invariants.frame import COURSE, Frame, Group, HandleState, Loaded, Posed, TrackState
+from animkit.invariants.frame import Frame, Group, HandleState, Loaded, Posed, TrackState
 from animkit.invariants.motions import channels, hidden_by
 from animkit.runtime.config import AnimConfig
 from animkit.runtime.gate import listed
@@ -28,65 +28,118 @@ TRACK_STATE = struct.Struct("=Q 16x 2q 2d 2q q d i 4? 2d q Q")  # without its ri
 _STATES, _SLOTS, _FLOATS, _CHECK = map(
     ffi.typeof, ("ak_track_state[]", "uint32_t[]", "float[]", "ak_pose_check *")
 )
-_CHECK_SIZE = ffi.sizeof("ak_pose_check")
-_new_state = functools.partial(tuple.__new__, TrackState)  # twice as fast as its constructor
+_CHECK_SIZE, _STATE_SIZE = ffi.sizeof("ak_pose_check"), TRACK_STATE.size
+_COURSE_START = ffi.offsetof("ak_track_state", "fade_start")
+_COURSE_END = ffi.offsetof("ak_track_state", "weight_current")
 _default_config = functools.lru_cache(maxsize=256)(AnimConfig)
 
-NO_FRAME = Frame(0, ffi.new(_STATES, 0), [], {}, (), {}, {}, {}, [], [], coasted=True)
+# Looking these up takes as long as calling them.
+_new, _buffer, _NULL, _unpack_state = ffi.new, ffi.buffer, ffi.NULL, TRACK_STATE.unpack_from
+_world_time, _track_slots = lib.ak_world_time, lib.ak_world_track_slots
+_track_changes, _handle_states = lib.ak_world_track_changes, lib.ak_world_handle_states
+_check_pose = lib.ak_model_check_pose
+
+NO_FRAME = Frame(0, _new(_STATES, 0), [], {}, (), {}, {}, {}, [], [])
 
 
-def read_frame(world: "World", before: Frame, posing: Posing) -> Frame:
-    """The caller holds the gate."""
-    c_world, known = world._gate.world, len(before.slots)
-    count = max(lib.ak_world_track_slots(c_world), known)
-    raw, slots = ffi.new(_STATES, count), ffi.new(_SLOTS, count)
-    time = lib.ak_world_time(c_world)
-    changes = lib.ak_world_track_changes(c_world, before.raw, known, raw, slots, count)
-    shared = before.slots, before.awake_slots, before.awake, before.models
-    frame = Frame(time, raw, *shared, {}, {}, [], [], True)
-    if changes or count > known:
-        _read_tracks(world, frame, ffi.unpack(slots, changes), posing)
-    if lib.ak_world_handle_states(c_world, ffi.NULL, 0):
-        frame.handles = _read_handles(world, c_world)
-    if posing != "skip":
-        models = frame.models
-        if frame.handles or models is not before.models:
-            models = models | _skeletons_of(frame.handles.values(), before) | before.models
-        frame.poses = _read_poses(c_world, models, before.poses, posing)
-    return frame
+class Reader:
+    """Reads one world. Its caller holds the gate."""
+
+    def __init__(self, world: "World", posing: Posing) -> None:
+        self._world = world
+        self._poses, self._keeps = posing != "skip", posing == "keep"
+        self._handled: dict[Model, Skeleton] = {}  # the models that last had handles
+
+    def read(self, before: Frame, only_tracks: bool = False) -> Frame:
+        """``only_tracks`` promises that no time has passed, and nothing else has changed."""
+        c_world, known = self._world._gate.world, len(before.slots)
+        if (count := _track_slots(c_world)) < known:
+            count = known
+        raw, changes = _new(_STATES, count), _new(_SLOTS, count)
+        found = _track_changes(c_world, before.raw, known, raw, changes, count)
+        time, slots, models = _world_time(c_world), before.slots, before.models
+        frame = Frame(time, raw, slots, before.awake_slots, before.awake, models, {}, {}, [], [])
+        if found or count > known:
+            frame.slots = slots + [None] * (count - known)
+            self._read_tracks(frame, ffi.unpack(changes, found))
+        if _handle_states(c_world, _NULL, 0):
+            frame.handles = _read_handles(self._world, c_world)
+        if only_tracks and not self._keeps and _looks_the_same(frame):
+            frame.poses = before.poses
+        elif self._poses:
+            models = frame.models
+            if frame.handles or models is not before.models:
+                models = models | self._skeletons_of(frame.handles.values()) | before.models
+            frame.poses = self._read_poses(c_world, models, before.poses)
+        return frame
+
+    def _read_tracks(self, frame: Frame, changes: list[int]) -> None:
+        """Brings up to date a new frame that has the tracks of the one before."""
+        slots, awake, memory = frame.slots, frame.awake_slots.copy(), _buffer(frame.raw)
+        has_loaded = has_woken = False
+        for slot in changes:
+            at, old = slot * _STATE_SIZE, slots[slot]
+            fields = _unpack_state(memory, at)
+            if old and old.bits != fields[0]:
+                frame.gone.append(old)
+                awake.pop(slot, None)
+                old = slots[slot] = None
+            if not fields[0]:
+                continue
+            course = memory[at + _COURSE_START : at + _COURSE_END]
+            loaded = old.loaded if old else _read_load(self._world, frame.raw[slot])
+            new = slots[slot] = TrackState(loaded, (), course, *fields)
+            if not old:
+                has_loaded = True
+            elif old.course != course:
+                frame.coasted = False
+                if old.loading != new.loading:
+                    new.loaded, has_loaded = _read_load(self._world, frame.raw[slot]), True
+            if self._keeps and new.is_graph:
+                new.clips = new.loaded.track.clips
+            frame.changed.append((old, new))
+            if new.playing or new.weight or new.target or new.fade_end > frame.time:
+                if slot not in awake:
+                    has_woken = True
+                awake[slot] = new
+            else:
+                awake.pop(slot, None)
+        frame.awake_slots = awake = dict(sorted(awake.items())) if has_woken else awake
+        frame.awake = awake.values()
+        if has_loaded or frame.gone:
+            models = (state.loaded.model for state in frame.tracks)
+            frame.models, frame.coasted = _with_skeletons(models, frame.models), False
+
+    def _skeletons_of(self, handles: Iterable[HandleState]) -> dict[Model, Skeleton]:
+        self._handled = _with_skeletons((state.model for state in handles), self._handled)
+        return self._handled
+
+    def _read_poses(
+        self, c_world: Any, models: dict[Model, Skeleton], before: dict[Model, Posed]
+    ) -> dict[Model, Posed]:
+        poses, check = {}, _new(_CHECK)
+        for model, skeleton in models.items():
+            earlier = matrices = _NULL
+            if self._keeps:
+                matrices = _new(_FLOATS, 32 * len(skeleton))
+                earlier = posed.matrices if (posed := before.get(model)) else _NULL
+            if status := _check_pose(c_world, model._id, earlier, matrices, check, _CHECK_SIZE):
+                if status != lib.AK_ERROR_DESTROYED:
+                    raise error_for(status, lib.ak_world_error(c_world))
+            elif self._keeps or check.not_finite >= 0:
+                poses[model] = Posed(skeleton, check.not_finite, check.farthest, matrices)
+        return poses
 
 
-def _read_tracks(world: "World", frame: Frame, changes: list[int], posing: Posing) -> None:
-    """Brings up to date a new frame that has the tracks of the one before."""
-    slots = frame.slots = frame.slots + [None] * (len(frame.raw) - len(frame.slots))
-    awake, memory = frame.awake_slots.copy(), ffi.buffer(frame.raw)
-    has_loaded = has_woken = False
-    for slot in changes:
-        fields, old = TRACK_STATE.unpack_from(memory, slot * TRACK_STATE.size), slots[slot]
-        if old and old.bits != fields[0]:
-            frame.gone.append(old)
-            awake.pop(slot, None)
-            old = slots[slot] = None
-        if not fields[0]:
-            continue
-        new = _new_state((old and old.loaded, (), *fields))
-        if not old or old.loading != new.loading:
-            new, has_loaded = new._replace(loaded=_read_load(world, frame.raw[slot])), True
-        if new.is_graph and posing == "keep":
-            new = _new_state((new.loaded, new.loaded.track.clips, *fields))
-        slots[slot] = new
-        frame.changed.append((old, new))
-        if frame.coasted and not (old and old[COURSE] == new[COURSE]):
-            frame.coasted = False
-        if new.playing or new.weight or new.target or new.fade_end > frame.time:
-            has_woken = has_woken or slot not in awake
-            awake[slot] = new
-        else:
-            awake.pop(slot, None)
-    frame.awake_slots = dict(sorted(awake.items())) if has_woken else awake
-    frame.awake = frame.awake_slots.values()
-    if has_loaded or frame.gone:
-        frame.models, frame.coasted = _models_of(frame.tracks, frame.models), False
+def _looks_the_same(frame: Frame) -> bool:
+    """Whether each track gives what it gave before, as when a fade has only just begun."""
+    for old, new in frame.changed:
+        if not old or old.loaded is not new.loaded or old.weight != new.weight:
+            return False
+        has_moved = old.position != new.position or old.layer_weight != new.layer_weight
+        if new.weight and (has_moved or new.is_graph):
+            return False
+    return not frame.gone
 
 
 def _read_load(world: "World", state: Any) -> Loaded:
@@ -111,18 +164,9 @@ def _read_load(world: "World", state: Any) -> Loaded:
     return Loaded(track, name, model, rig, config, group, motion, keyed, reach)
 
 
-def _models_of(states: list[TrackState], known: dict[Model, Skeleton]) -> dict[Model, Skeleton]:
-    models = {state.loaded.model._bits: state.loaded.model for state in states}.values()
-    return {m: skeleton for m in models if (skeleton := known.get(m) or _skeleton_of(m))}
-
-
-def _skeletons_of(handles: Iterable[HandleState], before: Frame) -> dict[Model, Skeleton]:
-    found = {}
-    for state in handles:
-        posed = before.poses.get(state.model)
-        if skeleton := posed.skeleton if posed else _skeleton_of(state.model):
-            found[state.model] = skeleton
-    return found
+def _with_skeletons(models: Iterable[Model], known: dict[Model, Skeleton]) -> dict[Model, Skeleton]:
+    each = {model._bits: model for model in models}.values()
+    return {m: skeleton for m in each if (skeleton := known.get(m) or _skeleton_of(m))}
 
 
 def _skeleton_of(model: Model) -> Skeleton | None:
@@ -141,20 +185,3 @@ def _read_handles(world: "World", c_world: Any) -> dict[Handle, HandleState]:
         )
         for state in listed(lib.ak_world_handle_states, "ak_handle_state", c_world)
     }
-
-
-def _read_poses(
-    c_world: Any, models: dict[Model, Skeleton], before: dict[Model, Posed], posing: Posing
-) -> dict[Model, Posed]:
-    poses, check = {}, ffi.new(_CHECK)
-    for model, skeleton in models.items():
-        earlier = matrices = ffi.NULL
-        if posing == "keep":
-            matrices = ffi.new(_FLOATS, 32 * len(skeleton))
-            earlier = posed.matrices if (posed := before.get(model)) else ffi.NULL
-        status = lib.ak_model_check_pose(c_world, model._id, earlier, matrices, check, _CHECK_SIZE)
-        if not status:
-            poses[model] = Posed(skeleton, check.not_finite, check.farthest, matrices)
-        elif status != lib.AK_ERROR_DESTROYED:
-            raise error_for(status, lib.ak_world_error(c_world))
-    return poses

@@ -77,7 +77,7 @@ class Slides:
         self.models: dict[Model, Slide] = {}  # those whose first play has faded in
 
     def check_step(self, change: Change) -> Iterator[InvariantError]:
-        _, before, after = change
+        before, after = change.before, change.after
         if after.time == before.time:
             return
         earlier, self.models = self.models, {}

@@ -64,9 +64,9 @@ class Stuck:
 
     def check_fades(
         self, change: Change, cause: Cause, asked: list[TrackState]
-    ) -> Iterator[InvariantError]:
+    ) -> list[InvariantError]:
         """``asked`` are the tracks that the call started or stopped."""
-        call, _, after = change
+        call, after = change.call, change.after
         goals: dict[int, float | None] = {}
         begun: list[tuple[Track | Handle, int]] = []  # by this call, with the time that each is due
         for state in after.awake:
@@ -74,35 +74,34 @@ class Stuck:
                 goals[state.bits] = state.target
                 if state in asked:
                     begun.append((state.loaded.track, state.fade_end))
-        for handle, held in after.handles.items():
+        for handle, held in after.handles.items() if after.handles else ():
             if held.releasing or (held.fading and held.weight != held.target):
                 goals[handle._bits] = None if held.releasing else held.target
                 if call.subject is handle and call.method != "set_target" and not call.error:
                     begun.append((handle, after.time + held.fade_left))
-        self.pending = {
-            bits: fade for bits, fade in self.pending.items() if (bits, fade.goal) in goals.items()
-        }
+        earlier, self.pending = self.pending, {}
+        for bits in earlier:
+            if bits in goals and goals[bits] == earlier[bits].goal:
+                self.pending[bits] = earlier[bits]
 
+        found: list[InvariantError] = []
         for who, due in begun:
             if (fade := self.pending.get(who._bits)) is None:
                 self.pending[who._bits] = PendingFade(goals[who._bits], due, after.time)
-            if fade is None or fade.restarted == after.time:
-                continue
-            self.pending[who._bits] = fade = fade.restart(after.time)
-            if lateness := fade.lateness(after.time, self.stuck_after):
-                del self.pending[who._bits]
-                what = "release" if fade.goal is None else f"fade to {fade.goal:g}"
-                model = who.model.name
-                problem = f'the {what} of {model}\'s "{who.name}" {lateness}'
-                yield broken(
-                    "nothing_stuck",
-                    after.time,
-                    problem,
-                    cause,
-                    who.model,
-                    track=who.name,
-                    cure=cures.RESTARTED_FADE,
-                )
+            elif fade.restarted != after.time:
+                found += self._restart(who, fade.restart(after.time), cause)
+        return found
+
+    def _restart(
+        self, who: Track | Handle, fade: PendingFade, cause: Cause
+    ) -> Iterator[InvariantError]:
+        self.pending[who._bits], now = fade, fade.restarted
+        if lateness := fade.lateness(now, self.stuck_after):
+            del self.pending[who._bits]
+            what = "release" if fade.goal is None else f"fade to {fade.goal:g}"
+            problem = f'the {what} of {who.model.name}\'s "{who.name}" {lateness}'
+            cure = cures.RESTARTED_FADE
+            yield broken("nothing_stuck", now, problem, cause, who.model, track=who.name, cure=cure)
 
     def check_tweens(self, change: Change, cause: Cause) -> Iterator[InvariantError]:
         """A tween that is merely running ends by itself or with its node, so it is never stuck."""

@@ -1,6 +1,7 @@
 """Follows a world's calls, and holds each to the invariants."""
 
 import copy
+import operator
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Self
 
@@ -14,11 +15,10 @@ from animkit.invariants.leak import Leaks, UngroupedLeaks
 from animkit.invariants.markers import Markers
 from animkit.invariants.pile import ROBLOX_LIMIT, check_pile
 from animkit.invariants.pop import Pops, measure_instants, read_instants
-from animkit.invariants.reading import NO_FRAME, Posing, read_frame
+from animkit.invariants.reading import NO_FRAME, Posing, Reader
 from animkit.invariants.slide import DEFAULT_LIMIT, Slides
 from animkit.invariants.stuck import Stuck
-from animkit.invariants.windows import OPENERS, Windows
-from animkit.runtime.call_text import is_step
+from animkit.invariants.windows import CUTS, OPENERS, Windows
 from animkit.runtime.journal import Call
 from animkit.runtime.observers import Observer
 from animkit.runtime.view import InWorld
@@ -29,7 +29,12 @@ if TYPE_CHECKING:
     from animkit.runtime.world import World
 
 _LAP_EVENTS = (lib.AK_EVENT_TRACK_MARKER, lib.AK_EVENT_TRACK_LOOPED, lib.AK_EVENT_STATE_CHANGED)
+_ONLY_OF_TRACKS = {"play", "stop", "stop_all"}
+_EVENT_TYPES = sum(1 << kind for kind in {*_LAP_EVENTS, *OPENERS})
+_CUT_TYPES = sum(1 << kind for kind in CUTS)  # which matter only once a window has opened
 _COUNTS_SIZE = ffi.sizeof("ak_counts")
+_world_counts = lib.ak_world_counts
+_census_of = operator.attrgetter("nodes", "rigs", "queued", "jobs", "connections")
 
 
 class Memory:
@@ -76,9 +81,10 @@ class Watch(InWorld):
         self._world = world
         self._raises = raises
         self._raised = 0
-        self._posing: Posing = "check" if invariants.finite_poses else "skip"
+        posing: Posing = "check" if invariants.finite_poses else "skip"
         if invariants.max_joint_speed or invariants.max_foot_slide:
-            self._posing = "keep"
+            posing = "keep"
+        self._reader = Reader(world, posing)
         self._calls: list[tuple[Call, Cause]] = []  # under way, the outermost first
         self._judged: set[Call] = set()  # those of them that have been looked at
         self._saved: WeakKeys[Any, Memory] = WeakKeys()  # by C snapshot, which copies share
@@ -89,6 +95,7 @@ class Watch(InWorld):
             on_event=self._on_event
             if invariants.markers_once or invariants.nothing_stuck
             else None,
+            event_types=_EVENT_TYPES,
             after_call=self.after_call,
         )
         with world._gate:
@@ -126,7 +133,7 @@ class Watch(InWorld):
             self._calls, self._judged, self._memory = [], set(), self._fresh_memory()
         if self._calls:
             self._catch_up()
-        if is_step(call):
+        if call.is_step:
             if self._memory.markers.over and not call.in_handler:  # or older events may still wait
                 self._memory.markers.begin_step()
             if self._on.max_joint_speed is not None:
@@ -160,7 +167,7 @@ class Watch(InWorld):
 
     def _fresh_memory(self) -> Memory:
         with self._world._gate:
-            return Memory(self._on, read_frame(self._world, NO_FRAME, self._posing))
+            return Memory(self._on, self._reader.read(NO_FRAME))
 
     def _raise_news(self) -> None:
         news, self._raised = self.failures[self._raised :], len(self.failures)
@@ -177,7 +184,7 @@ class Watch(InWorld):
             return  # only handlers have run since, and their calls were judged one by one
         memory = self._memory
         before = memory.frame
-        after = read_frame(self._world, before, self._posing)
+        after = self._reader.read(before, call.method in _ONLY_OF_TRACKS)
         self._judged.add(call)
         change, memory.frame = Change(call, before, after), after
         if call.method not in ("snapshot", "restore") and not (again and _is_idle(change)):
@@ -185,9 +192,9 @@ class Watch(InWorld):
 
     def _judge(self, change: Change, cause: Cause, memory: Memory, again: bool) -> None:
         """Runs only the checks that have something to look at."""
-        call, before, after = change
-        on, stepped = self._on, is_step(call)
-        for posed in after.poses.values() if on.finite_poses else ():
+        call, before, after = change.call, change.before, change.after
+        on, stepped = self._on, call.is_step
+        for posed in after.poses.values() if after.poses and on.finite_poses else ():
             if posed.not_finite >= 0:
                 self.failures += _not_finite(before, after, cause)
                 break
@@ -231,9 +238,8 @@ class Watch(InWorld):
 
     def _judge_remains(self, call: Call, cause: Cause) -> None:
         """Walks the tree only when something was made, destroyed or moved."""
-        counts = self._counts
-        lib.ak_world_counts(self._world._gate.world, counts, _COUNTS_SIZE)
-        census = counts.nodes, counts.rigs, counts.queued, counts.jobs, counts.connections
+        _world_counts(self._world._gate.world, self._counts, _COUNTS_SIZE)
+        census = _census_of(self._counts)
         if census != self._census or call.method in ("parent", "restore"):
             self._census = census
             time = self._memory.frame.time
@@ -249,10 +255,12 @@ class Watch(InWorld):
             self.failures += memory.markers.check_event(event, state)
         if self._on.nothing_stuck:
             memory.windows.follow_event(event, state)
+            if memory.windows.opened:
+                self._world._observers.event_types |= _CUT_TYPES
 
 
 def _is_idle(change: Change) -> bool:
-    _, before, after = change
+    before, after = change.before, change.after
     is_still = (before.time, before.handles) == (after.time, after.handles)
     return is_still and not after.changed and not after.gone
 

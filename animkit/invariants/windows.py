@@ -23,7 +23,7 @@ _CLOSING_WORDS = {
 }
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_]")
 OPENERS = (lib.AK_EVENT_WINDOW_OPENED, lib.AK_EVENT_MARKER, lib.AK_EVENT_TRACK_MARKER)
-_CUTS = {
+CUTS = {
     lib.AK_EVENT_TRACK_STOPPED: "stopped",
     lib.AK_EVENT_FINISHED: "ended",
     lib.AK_EVENT_STATE_CHANGED: "changed state",
@@ -71,10 +71,10 @@ class Windows:
             }
             if state.speed >= 0 and (closers := _closers(name, loaded)):
                 self.opened[key] = Opened(loaded, closers)
-        elif event.type in _CUTS:
+        elif event.type in CUTS:
             for key, opened in self.opened.items():
                 if opened.loaded is loaded and opened.closers and opened.cut is None:
-                    self.opened[key] = opened._replace(cut=Stall(event.time, _CUTS[event.type]))
+                    self.opened[key] = opened._replace(cut=Stall(event.time, CUTS[event.type]))
 
     def check(self, change: Change, cause: Cause) -> Iterator[InvariantError]:
         now, earlier, self.opened = change.after.time, self.opened, {}

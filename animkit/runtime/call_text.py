@@ -12,31 +12,33 @@ from animkit.runtime.nodes import Model, Node
 _UNNAMED_ARGUMENTS = {"name", "key", "property", "value", "id", "model", "dt", "snapshot", "target"}
 
 
-def is_step(call: Call) -> bool:
-    return call.method == "step"
-
-
 def spell_call(call: Call) -> str:
-    if is_step(call):
+    if call.is_step:
         return _spell_step(call.arguments["flicks"])
-    target = f"{_variable(call.subject)}.{call.method}"
-    if _is_property(call.subject.__class__, call.method):
-        return f"{target} = {_literal(*call.arguments.values())}"
-    arguments, is_named, registers = [], False, call.method == "register"
-    for name, value in (_registered(call) if registers else call.arguments).items():
-        is_named = is_named or name not in _UNNAMED_ARGUMENTS or (registers and name == "id")
-        arguments.append(f"{name}={_literal(value)}" if is_named else _literal(value))
+    subject, method = call.subject, call.method
+    arguments = _registered(call) if method == "register" else call.arguments
+    form = _form(subject.__class__, method, *arguments)
+    text = form % tuple(map(_literal, arguments.values()))
+    return _variable(subject) + text if isinstance(subject, Node) else text
+
+
+@functools.lru_cache(maxsize=1024)
+def _form(owner: type, method: str, *names: str) -> str:
+    """A call with "%s" for each value. A node's variable, which is its name, goes before it."""
+    variable = "handle" if issubclass(owner, Handle) else owner.__name__.lower()
+    target = f".{method}" if issubclass(owner, Node) else f"{variable}.{method}"
+    if isinstance(getattr(owner, method, None), property):
+        return f"{target} = %s"
+    arguments, is_named = [], False
+    for name in names:
+        is_named |= name not in _UNNAMED_ARGUMENTS or (method, name) == ("register", "id")
+        arguments.append(name.replace("%", "%%") + "=%s" if is_named else "%s")
     return f"{target}({', '.join(arguments)})"
 
 
 @functools.lru_cache(maxsize=16)
 def _spell_step(flicks: int) -> str:
     return f"world.step({seconds(flicks):g})"
-
-
-@functools.cache
-def _is_property(owner: type, name: str) -> bool:
-    return isinstance(getattr(owner, name, None), property)
 
 
 def spell_origin(call: Call) -> str:
@@ -52,14 +54,10 @@ def _registered(call: Call) -> dict[str, Any]:
     return call.arguments
 
 
-def _variable(subject: object) -> str:
-    if isinstance(subject, Handle):
-        return "handle"
-    if isinstance(subject, Node):
-        if (name := subject.name).isidentifier():
-            return name
-        return "model" if isinstance(subject, Model) else "node"
-    return type(subject).__name__.lower()
+def _variable(node: Node) -> str:
+    if (name := node.name).isidentifier():
+        return name
+    return "model" if isinstance(node, Model) else "node"
 
 
 def _literal(value: object) -> str:

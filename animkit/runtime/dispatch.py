@@ -21,10 +21,10 @@ CAUSED_BESIDES = 100_000
 
 
 _ALWAYS_READ: int = 1 << lib.AK_EVENT_WARNING
-_ALL = 2**64 - 1
 _ON_THE_BUS: int = sum(1 << kind for kind in range(64) if lib.ak_event_topic(kind))
 _NAMES_A_NODE: int = 1 << lib.AK_EVENT_DESTROYING
 _ON_THE_BUS |= _NAMES_A_NODE  # such as a model whose windows then close
+_next_event = lib.ak_world_next_event
 
 Signal = tuple[int, int]  # an event type, and the id of a node, track, tween or rig
 
@@ -57,20 +57,20 @@ class Dispatcher:
 
     def drain(self, faults: Faults) -> None:
         owner = self._world
-        gate, allowed = owner._gate, None
+        gate, observers, allowed = owner._gate, owner._observers, None
         while (world := gate.world) is not None:
             wanted = self._mask | _ON_THE_BUS if owner._bus._topics else self._mask
-            event = lib.ak_world_next_event(world, _ALL if owner._observers.on_event else wanted)
-            if not event:
+            if not (event := _next_event(world, wanted | observers.event_types)):
                 break
+            for hook in observers.on_event:
+                hook(event)
+            if not (wanted | _NAMES_A_NODE) >> event.type & 1:
+                continue
             if allowed is None:
                 allowed = CAUSED_BESIDES + CAUSED_PER_EVENT * lib.ak_world_events_waiting(world)
-            for hook in owner._observers.on_event:
-                hook(event)
-            if (wanted | _NAMES_A_NODE) >> event.type & 1 and self._deliver(event, faults):
-                allowed -= 1
+            allowed -= self._deliver(event, faults)
             if allowed < 0 and not gate.closed:
-                lib.ak_world_next_event(world, 0)
+                _next_event(world, 0)
                 faults.append(
                     LimitError(
                         "handlers keep setting each other off, so the rest of "
@@ -79,8 +79,8 @@ class Dispatcher:
                 )
                 break
         self.mentioned.clear()
-        if gate.world is not None:
-            owner._retention.sweep_if_due()
+        if gate.calls_to_sweep < 0 and gate.world is not None:
+            owner._retention.sweep()
 
     def _deliver(self, event: Any, faults: Faults) -> bool:
         """Returns whether any handler was waiting for it."""

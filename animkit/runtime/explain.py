@@ -17,6 +17,8 @@ Kind = Literal["track", "rest", "layer", "modifier", "ik"]
 PARTS = ("translation", "rotation", "scale")
 _SHARE = struct.Struct(f"{ffi.sizeof('ak_share')}s")
 _EXPLANATION, _EXPLANATION_SIZE = ffi.typeof("ak_explanation *"), ffi.sizeof("ak_explanation")
+_WEIGHTS_SIZE = len(PARTS) * ffi.sizeof("float")
+_explain = lib.ak_model_explain
 
 # Each kind, and the prefix that the kit gives the names of its nodes.
 _KINDS: dict[int, tuple[Kind, str]] = {
@@ -71,16 +73,20 @@ class Contributors(dict[bytes, Contributor]):
 
 def read_shares(
     c_world: Any, model: tuple[int], known: Contributors
-) -> tuple[list[Contributor], NDArray[np.float32]]:
-    """What contributes to the pose, and the weights as ``(contributors, joints, PARTS)``."""
+) -> tuple[list[Contributor], bytes]:
+    """What contributes to the pose, and the weights for ``share_weights``."""
     found = ffi.new(_EXPLANATION)
-    if status := lib.ak_model_explain(c_world, model, found, _EXPLANATION_SIZE):
+    if status := _explain(c_world, model, found, _EXPLANATION_SIZE):
         raise error_for(status, lib.ak_world_error(c_world))
-    count, joints = found.share_count, found.joint_count
-    weights = np.empty((count, joints, len(PARTS)), np.float32)
-    ffi.memmove(weights, found.weights, weights.nbytes)
+    count = found.share_count
+    weights = ffi.buffer(found.weights, count * found.joint_count * _WEIGHTS_SIZE)[:]
     shares = _SHARE.iter_unpack(ffi.buffer(found.shares, count * _SHARE.size)[:])
     return [known[share] for (share,) in shares], weights
+
+
+def share_weights(contributors: list[Contributor], weights: bytes) -> NDArray[np.float32]:
+    """As ``(contributors, joints, PARTS)``."""
+    return np.frombuffer(weights, np.float32).reshape(len(contributors), -1, len(PARTS))
 
 
 def _contributor(share: Any) -> Contributor:
@@ -98,7 +104,9 @@ def explain(model: "Model", joint: int) -> list[Share]:
             ("shares", model), lambda: read_shares(c_world, model._id, Contributors())
         )
     totals: dict[Contributor, NDArray[np.float32]] = {}
-    for who, parts in zip(contributors, weights[:, joint], strict=True):
+    for who, parts in zip(
+        contributors, share_weights(contributors, weights)[:, joint], strict=True
+    ):
         totals[who] = totals.get(who, 0) + parts  # two states of a graph may play one clip
     return [
         Share(kind, name, float(parts[1]), float(parts[0]), float(parts[2]), layer, additive)

@@ -21,6 +21,8 @@ _events_waiting = lib.ak_world_events_waiting
 
 Faults = list[BaseException]
 
+_NOTHING_READ: dict[object, Any] = {}  # shared, so that a call need not make one; never written to
+
 
 class Id(NamedTuple):
     bits: int
@@ -69,15 +71,16 @@ class Gate:
         self.world = world
         self._closed_world = None  # while a caller further up may still be reading it
         self.lock: Any = threading.RLock()  # CFFI releases the GIL during a call
-        self._depth = 0
+        self.depth = 0  # how many calls into C are under way
         self._faults: Faults = []
-        self._readings: dict[object, Any] | None = {}  # None while C is changing the world
+        # None while C is changing the world.
+        self._readings: dict[object, Any] | None = _NOTHING_READ
         self.collection_due = False
         self.calls_to_sweep = 0  # below 0, `deliver_events` is called even if none waits
 
     def __enter__(self) -> Any:
         if self.collection_due:
-            self._collect()
+            self.collect()
         lent = False
         try:
             with self.lock:
@@ -104,31 +107,29 @@ class Gate:
     @property
     def in_call(self) -> bool:
         """Whether the code that asks is a handler or a callback."""
-        return self._depth > 0
+        return self.depth > 0
 
     def call(self, function: Any, *arguments: object) -> None:
         """Calls a C function that returns a status, and raises what went wrong."""
         if self.collection_due:
-            self._collect()
+            self.collect()
         faults: Faults = []
         with self.lock:
             world = self.world or self.open_world()
-            outer_faults, self._faults = self._faults, faults
-            in_callback, self._readings = self._readings is None, None
-            self._depth += 1
+            outer_faults, depth = self._faults, self.depth
+            readings = None if self._readings is None else _NOTHING_READ
+            self._faults, self._readings, self.depth = faults, None, depth + 1
             try:
                 status = function(world, *arguments)
-                self._readings = None if in_callback else {}
+                self._readings = readings
                 if status and not faults:
                     faults.append(error_for(status, lib.ak_world_error(world)))
-                if self._depth == 1:
+                if not depth:
                     self.calls_to_sweep -= 1
                     if _events_waiting(world) or self.calls_to_sweep < 0:
                         self.deliver_events(faults)
             finally:
-                self._depth -= 1
-                self._faults = outer_faults
-                self._readings = None if in_callback else {}
+                self._faults, self._readings, self.depth = outer_faults, readings, depth
         if faults:
             raise_first(faults)
 
@@ -162,6 +163,8 @@ class Gate:
         with self:
             if (readings := self._readings) is None:
                 return read()
+            if readings is _NOTHING_READ:
+                readings = self._readings = {}
             if key not in readings:
                 readings[key] = read()
             return readings[key]
@@ -191,7 +194,8 @@ class Gate:
             raise DestroyedError("the world is closed")
         return self.world
 
-    def _collect(self) -> None:
+    def collect(self) -> None:
+        """Lets C free what it has kept for readers, unless one holds the lock."""
         if not self.lock._is_owned():
             with self.lock:
                 self.collection_due = False

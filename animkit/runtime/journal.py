@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
+_world_time = lib.ak_world_time
+
 
 @dataclasses.dataclass(eq=False, slots=True)
 class Call:
@@ -22,6 +24,7 @@ class Call:
     time: float
     subject: Any  # a World, its Assets, or a Kit, Rig, Track, Handle or Node
     method: str
+    is_step: bool
     arguments: dict[str, Any]
     in_handler: bool
     depth: int = 0  # how many announced calls it is inside
@@ -36,20 +39,24 @@ def journaled(name: str | None = None) -> Callable[[Method], Method]:
     def decorate(method: Method) -> Method:
         parameters = list(inspect.signature(method).parameters)[1:]
         called = name or method.__name__
+        is_step, count = called == "step", len(parameters)
 
         @functools.wraps(method)
         def announce(subject: Any, *args: Any, **kwargs: Any) -> Any:
             world: World = subject._world
-            observers, gate = world._observers, world._gate
-            if not observers.follow_calls or gate.world is None:
+            observers = world._observers
+            if not observers.follow_calls or (gate := world._gate).world is None:
                 return method(subject, *args, **kwargs)
-            arguments = {}
-            for parameter, value in zip(parameters, args):  # noqa: B905
-                arguments[parameter] = value
+            arguments: dict[str, Any] = {}
+            for value in args[:count]:  # twice as fast as `zip`
+                arguments[parameters[len(arguments)]] = value
             arguments |= kwargs
-            with gate as c_world:
-                time = lib.ak_world_time(c_world) / SECOND
-                call = Call(time, subject, called, arguments, gate.in_call, observers.open_calls)
+            if gate.collection_due:
+                gate.collect()
+            with gate.lock:
+                time = _world_time(gate.world or gate.open_world()) / SECOND
+                in_handler, depth = gate.depth > 0, observers.open_calls
+                call = Call(time, subject, called, is_step, arguments, in_handler, depth)
                 for locate in observers.locate:
                     call.origin = locate()
                 observers.open_calls += 1

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 Hooks = tuple[Callable[..., None], ...]
 
+ALL_EVENTS = 2**64 - 1
+
 
 @dataclasses.dataclass(frozen=True, eq=False, kw_only=True)
 class Observer:
@@ -24,9 +26,11 @@ class Observer:
     before_call: Callable[["Call"], None] | None = None
     on_fades_stepped: Callable[[int, int], None] | None = None  # a kit's id, and `_step`'s flicks
     on_event: Callable[[Any], None] | None = None  # an `ak_event *`, before its handlers
+    event_types: int = ALL_EVENTS  # that `on_event` needs, as bits; it may be given others too
     after_step: Callable[[], None] | None = None  # even if a handler raised
     after_restore: Callable[[int], None] | None = None  # the world's time, in flicks
     after_call: Callable[["Call"], None] | None = None  # even if it raised
+    skips_steps: bool = False  # so they need not be announced as calls for its sake
     # Hears of a crowd's call as one text, in place of each rig's call, so that it stays fast.
     after_crowd_call: Callable[[str], None] | None = None
     on_close: Callable[[], None] | None = None
@@ -51,13 +55,15 @@ class Observers:
     after_crowd_call: Hooks
     on_close: Hooks
     locate: tuple[Callable[[], tuple[str, int] | None], ...]
+    event_types: int  # that any has needed, for as long as any follows events
     follow_calls: bool
+    follow_step_calls: bool
     follow_each_rig: bool  # in a crowd's call
     follow_steps: bool  # in any way but by their events
     _all: list[Observer]
 
     def __init__(self) -> None:
-        self.open_calls = 0
+        self.open_calls = self.event_types = 0
         self._set([])
 
     def add(self, observer: Observer) -> None:
@@ -74,13 +80,20 @@ class Observers:
         hooks = {
             field.name: tuple(filter(None, (getattr(each, field.name) for each in observers)))
             for field in dataclasses.fields(Observer)
+            if field.default is None
         }
+        event_types = self.event_types if hooks["on_event"] else 0
+        for observer in observers:
+            event_types |= observer.event_types if observer.on_event else 0
         of_calls = [observer for observer in observers if observer.follows_calls]
+        of_steps = not all(observer.skips_steps for observer in of_calls)
         vars(self).update(  # at once, so that Ctrl-C cannot leave an observer half added
             hooks,
             _all=observers,
+            event_types=event_types,
             follow_calls=bool(of_calls),
-            follow_steps=bool(of_calls or hooks["before_step"] or hooks["after_step"]),
+            follow_step_calls=of_steps,
+            follow_steps=bool(of_steps or hooks["before_step"] or hooks["after_step"]),
             follow_each_rig=any(observer.after_crowd_call is None for observer in of_calls),
         )
 

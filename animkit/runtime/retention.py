@@ -91,15 +91,14 @@ class Retention:
     def note_destroy(self) -> None:
         self._gate.calls_to_sweep -= CALLS_PER_DESTROY
 
-    def sweep_if_due(self) -> None:
+    def sweep(self) -> None:
         """To be called when no event is waiting, since one may be for what was destroyed."""
-        if self._gate.calls_to_sweep < 0:
-            now, times = self._now(), sorted(self._snapshots.values())
-            for table in self._tables:
-                table.sweep(now, times)
-            entries = len(times) + sum(map(len, self._tables))
-            self._gate.calls_to_sweep = CALLS_BESIDES + CALLS_PER_ENTRY * entries
-            self._gate.collection_due = True
+        now, times = self._now(), sorted(self._snapshots.values())
+        for table in self._tables:
+            table.sweep(now, times)
+        entries = len(times) + sum(map(len, self._tables))
+        self._gate.calls_to_sweep = CALLS_BESIDES + CALLS_PER_ENTRY * entries
+        self._gate.collection_due = True
 
     def drop_all(self) -> None:
         for table in self._tables:

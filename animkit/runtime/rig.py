@@ -26,6 +26,8 @@ from animkit.runtime.view import View
 if TYPE_CHECKING:
     from animkit.runtime.world import World
 
+_TRACK_ID, _play = ffi.typeof("ak_track_id *"), lib.ak_rig_play
+
 
 class QueuedCall(NamedTuple):
     """A call that waits for the Workspace or an Animator."""
@@ -79,8 +81,8 @@ class Rig(View):
         options = ffi.NULL
         if not (fade is None and speed is None and weight is None and blend is None):
             options = _play_options(fade, speed, weight, blend)
-        played = ffi.new("ak_track_id *")
-        self._gate.call(lib.ak_rig_play, self._id, encode(name, "name"), options, played)
+        played = ffi.new(_TRACK_ID)
+        self._gate.call(_play, self._id, encode(name, "name"), options, played)
         return self._track(played.bits)
 
     @journaled()

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, Self, cast, overload
+from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -50,6 +50,7 @@ if TYPE_CHECKING:
 
 _ROLES = {"server": lib.AK_ROLE_SERVER, "client": lib.AK_ROLE_CLIENT}
 _COUNTED = ("nodes", "tracks", "rigs", "fades", "queued", "connections")
+_world_step = lib.ak_world_step
 
 
 class World(InWorld):
@@ -105,6 +106,7 @@ class World(InWorld):
         self._handle_names: set[str] = set()
         self._rigged_names: set[str] = set()
         self._tree_edits = 0  # counts the calls that may change the tree, for a game to follow
+        self._last_step: tuple[float | None, int] = None, 0  # most games repeat their `dt`
         self._dispatcher = Dispatcher(self)
         gate.deliver_events = self._dispatcher.drain
         self._poser = Poser(self)
@@ -177,10 +179,14 @@ class World(InWorld):
 
     def step(self, dt: float) -> None:
         """Advances everything by ``dt`` seconds. Only springs and handlers notice its size."""
+        given, amount = self._last_step
+        if type(dt) is not float or dt != given:
+            amount = flicks(dt, "dt")
+            self._last_step = dt if type(dt) is float else None, amount
         if self._observers.follow_steps:
-            self._step(flicks(dt, "dt"))
+            self._step(amount)
         else:
-            self._gate.call(lib.ak_world_step, flicks(dt, "dt"))
+            self._gate.call(_world_step, amount)
 
     def run(self, seconds: float, rate: float = 60) -> None:
         """Takes ``rate`` steps a second, and a shorter last one if that is what is left."""
@@ -198,37 +204,44 @@ class World(InWorld):
             done = until
 
     def _step(self, flicks: int) -> None:
-        if flicks > 0 and self._observers.before_step:
+        observers = self._observers
+        if flicks > 0 and observers.before_step:
             with self._gate:
-                for hook in self._observers.before_step:
+                for hook in observers.before_step:
                     hook(flicks)
-                self._step_now(flicks)
+                self._announce_step(flicks)
+        elif observers.follow_step_calls:
+            self._announce_step(flicks)
         else:
             self._step_now(flicks)
 
-    @journaled("step")
     def _step_now(self, flicks: int) -> None:
         if self._observers.after_step:
-            self._advance(lib.ak_world_step, None, flicks)
+            self._advance(_world_step, None, flicks)
         else:
-            self._gate.call(lib.ak_world_step, flicks)
+            self._gate.call(_world_step, flicks)
+
+    _announce_step = journaled("step")(_step_now)
 
     def _advance(self, function: Any, kit: View | None, dt: int) -> None:
         """Steps the world or one kit's fades, then has traces sample, even if a handler raised."""
-        arguments, observers = (dt,) if kit is None else (kit._id, dt), self._observers
-        statuses = []
+        gate, observers, has_advanced = self._gate, self._observers, False
 
         def advance(world: Any) -> Any:
-            statuses.append(function(world, *arguments))
-            if kit is not None and statuses == [lib.AK_OK]:
+            nonlocal has_advanced
+            status = function(world, dt) if kit is None else function(world, kit._id, dt)
+            has_advanced = not status
+            if has_advanced and kit is not None:
                 tell_all(observers.on_fades_stepped, kit._bits, dt)
-            return statuses[0]
+            return status
 
-        with self._gate.lock:
+        if gate.collection_due:
+            gate.collect()
+        with gate.lock:
             try:
-                self._gate.call(advance)
+                gate.call(advance)
             finally:
-                if statuses == [lib.AK_OK] and self._gate.world is not None:
+                if has_advanced and gate.world is not None:
                     tell_all(observers.after_step)
 
     # The tree
@@ -311,7 +324,7 @@ class World(InWorld):
 
     def _track(self, bits: int) -> Track:
         if (view := self._views.get(bits)) is not None:
-            return cast(Track, view)
+            return view  # type: ignore[return-value]  # `cast` would be a call
         with self._gate as world:
             is_graph = lib.ak_track_state_weights(world, (bits,), ffi.NULL, 0) > 0
             return (GraphTrack if is_graph else Track)._of(self, bits)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from animkit._base.errors import AnimKitError
 from animkit.runtime import journal
-from animkit.runtime.call_text import is_step, spell_call, spell_origin
+from animkit.runtime.call_text import spell_call, spell_origin
 from animkit.runtime.ik import Handle
 from animkit.runtime.nodes import Model, Node
 from animkit.runtime.track import Track
@@ -86,7 +86,7 @@ class CallLog:
             self._notes.pop()
 
     def before_call(self, call: journal.Call) -> None:
-        if not is_step(call) and (note := self._add(call_text(call))):
+        if not call.is_step and (note := self._add(call_text(call))):
             self._open[call] = note
             _attribute(note, call.arguments.get("model", call.subject))
 

@@ -124,7 +124,7 @@ class GraphCurves:
         for key, track in tracks.items():
             self.graphs[key], sample[key] = track.graph, read_graph(track, key in self.entered)
         self.samples.append(sample)
-        self.entered = set()
+        self.entered.clear()
 
     def forget(self, index: int) -> None:
         """Drops one of the last two samples. The one that takes its place keeps its news."""

@@ -13,8 +13,10 @@ if TYPE_CHECKING:
 
 Place = tuple[str, str | None]  # the label of a model or a free node, and that of a node below it
 
+NODE_IDS = ffi.typeof("ak_node_id[]")
 
-def ids_of(function: Any, array_type: str, c_world: Any, expected: int) -> list[int]:
+
+def ids_of(function: Any, array_type: Any, c_world: Any, expected: int) -> list[int]:
     """The ids that a C function lists. It takes one call if there are as many as expected."""
     while True:
         ids = ffi.new(array_type, expected) if expected else ffi.NULL
@@ -39,11 +41,9 @@ class Labels:
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__ = {"sources": {}} | state  # which an older pickle lacks
 
-    def call_roll(self, world: "World") -> None:
+    def call_roll(self, world: "World", c_world: Any) -> None:
         """Labels the models in the Workspace, oldest first. A template elsewhere takes no name."""
-        with world._gate.lock:
-            c_world = world._gate.open_world()
-            present = ids_of(lib.ak_workspace_models, "ak_node_id[]", c_world, len(self.present))
+        present = ids_of(lib.ak_workspace_models, NODE_IDS, c_world, len(self.present))
         if present != self.present:
             for bits in present:
                 if bits not in self.places:
@@ -60,7 +60,8 @@ class Labels:
 
     def place(self, node: Node) -> Place:
         if node._bits not in self.places:
-            self.call_roll(node.world)
+            with node._gate as c_world:
+                self.call_roll(node.world, c_world)
         if node._bits not in self.places:
             self._add(node)
         return self.places[node._bits]

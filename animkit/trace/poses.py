@@ -1,36 +1,39 @@
 """The part of a trace that follows poses, and what they are made of."""
 
-from collections.abc import Collection
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from animkit._base.native import ffi, lib
+from animkit._base.native import error_for, ffi, lib
 from animkit.assets.skeleton import Skeleton
 from animkit.assets.transforms import compose
-from animkit.runtime.explain import Contributor, Contributors, read_shares
+from animkit.runtime.explain import Contributor, Contributors, read_shares, share_weights
 from animkit.trace.labels import Labels
-
-if TYPE_CHECKING:
-    from animkit.runtime.world import World
 
 MAX_MODELS = 32  # at once
 MAX_BYTES = 256 * 2**20
 
-_DOUBLES = ffi.typeof("double[]")
+_FLOATS, _DOUBLES = ffi.typeof("float[]"), ffi.typeof("double[]")
 _OVERHEAD = 800  # bytes of Python objects in a sample
 
 
 class PoseSample(NamedTuple):
-    placement: NDArray[np.float64]  # the model's position, rotation and scale, end to end
-    matrices: NDArray[np.float32]  # in model space
+    """The bytes that C wrote, which are quicker to keep than the arrays of an older pickle."""
+
+    placement: bytes  # the model's position, rotation and scale, as doubles
+    matrices: bytes  # in model space, as floats
     contributors: list[Contributor]
-    weights: NDArray[np.float32]
+    weights: bytes
 
     @property
     def size(self) -> int:
-        return self.matrices.nbytes + self.weights.nbytes + _OVERHEAD
+        return len(self.matrices) + len(self.weights) + _OVERHEAD
+
+
+def _placements(poses: Iterable[PoseSample]) -> NDArray[np.float64]:
+    return compose(np.frombuffer(b"".join(pose.placement for pose in poses)).reshape(-1, 10))
 
 
 class PoseCurves:
@@ -62,7 +65,7 @@ class PoseCurves:
             )
         return notices
 
-    def add(self, world: "World", c_world: Any, again: bool) -> None:
+    def add(self, c_world: Any, again: bool) -> None:
         """A sample taken ``again`` at the same time is about to take the last one's place."""
         if self._bytes > MAX_BYTES and self.stride < len(self.samples):
             self._thin()
@@ -75,7 +78,7 @@ class PoseCurves:
         held = before if (len(self.samples) - again) % self.stride else {}
         sample = {}
         for bits in self._chosen:
-            sample[bits] = held.get(bits) or self._read(world, c_world, bits, before.get(bits))
+            sample[bits] = held.get(bits) or self._read(c_world, bits, before.get(bits))
         self.samples.append(sample)
 
     def forget(self, index: int) -> None:
@@ -85,18 +88,17 @@ class PoseCurves:
             if not any(sample.get(bits) is pose for sample in neighbours):
                 self._bytes -= pose.size
 
-    def _read(
-        self, world: "World", c_world: Any, bits: int, before: PoseSample | None
-    ) -> PoseSample:
+    def _read(self, c_world: Any, bits: int, before: PoseSample | None) -> PoseSample:
         skeleton, model = self._labels.skeletons[bits], (bits,)
         assert skeleton is not None
         contributors, weights = read_shares(c_world, model, self._contributors)
         if before is not None and before.contributors == contributors:
             contributors = before.contributors
-        matrices = world._poser.pose(model, skeleton)
-        placement = np.empty(10)
-        lib.ak_node_placement(c_world, model, ffi.from_buffer(_DOUBLES, placement))
-        pose = PoseSample(placement, matrices, contributors, weights)
+        matrices, placement = ffi.new(_FLOATS, 16 * len(skeleton)), ffi.new(_DOUBLES, 10)
+        if status := lib.ak_model_pose(c_world, model, lib.AK_ROW_MAJOR, matrices):
+            raise error_for(status, lib.ak_world_error(c_world))
+        lib.ak_node_placement(c_world, model, placement)
+        pose = PoseSample(ffi.buffer(placement)[:], ffi.buffer(matrices)[:], contributors, weights)
         self._bytes += pose.size
         return pose
 
@@ -125,8 +127,9 @@ class PoseCurves:
         shape = len(self.samples), len(skeleton.names[joints]), 4, 4
         result = np.full(shape, np.nan, np.float32)
         if poses := self._of(models, skeleton):
-            to_world = compose(np.array([pose.placement for pose in poses.values()]))
-            in_model = np.array([pose.matrices[joints] for pose in poses.values()])
+            to_world = _placements(poses.values())
+            each = (np.frombuffer(pose.matrices, np.float32) for pose in poses.values())
+            in_model = np.array([floats.reshape(-1, 4, 4)[joints] for floats in each])
             result[list(poses)] = to_world[:, None] @ in_model
         return result
 
@@ -134,7 +137,7 @@ class PoseCurves:
         """The model's own matrix at each sample."""
         result = np.full((len(self.samples), 4, 4), np.nan)
         if poses := self._of(models, skeleton):
-            result[list(poses)] = compose(np.array([pose.placement for pose in poses.values()]))
+            result[list(poses)] = _placements(poses.values())
         return result
 
     def shares(
@@ -145,7 +148,8 @@ class PoseCurves:
         blank[list(poses)] = 0
         curves: dict[tuple[str, str], NDArray[np.float64]] = {}
         for index, pose in poses.items():
-            for who, weight in zip(pose.contributors, pose.weights[:, joint, part], strict=True):
+            weights = share_weights(pose.contributors, pose.weights)
+            for who, weight in zip(pose.contributors, weights[:, joint, part], strict=True):
                 if np.count_nonzero(weight):
                     if (key := (who.kind, who.name)) not in curves:
                         curves[key] = blank.copy()

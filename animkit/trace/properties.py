@@ -89,8 +89,11 @@ class PropertyCurves:
         for source in animated(c_world):
             if source not in self._followed:
                 self.follow(world, source)
-        self.samples.append(read_values(world, self._followed) if self._followed else {})
-        self._followed = dict.fromkeys(self.samples[-1])
+        sample = {}
+        if self._followed:
+            sample = read_values(world, self._followed)
+            self._followed = dict.fromkeys(sample)
+        self.samples.append(sample)
 
     def follow(self, world: "World", source: Source) -> PropertyKey:
         """A component, such as "position.x", stands for its whole vector."""

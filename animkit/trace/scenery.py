@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from animkit._base.native import lib
 from animkit.assets.modifiers.ground import Ground
 from animkit.runtime.nodes import Model, Node
-from animkit.trace.labels import Labels, ids_of
+from animkit.trace.labels import NODE_IDS, Labels, ids_of
 from animkit.trace.poses import MAX_MODELS
 from animkit.trace.properties import Value, read_values
 
@@ -55,7 +55,7 @@ class Scenery:
         self.samples.append(before if sample == before else sample)
 
     def _choose(self, world: "World", c_world: Any) -> None:
-        ids = ids_of(lib.ak_workspace_parts, "ak_node_id[]", c_world, len(self._listed[0]))
+        ids = ids_of(lib.ak_workspace_parts, NODE_IDS, c_world, len(self._listed[0]))
         listed = ids, self._labels.present
         if listed == self._listed:
             return

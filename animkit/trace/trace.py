@@ -3,7 +3,7 @@
 import bisect
 import dataclasses
 from collections import ChainMap
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -49,6 +49,8 @@ _NO_HANDLE = np.array(  # laid out as an ak_handle_sample
         ("chain", "i4", 2),
     ],
 )
+_NO_PHASE = float(lib.AK_UNSET)
+_TRACK_IDS, _DOUBLES = ffi.typeof("ak_track_id[]"), ffi.typeof("double[]")
 _TOPICS_OFF_THE_BUS = {
     lib.AK_EVENT_WARNING: "Warning",
     lib.AK_EVENT_TRACK_STOPPED: "Track.Stopped",
@@ -96,6 +98,7 @@ class Trace(TracePictures):
             after_step=self._on_step,
             after_restore=self._on_restore,
             after_call=self._log.after_call,
+            skips_steps=True,
             after_crowd_call=self._log.after_crowd_call,
         )
 
@@ -359,7 +362,8 @@ class Trace(TracePictures):
     def _label(self, model: Model) -> str:
         """Its bare name while it has no label, which is until it first enters the Workspace."""
         if model._bits not in self._labels.models:
-            self._labels.call_roll(model.world)
+            with model._gate as c_world:
+                self._labels.call_roll(model.world, c_world)
         return self._labels.models.get(model._bits, model.name)
 
     def _models(self, model: str | Model) -> list[int]:
@@ -374,60 +378,58 @@ class Trace(TracePictures):
         return found
 
     def _on_step(self) -> None:
-        self._keeping_whole(self._add_sample)
-
-    def _keeping_whole(self, change: Callable[[], None]) -> None:
-        """If the change is cut short, drops the sample that only some curves have."""
-        try:
-            change()
-        except BaseException:
-            parts = self._tracks, self._handles, self._properties, self._graphs, self._poses
-            lists: list[list[Any]] = [self._times, self._layers, *(part.samples for part in parts)]
-            lists += self._scenery.samples, self._offsets, self._phases.samples
-            whole = min(map(len, lists))
-            for samples in lists:
-                del samples[whole:]
-            raise
-
-    def _add_sample(self) -> None:
         if (world := self._world) is None:
             return
-        with world._gate.lock:
-            c_world = world._gate.open_world()
-            self._labels.call_roll(world)
-            self._sample_tracks(world, c_world)
-            self._sample_layers(world, c_world)
-            self._sample_offsets(world, c_world)
-            self._sample_handles(world, c_world)
-            self._properties.add(world, c_world)
-            now = self._clock(lib.ak_world_time(c_world))
-            self._poses.add(world, c_world, again=self._times[-1:] == [now])
-            self._scenery.add(world, c_world, self._poses.enabled)
-            self._times.append(now)
+        try:
+            with world._gate.lock:
+                self._add_sample(world, world._gate.open_world())
+        except BaseException:
+            self._drop_partial_sample()
+            raise
+
+    def _drop_partial_sample(self) -> None:
+        """A change that is cut short leaves a sample that only some curves have."""
+        parts = self._tracks, self._handles, self._properties, self._graphs, self._poses
+        lists: list[list[Any]] = [self._times, self._layers, *(part.samples for part in parts)]
+        lists += self._scenery.samples, self._offsets, self._phases.samples
+        whole = min(map(len, lists))
+        for samples in lists:
+            del samples[whole:]
+
+    def _add_sample(self, world: "World", c_world: Any) -> None:
+        self._labels.call_roll(world, c_world)
+        self._sample_tracks(world, c_world)
+        self._sample_layers(world, c_world)
+        self._sample_offsets(world, c_world)
+        self._sample_handles(world, c_world)
+        self._properties.add(world, c_world)
+        now = self._clock(lib.ak_world_time(c_world))
+        self._poses.add(c_world, again=self._times[-1:] == [now])
+        self._scenery.add(world, c_world, self._poses.enabled)
+        self._times.append(now)
 
     def _sample_tracks(self, world: "World", c_world: Any) -> None:
         count = lib.ak_world_weights(c_world, ffi.NULL, ffi.NULL, 0)
-        tracks, weights = ffi.new("ak_track_id[]", count), np.empty(count)
-        lib.ak_world_weights(c_world, tracks, ffi.from_buffer("double[]", weights), count)
+        tracks, numbers = ffi.new(_TRACK_IDS, count), ffi.new(_DOUBLES, count)
+        values = np.frombuffer(ffi.buffer(numbers))  # curves keep a copy
+        lib.ak_world_weights(c_world, tracks, numbers, count)
         ids, key_of = ffi.buffer(tracks)[:], partial(self._key_of, Track, world)
-        if fresh := self._tracks.add(ids, weights, key_of):
+        if fresh := self._tracks.add(ids, values, key_of):
             self._follow_root_motion(world, fresh)
 
         graphs = {}
-        for track in tracks if world.assets._has_had_graphs else ():
+        for track in tracks if world._assets._has_had_graphs else ():
             if lib.ak_track_state_weights(c_world, track, ffi.NULL, 0):
                 graph = GraphTrack._of(world, track.bits)
                 graphs[graph.model._bits, graph.name] = graph
         self._graphs.add(graphs)
 
-        read = ffi.new("double[]", count)
-        lib.ak_world_sync_phases(c_world, read, count)
-        if ffi.unpack(read, count).count(lib.AK_UNSET) == count:
+        lib.ak_world_sync_phases(c_world, numbers, count)
+        if values.tolist().count(_NO_PHASE) == count:
             self._phases.add_nothing()
         else:
-            phases = np.frombuffer(ffi.buffer(read))
-            synced = phases != lib.AK_UNSET
-            self._phases.add(np.frombuffer(ids, "u8")[synced].tobytes(), phases[synced], key_of)
+            synced = values != _NO_PHASE
+            self._phases.add(np.frombuffer(ids, "u8")[synced].tobytes(), values[synced], key_of)
 
     def _sample_handles(self, world: "World", c_world: Any) -> None:
         if count := lib.ak_world_handles(c_world, ffi.NULL, 0):
@@ -453,7 +455,7 @@ class Trace(TracePictures):
 
     def _sample_offsets(self, world: "World", c_world: Any) -> None:
         sample = {}
-        for bits in ids_of(lib.ak_world_inertial_tracks, "ak_track_id[]", c_world, 0):
+        for bits in ids_of(lib.ak_world_inertial_tracks, _TRACK_IDS, c_world, 0):
             track = world._track(bits)
             sample[track.model._bits, track.name] = track.inertial_offset
         self._offsets.append(sample)
@@ -481,15 +483,16 @@ class Trace(TracePictures):
         self._hand_clocks[kit] = self._hand_clocks.get(kit, self._times[0]) + dt
 
     def _forget(self, index: int) -> None:
-        def drop() -> None:
+        try:
             del self._times[index], self._layers[index], self._offsets[index]
             self._graphs.forget(index)
             self._poses.forget(index)
             for curves in (self._tracks, self._handles, self._properties, self._scenery):
                 del curves.samples[index]
             del self._phases.samples[index]
-
-        self._keeping_whole(drop)
+        except BaseException:
+            self._drop_partial_sample()
+            raise
 
     def _on_restore(self, time: int) -> None:
         """Forgets what was rolled back, so that times never run backward."""

@@ -7,7 +7,7 @@ import pytest
 import animkit as ak
 from animkit._base.native import flicks, lib
 from animkit.invariants.fades import weight_at, weight_curve
-from animkit.invariants.reading import NO_FRAME, read_frame
+from animkit.invariants.reading import NO_FRAME, Reader
 
 NAMES = ("Idle", "Walk", "Run", "Swing", "Wave", "Held", "Abrupt")
 
@@ -28,9 +28,9 @@ def test_the_reported_fades_foretell_the_weights_after_any_step(rig, seed):
             track.adjust_weight(dice.random(), fade)
         else:
             track.time_position = dice.random()
-        states = {s.loaded.track: s for s in read_frame(world, NO_FRAME, "skip").tracks}
+        states = {s.loaded.track: s for s in Reader(world, "skip").read(NO_FRAME).tracks}
         world.step(dice.choice((0, 0.02, 0.3, 1.1)))
-        now = read_frame(world, NO_FRAME, "skip").time
+        now = Reader(world, "skip").read(NO_FRAME).time
         foretold = {track: weight_at(weight_curve(state), now) for track, state in states.items()}
         assert foretold == pytest.approx({track: track.weight_current for track in states})
 

@@ -293,13 +293,29 @@ def test_a_compressed_clips_steps_are_no_pop_and_excuse_no_other_joint(rig, glid
     assert [failure.joint for failure in watch.failures] == popped
 
 
-def test_a_pose_that_overflows_names_its_first_joint(rig):
+@pytest.fixture
+def giant(rig):
     huge = {"scale": ak.Keys([0], [(1e6, 1e6, 1e6)])}
     names = [f"J{index}" for index in range(9)]
     rig.world.assets["Grow"] = ak.Clip("Grow", dict.fromkeys(names, huge))
     kit = rig.world.kits[0]
     kit.register("Grow", id="Grow")
-    giant = kit.attach_rig(rig.world.spawn("Giant", ak.Skeleton(names, range(-1, 8))))
-    ak.Invariants(finite_poses=True).watch(rig.world)
+    return kit.attach_rig(rig.world.spawn("Giant", ak.Skeleton(names, range(-1, 8))))
+
+
+def test_an_overflow_is_blamed_on_each_call_that_brings_it(giant):
+    giant.play("Grow", fade=0, weight=0)
+    with ak.Invariants(finite_poses=True).watch(giant.world, raises=False) as watch:
+        for fade in 0, 0.1:
+            giant.play("Grow", fade=fade)
+            giant.world.step(0.2)
+            giant.stop("Grow", 1)
+            giant.stop("Grow", 0)
+    calls = [failure.call for failure in watch.failures]
+    assert calls == ['rig.play("Grow", fade=0)', "world.step(0.2)"]
+
+
+def test_a_pose_that_overflows_names_its_first_joint(giant):
+    ak.Invariants(finite_poses=True).watch(giant.world)
     with pytest.raises(ak.InvariantError, match="Giant's J6"):  # 1e42 is too much for a float
         giant.play("Grow", fade=0)

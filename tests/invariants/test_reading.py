@@ -8,7 +8,7 @@ import pytest
 import animkit as ak
 from animkit._base.native import ffi, flicks
 from animkit.invariants.frame import all_tracks
-from animkit.invariants.reading import NO_FRAME, TRACK_STATE, read_frame
+from animkit.invariants.reading import NO_FRAME, TRACK_STATE, Reader
 
 NAMES = ("Idle", "Walk", "Run", "Swing", "Wave")
 
@@ -33,9 +33,10 @@ def disturb(rig, dice):
 @pytest.mark.parametrize("seed", range(4))
 def test_changes_add_up_to_what_the_views_say(rig, seed):
     world, dice, frame = rig.world, random.Random(seed), NO_FRAME
+    reader = Reader(world, "keep")
     for _ in range(80):
         disturb(rig, dice)
-        before, frame = frame, read_frame(world, frame, "keep")
+        before, frame = frame, reader.read(frame)
         assert [state.loaded.track for state in frame.tracks] == all_tracks(world)
         for state in frame.tracks:
             track, group = state.loaded.track, state.loaded.config.group
@@ -57,9 +58,9 @@ def test_changes_add_up_to_what_the_views_say(rig, seed):
 
 def test_a_call_that_touches_no_track_rereads_none(rig):
     rig.play("Walk")
-    before = read_frame(rig.world, NO_FRAME, "skip")
+    before = Reader(rig.world, "skip").read(NO_FRAME)
     rig.world.create("Part").set("seen", True)
-    assert read_frame(rig.world, before, "skip").slots is before.slots
+    assert Reader(rig.world, "skip").read(before).slots is before.slots
 
 
 def test_a_result_that_is_filled_again_follows_the_models(rig):
