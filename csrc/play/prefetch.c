@@ -50,7 +50,7 @@ static void prefetch_beyond(const aki_play *play, const aki_track *track) {
         prefetch_track(play, track->active.next);
     }
     if (track->run != 0) {
-        aki_prefetch(aki_run_at(play, track->run), sizeof(aki_run));
+        aki_prefetch(aki_run_at(play, track->run), offsetof(aki_run, side));
         aki_prefetch(&track->parameters, 1);
     }
 }

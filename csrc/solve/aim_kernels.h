@@ -298,8 +298,7 @@ static inline void solve_looks(const lane_tasks *batch, aim_link *links) {
     quat turn =
         share_look(&self, wanted, chain.max_angle, free, positive_part(weight * clear - free));
     turn_link(&chain, chain.count - 1, compose(turn, inverse(leaned)));
-    lane may_miss =
-        lane_splat(aki_dot(setup->effector_offset, setup->effector_offset) > 0 ? -1 : 0);
+    lane may_miss = lane_splat(aki_ik_has_offset(setup) ? -1 : 0);
     for (uint32_t i = 0; i + 1 < chain.count; i++) {
         may_miss = either(may_miss, is_uneven(links[i].local.scale));
     }

@@ -73,6 +73,10 @@ static inline bool aki_ik_turns_effector(ak_ik_type type) {
     return type == AK_IK_ROTATION || type == AK_IK_TRANSFORM;
 }
 
+static inline bool aki_ik_has_offset(const aki_ik_setup *setup) {
+    return aki_dot(setup->effector_offset, setup->effector_offset) > 0;
+}
+
 // Whether they are like limbs on different sides, of which neither moves the other.
 static inline bool aki_ik_are_siblings(const aki_ik_setup *a, const aki_ik_setup *b) {
     return a->kind != 0 && a->kind == b->kind && a->root != b->root;

@@ -54,8 +54,7 @@ static void measure_two_bones(const ak_skeleton *skeleton, aki_ik_setup *setup) 
 
     // All that the kernel takes from the first lane.
     const bool traits[] = {true, setup->type == AK_IK_TRANSFORM, setup->keeps_orientation,
-                           setup->hinge.is_knee,
-                           aki_dot(setup->effector_offset, setup->effector_offset) > 0};
+                           setup->hinge.is_knee, aki_ik_has_offset(setup)};
     setup->kind = (uint32_t)(skeleton->parents[setup->root] + 1);
     for (size_t i = 0; i < AKI_COUNT_OF(traits); i++) {
         setup->kind = 2 * setup->kind + traits[i];

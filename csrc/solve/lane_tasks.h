@@ -65,17 +65,25 @@ static inline lane_joint same_joint(const lane_tasks *batch, uint32_t joint) {
     return found;
 }
 
-static inline transform gather_joint(lane_joint joint) {
-    lane of[AKI_COMPONENTS];
-    for (size_t component = 0; component < AKI_COMPONENTS; component++) {
-        float numbers[LANES];
-        for (int i = 0; i < LANES; i++) {
-            numbers[i] = joint.first[i][component * AKI_BLOCK];
-        }
-        of[component] = lane_load(numbers);
+static inline lane gather_component(const lane_joint *joint, size_t component) {
+    float numbers[LANES];
+    for (int i = 0; i < LANES; i++) {
+        numbers[i] = joint->first[i][component * AKI_BLOCK];
     }
-    return (transform){
-        {of[0], of[1], of[2]}, {{of[3], of[4], of[5]}, of[6]}, {of[7], of[8], of[9]}};
+    return lane_load(numbers);
+}
+
+static inline vec gather_three(const lane_joint *joint, aki_property property) {
+    size_t first = aki_first_component(property);
+    return (vec){gather_component(joint, first), gather_component(joint, first + 1),
+                 gather_component(joint, first + 2)};
+}
+
+static inline transform gather_joint(lane_joint joint) {
+    return (transform){gather_three(&joint, AKI_TRANSLATION),
+                       {gather_three(&joint, AKI_ROTATION),
+                        gather_component(&joint, aki_first_component(AKI_ROTATION) + 3)},
+                       gather_three(&joint, AKI_SCALE)};
 }
 
 // Writes a nearly unit rotation where `wanted` holds. No solver can spoil a pose: the others, such

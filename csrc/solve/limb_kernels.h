@@ -55,7 +55,10 @@ static inline void open_limb(const lane_tasks *batch, const limb_joints *joints,
     }
     limb->upper = gather_joint(joints->upper);
     limb->middle = gather_joint(joints->middle);
-    limb->end = gather_joint(joints->end);
+    limb->end = (transform){gather_three(&joints->end, AKI_TRANSLATION), NO_TURN, NOWHERE};
+    if (turns || setup->keeps_orientation || aki_ik_has_offset(setup)) {
+        limb->end = gather_joint(joints->end);
+    }
     limb->target = sub(limb->target, limb->upper.translation);
     limb->pole = sub(limb->pole, limb->upper.translation);
 }
@@ -155,7 +158,7 @@ static inline void solve_limbs(const lane_tasks *batch) {
     limb_joints joints;
     find_joints(batch, &joints);
     open_limb(batch, &joints, &limb);
-    bool has_offset = aki_dot(setup->effector_offset, setup->effector_offset) > 0;
+    bool has_offset = aki_ik_has_offset(setup);
     vec upper = vector_to_parent(&limb.upper, limb.middle.translation);
     vec lower = vector_from_middle(&limb, limb.end.translation);
     vec to_offset = has_offset ? add(lower, offset_of_end(&limb, batch)) : lower;
