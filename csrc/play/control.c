@@ -117,7 +117,9 @@ void aki_control_drive(aki_play *play, uint32_t control, double weight, aki_vec 
         record->target = (aki_value){.type = AK_VALUE_VECTOR, .count = 3};
         aki_vec_to(point, record->target.numbers);
     }
-    wake_spring(play, control);
+    if (record->smooth_time != 0) {
+        wake_spring(play, control);
+    }
 }
 
 void aki_control_add(aki_play *play, uint32_t node, const aki_control *draft) {

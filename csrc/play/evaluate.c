@@ -1,5 +1,7 @@
 #include "play/evaluate.h"
 
+#include "play/modifier_prefetch.h"
+
 aki_posture aki_pose_through_ik(const aki_play *play, aki_workspace *workspace, uint32_t model,
                                 aki_local_pose *pose) {
     aki_posture posture = aki_pose_before_ik(play, workspace, model, pose);
@@ -25,6 +27,9 @@ void aki_add_to_batch(const aki_play *play, aki_workspace *workspace, aki_pose_b
         play->controls.live > 0 ? aki_list_influences(play, model, AK_CLASS_IK_CONTROL, listed) : 0;
     if (control_count > 0) {
         aki_prefetch_controls(play, model, listed, control_count, batch->count == 0);
+    }
+    if (play->modifier_instances.live > 0) {
+        aki_prefetch_applied_modifiers(play, model);
     }
     aki_posture posture =
         aki_pose_before_ik(play, workspace, model, workspace->poses[batch->count]);

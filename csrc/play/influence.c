@@ -66,22 +66,27 @@ static uint32_t list_from_tree(const aki_host *host, uint32_t model, listing lis
     return list.count;
 }
 
-void aki_relist_controls(const aki_play *play, uint32_t model) {
+void aki_relist_influences(const aki_play *play, uint32_t model) {
     aki_model *record = aki_model_at(play, aki_node_at(play->host, model)->payload);
     record->control_count = list_from_tree(
         play->host, model, (listing){AK_CLASS_IK_CONTROL, record->controls, AKI_KEPT_CONTROLS, 0});
+    record->modifier_count = list_from_tree(
+        play->host, model, (listing){AK_CLASS_MODIFIER, record->modifiers, AKI_KEPT_MODIFIERS, 0});
 }
 
 uint32_t aki_list_influences(const aki_play *play, uint32_t model, ak_class node_class,
                              uint32_t *records) {
     const aki_node *node = aki_node_at(play->host, model);
     const aki_model *record = aki_model_at(play, node->payload);
-    if (node_class != AK_CLASS_IK_CONTROL || node->next_rearranged != 0 ||
-        record->control_count > AKI_KEPT_CONTROLS) {
+    bool of_controls = node_class == AK_CLASS_IK_CONTROL;
+    const uint32_t *kept = of_controls ? record->controls : record->modifiers;
+    uint32_t count = of_controls ? record->control_count : record->modifier_count;
+    if (node->next_rearranged != 0 ||
+        count > (of_controls ? AKI_KEPT_CONTROLS : AKI_KEPT_MODIFIERS)) {
         return list_from_tree(play->host, model, (listing){node_class, records, UINT32_MAX, 0});
     }
-    for (uint32_t i = 0; i < record->control_count; i++) {
-        records[i] = record->controls[i];
+    for (uint32_t i = 0; i < count; i++) {
+        records[i] = kept[i];
     }
-    return record->control_count;
+    return count;
 }

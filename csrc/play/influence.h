@@ -26,5 +26,5 @@ uint32_t aki_influenced_model(const aki_host *host, uint32_t node);
 uint32_t aki_list_influences(const aki_play *play, uint32_t model, ak_class node_class,
                              uint32_t *records);
 
-// Brings the list of controls that a Model node keeps up to date, once it has been rearranged.
-void aki_relist_controls(const aki_play *play, uint32_t model);
+// Brings the lists that a Model node keeps up to date, once it has been rearranged.
+void aki_relist_influences(const aki_play *play, uint32_t model);

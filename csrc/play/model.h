@@ -5,7 +5,8 @@
 #include "play/play.h"
 
 enum {
-    AKI_KEPT_CONTROLS = 11
+    AKI_KEPT_CONTROLS = 11,
+    AKI_KEPT_MODIFIERS = 7,
 };
 
 AKI_STATE_BEGIN
@@ -24,6 +25,8 @@ typedef struct aki_model {
 
     // Not hashed. They save a pose from walking the tree, unless there are too many to keep.
     uint32_t control_count;
+    uint32_t modifier_count;
+    uint32_t modifiers[AKI_KEPT_MODIFIERS];
     uint32_t controls[AKI_KEPT_CONTROLS];
 } aki_model;
 AKI_STATE_END

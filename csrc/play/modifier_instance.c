@@ -1,7 +1,6 @@
 #include "play/modifier_instance.h"
 
 #include "base/maths.h"
-#include "base/memory.h"
 #include "play/control.h"
 
 #include <string.h>
@@ -27,6 +26,8 @@ void aki_instance_add(aki_play *play, uint32_t node, const aki_modifier_instance
     aki_node_at(play->host, node)->payload = instance;
 
     const ak_modifier *modifier = aki_instance_modifier(play, instance);
+    record->after_ik = modifier->after_ik;
+    record->steps = modifier->step != NULL;
     for (size_t i = 0; i < aki_state_blocks_for(modifier); i++) {
         aki_list_append(block_chain(play), &record->blocks, aki_pool_add(&play->state_blocks));
     }
@@ -100,25 +101,6 @@ static void aim_limbs(aki_play *play, uint32_t instance, const aki_limb_goal *go
 }
 
 // State -------------------------------------------------------------------------------------------
-
-// It guesses at sizes rather than wait to read them. A list's blocks are mostly neighbours.
-void aki_instance_prefetch(const aki_play *play, uint32_t instance) {
-    const size_t usual_size = 640;
-    uint32_t first = aki_instance_at(play, instance)->blocks;
-    aki_prefetch(aki_instance_modifier(play, instance), usual_size);
-    if (first != 0) {
-        aki_prefetch(block_at(play, first), usual_size);
-    }
-    const aki_node *node = aki_node_at(play->host, aki_instance_at(play, instance)->influence.node);
-    AKI_EACH_IN_LIST (child, aki_siblings(play->host), node->children) {
-        if (aki_node_class(play->host, child) == AK_CLASS_IK_CONTROL) {
-            const aki_control *control =
-                aki_control_at(play, aki_node_at(play->host, child)->payload);
-            aki_prefetch(control, offsetof(aki_control, offset));
-            aki_prefetch(&control->target, sizeof control->target + 64);
-        }
-    }
-}
 
 void aki_instance_load_state(const aki_play *play, uint32_t instance, size_t count, double *state) {
     uint32_t block = aki_instance_at(play, instance)->blocks;

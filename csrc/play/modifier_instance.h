@@ -16,7 +16,9 @@ typedef struct aki_modifier_instance {
     uint32_t modifier;
     uint32_t mask;
     aki_list blocks;
-    uint32_t unused;
+    bool after_ik; // these two are the modifier's, to save fetching it
+    bool steps;
+    bool unused[2];
 } aki_modifier_instance;
 
 // Pools hold records of one size, so a state of any size is a list of these.
@@ -64,9 +66,6 @@ void aki_instance_remove(aki_play *play, uint32_t instance);
 // these shelves their joints' names, and the second, which also needs reserved room, makes them.
 bool aki_shelve_limb_names(aki_shelf *shelf, const ak_modifier *modifier);
 void aki_instance_add_limbs(aki_play *play, uint32_t instance);
-
-// Only a hint, that it is about to be stepped.
-void aki_instance_prefetch(const aki_play *play, uint32_t instance);
 
 // `state` has room for whole blocks. Loading takes at least `count` numbers, and saving also aims
 // the limbs.

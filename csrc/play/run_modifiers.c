@@ -2,6 +2,7 @@
 
 #include "play/model.h"
 #include "play/modifier_instance.h"
+#include "play/modifier_prefetch.h"
 
 #include <string.h>
 
@@ -70,7 +71,7 @@ static uint32_t list_stage(const aki_play *play, uint32_t model, bool after_ik,
     uint32_t all = aki_list_influences(play, model, AK_CLASS_MODIFIER, instances);
     uint32_t count = 0;
     for (uint32_t i = 0; i < all; i++) {
-        if (aki_instance_modifier(play, instances[i])->after_ik == after_ik) {
+        if (aki_instance_at(play, instances[i])->after_ik == after_ik) {
             instances[count++] = instances[i];
         }
     }
@@ -126,7 +127,7 @@ static void step_model(aki_play *play, uint32_t model, uint32_t count, aki_postu
 
 static bool has_state(const aki_play *play, uint32_t instance) {
     return aki_instance_at(play, instance)->influence.enabled &&
-           aki_instance_modifier(play, instance)->step != NULL;
+           aki_instance_at(play, instance)->steps;
 }
 
 // `instance` is the last of the `count` that will step or be applied.
@@ -143,33 +144,48 @@ static aki_posture pose_for_step(aki_play *play, uint32_t model, uint32_t instan
     return posture;
 }
 
+// Lists a model's modifiers of one stage, up to the last that has a state.
+static uint32_t list_stepped(const aki_play *play, uint32_t model, bool after_ik,
+                             uint32_t *instances) {
+    uint32_t count = list_stage(play, model, after_ik, instances);
+    while (count > 0 && !has_state(play, instances[count - 1])) {
+        count--;
+    }
+    return count;
+}
+
+// Whether it may have any to step, from its record alone.
+static bool may_step(const aki_play *play, const aki_model *model, bool after_ik) {
+    if (play->host->rearranged_models != 0 || model->modifier_count > AKI_KEPT_MODIFIERS) {
+        return true;
+    }
+    for (uint32_t i = 0; i < model->modifier_count; i++) {
+        if (aki_instance_at(play, model->modifiers[i])->after_ik == after_ik &&
+            has_state(play, model->modifiers[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void aki_step_modifiers(aki_play *play, ak_time dt, bool after_ik, aki_pose_source *pose_of) {
     aki_workspace *workspace = &play->for_steps;
-    // A query that adds modifiers must not keep the step from ending.
-    uint32_t end = play->modifier_instances.records.count;
-    for (uint32_t instance = 0;
-         (instance = aki_pool_next(&play->modifier_instances, instance)) != 0 && instance < end;) {
-        if (!has_state(play, instance) ||
-            aki_instance_modifier(play, instance)->after_ik != after_ik) {
-            continue;
-        }
-        uint32_t next = aki_pool_next(&play->modifier_instances, instance);
-        if (next != 0) {
-            aki_instance_prefetch(play, next);
-        }
-        uint32_t model =
-            aki_influenced_model(play->host, aki_instance_at(play, instance)->influence.node);
+    // A query that adds models must not keep the step from ending.
+    uint32_t end = play->modifier_instances.live > 0 ? play->models.records.count : 0;
+    for (uint32_t slot = 0; (slot = aki_pool_next(&play->models, slot)) != 0 && slot < end;) {
+        const aki_model *record = aki_model_at(play, slot);
         // Reserving again costs memory only if a query has made the world larger.
-        if (aki_node_skeleton(play, model) == NULL || !aki_workspace_reserve(play, workspace)) {
+        if (record->skeleton == 0 || !may_step(play, record, after_ik) ||
+            !aki_workspace_reserve(play, workspace)) {
             continue;
         }
-        uint32_t count = list_stage(play, model, after_ik, workspace->modifier_instances);
-        while (!has_state(play, workspace->modifier_instances[count - 1])) {
-            count--;
-        }
-        // A model is stepped once, for the last of them.
-        if (workspace->modifier_instances[count - 1] == instance) {
-            aki_posture posture = pose_for_step(play, model, instance, count, pose_of);
+        uint32_t model = record->node;
+        uint32_t count = list_stepped(play, model, after_ik, workspace->modifier_instances);
+        if (count > 0) {
+            aki_prefetch_stepped_models(play, slot);
+            aki_posture posture = pose_for_step(
+                play, model, workspace->modifier_instances[count - 1], count, pose_of);
+            aki_prefetch_stepped_modifiers(play, slot);
             step_model(play, model, count, posture, dt);
         }
     }

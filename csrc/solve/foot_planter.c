@@ -216,10 +216,10 @@ ak_modifier *ak_foot_planter_create(const ak_foot_planter_def *def, ak_error *er
     }
 
     ak_modifier *modifier = &planter->modifier;
-    size_t outcome_size = sizeof(aki_planter_outcome) + count * sizeof(aki_four);
-    size_t state_size = outcome_size + sizeof(aki_planter_memory) + count * sizeof(aki_foot_state);
-    modifier->applied_count = (uint32_t)(outcome_size / sizeof(double));
-    modifier->state_count = (uint32_t)(state_size / sizeof(double));
+    size_t outcome_size = sizeof(aki_planter_outcome) + count * sizeof(float[3]);
+    size_t memory_size = sizeof(aki_planter_memory) + count * sizeof(aki_foot_state);
+    modifier->applied_count = (uint32_t)((outcome_size + sizeof(double) - 1) / sizeof(double));
+    modifier->state_count = modifier->applied_count + (uint32_t)(memory_size / sizeof(double));
     modifier->scratch_size = count * (sizeof(aki_limb_goal) + sizeof(aki_foot));
     modifier->step = aki_planter_step;
     modifier->apply = aki_planter_apply;

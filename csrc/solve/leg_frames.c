@@ -30,45 +30,57 @@ static inline aki_columns out_of_frame(const aki_columns *frame, aki_columns v, 
                          (v.x * z[0] + v.y * z[1]) + (v.z * z[2] + points * z[3])};
 }
 
-aki_columns aki_frame_within(aki_posture posture, int32_t joint, int32_t ancestor) {
+// That of `joint`, given that of an ancestor.
+static inline aki_columns frame_below(aki_posture posture, int32_t joint, int32_t ancestor,
+                                      const aki_columns *above) {
+    if (joint == ancestor) {
+        return *above;
+    }
     aki_columns frame = AKI_SAME_COLUMNS;
     for (; joint != ancestor; joint = posture.skeleton->parents[joint]) {
         frame = through_joint(posture, joint, frame, ONLY_ORIGIN);
     }
-    return frame;
+    return out_of_frame(above, frame, ONLY_ORIGIN);
 }
 
-// The places of `toe`, of the joint whose space it is in, and of the next two up the leg. Each
-// column stays at zero until its joint is reached.
-static inline aki_columns locate(const aki_leg_frames *frames, int32_t joint, aki_vec toe) {
-    aki_columns found = {{(float)toe.x}, {(float)toe.y}, {(float)toe.z}};
-    aki_four points = {1, 1, 0, 0};
-    for (; joint != frames->joint; joint = frames->posture.skeleton->parents[joint]) {
-        found = through_joint(frames->posture, joint, found, points);
-        points = (aki_four){1, 1, 1, points[2]};
-    }
-    return out_of_frame(&frames->frame, found, ALL_POINTS);
+void aki_begin_leg_frames(aki_leg_frames *frames, aki_posture posture, const aki_columns *model,
+                          int32_t top) {
+    frames->posture = posture;
+    frames->top = frames->joint = top;
+    frames->top_frame = frames->frame = frame_below(posture, top, -1, model);
 }
 
-aki_leg_shape aki_measure_leg(aki_leg_frames *frames, aki_limb limb, aki_vec toe) {
-    const int32_t *parents = frames->posture.skeleton->parents;
-    if (frames->joint != parents[limb.root]) {
-        frames->joint = parents[limb.root];
-        frames->frame = out_of_frame(
-            frames->model, aki_frame_within(frames->posture, frames->joint, -1), ONLY_ORIGIN);
+// The origin of a joint, given its parent's frame.
+static inline aki_vec place_under(aki_posture posture, int32_t joint, const aki_columns *parent) {
+    float t[3];
+    aki_pose_get(posture.skeleton, posture.pose, (uint32_t)joint, AKI_TRANSLATION, t);
+    aki_columns place = out_of_frame(parent, (aki_columns){{t[0]}, {t[1]}, {t[2]}}, ALL_POINTS);
+    return aki_column(&place, 0);
+}
+
+void aki_measure_leg(aki_leg_frames *frames, aki_limb limb, aki_vec toe, aki_leg_shape *shape) {
+    aki_posture posture = frames->posture;
+    const int32_t *parents = posture.skeleton->parents;
+    int32_t above = parents[limb.root];
+    if (frames->joint != above) {
+        frames->joint = above;
+        frames->frame = frame_below(posture, above, frames->top, &frames->top_frame);
     }
-    int32_t joint = (int32_t)limb.effector;
-    aki_columns found = locate(frames, joint, toe);
-    aki_vec foot = aki_column(&found, 1);
-    aki_leg_shape shape = {.root = foot, .foot = foot, .toe = aki_column(&found, 0)};
-    for (int column = 2; joint != (int32_t)limb.root; column++, joint = parents[joint]) {
-        if (column == 4) { // it has more than two bones
-            found = locate(frames, joint, toe);
-            column = 2;
-        }
-        aki_vec above = aki_column(&found, column);
-        shape.length += aki_length(aki_sub(above, shape.root));
-        shape.root = above;
+    int32_t knee = parents[limb.effector];
+    shape->shin = frame_below(posture, knee, above, &frames->frame);
+    aki_columns ends = {{(float)toe.x}, {(float)toe.y}, {(float)toe.z}};
+    ends = through_joint(posture, (int32_t)limb.effector, ends, ALL_POINTS);
+    ends = out_of_frame(&shape->shin, ends, ALL_POINTS);
+    shape->toe = aki_column(&ends, 0);
+    shape->foot = aki_column(&ends, 1);
+    aki_vec reached = aki_column(&shape->shin, 3);
+    double length = aki_length(aki_sub(reached, shape->foot));
+    for (int32_t joint = parents[knee]; joint != above; joint = parents[joint]) {
+        aki_columns parent = frame_below(posture, parents[joint], above, &frames->frame);
+        aki_vec next = place_under(posture, joint, &parent);
+        length += aki_length(aki_sub(next, reached));
+        reached = next;
     }
-    return shape;
+    shape->root = reached;
+    shape->length = length;
 }

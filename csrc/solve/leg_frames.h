@@ -29,34 +29,28 @@ static inline aki_columns aki_columns_of(const aki_vec axes[3]) {
                          {(float)axes[0].z, (float)axes[1].z, (float)axes[2].z, 0}};
 }
 
-// A plane's normal, inside a frame. Not unit.
-static inline aki_four aki_normal_in(const aki_columns *frame, aki_four normal) {
-    return frame->x * normal[0] + frame->y * normal[1] + frame->z * normal[2];
-}
-
-// The frame of `joint` in that of `ancestor`. Either may be -1, for the model.
-aki_columns aki_frame_within(aki_posture posture, int32_t joint, int32_t ancestor);
-
 // It keeps the frame that the last leg hung from, since the next mostly hangs from the same joint;
 // so nothing above a leg may move meanwhile.
 typedef struct aki_leg_frames {
     aki_posture posture;
-    const aki_columns *model; // in the space that is wanted
-    int32_t joint;            // -1 for the model
+    int32_t top;           // a joint above every leg, or -1 for the model
+    aki_columns top_frame; // in the space that is wanted
+    int32_t joint;
     aki_columns frame;
 } aki_leg_frames;
 
-static inline aki_leg_frames aki_leg_frames_of(aki_posture posture, const aki_columns *model) {
-    return (aki_leg_frames){posture, model, -1, *model};
-}
+// `model` is in the space that is wanted.
+void aki_begin_leg_frames(aki_leg_frames *frames, aki_posture posture, const aki_columns *model,
+                          int32_t top);
 
 // A leg as the clips have it.
 typedef struct aki_leg_shape {
     aki_vec root;
     aki_vec foot;
     aki_vec toe;
-    double length; // along its bones
+    double length;    // along its bones
+    aki_columns shin; // the frame of the effector's parent
 } aki_leg_shape;
 
 // `toe` is a point in the effector's space.
-aki_leg_shape aki_measure_leg(aki_leg_frames *frames, aki_limb limb, aki_vec toe);
+void aki_measure_leg(aki_leg_frames *frames, aki_limb limb, aki_vec toe, aki_leg_shape *shape);

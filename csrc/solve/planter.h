@@ -59,10 +59,11 @@ typedef struct aki_planter_memory {
     aki_foot_state feet[];
 } aki_planter_memory;
 
-// A planter's state starts with all that a pose reads, in model space. Its memory follows.
+// A planter's state starts with all that a pose reads, each in the space of its joint's parent. Its
+// memory follows.
 typedef struct aki_planter_outcome {
-    double hips;
-    aki_four normals[]; // of the ground that each sole is tilted to; zero for no tilt
+    float shift[3];   // of the hips
+    float tilts[][3]; // of each sole: the axis, times the tangent of half the angle
 } aki_planter_outcome;
 
 // What holds for all feet during one step.
@@ -83,6 +84,7 @@ typedef struct aki_foot {
     aki_probe probe;
 
     // In the clips.
+    aki_columns shin;
     aki_spot joint;
     aki_flat to_hip; // from the joint
     double below_hip;
@@ -133,6 +135,10 @@ void aki_follow_ground(const aki_planter_moment *now, aki_foot_state *state, aki
 // The hips' new level.
 double aki_move_hips(const aki_planter_moment *now, const aki_planter_memory *state,
                      const aki_foot *feet);
+
+// These fill the outcome. The frames are on the floor, with levels along Y.
+void aki_keep_shift(const aki_columns *parent, double level, float shift[3]);
+void aki_keep_tilt(const aki_columns *shin, aki_flat gradient, float tilt[3]);
 
 // Where its joint must go. `tilt` gets the gradient that its sole takes.
 aki_limb_goal aki_place_foot(const aki_planter_moment *now, aki_foot_state *state,

@@ -1,41 +1,45 @@
-// Applying what a foot planter's last step worked out. Its limbs' controls then bend the legs.
+// What a foot planter does to the joints: a step works it out, and poses apply it. Its limbs'
+// controls then bend the legs.
 #include "solve/planter.h"
 
-// Upward in the model is the one way that changes neither X nor Z.
-static void shift_hips(aki_posture posture, uint32_t hips, const aki_columns *parent,
-                       double level) {
-    aki_vec up = aki_cross(aki_first_three(parent->z), aki_first_three(parent->x));
-    aki_vec shift = aki_times(up, level / aki_dot(up, aki_first_three(parent->y)));
-    aki_set_joint_vector(posture, hips, AKI_TRANSLATION,
-                         aki_add(aki_joint_vector(posture, hips, AKI_TRANSLATION), shift));
+static void keep(aki_vec v, float kept[3]) {
+    bool is_usable = aki_dot(v, v) <= (double)AK_MAX_MAGNITUDE * (double)AK_MAX_MAGNITUDE;
+    v = is_usable ? v : (aki_vec){0, 0, 0};
+    kept[0] = (float)v.x;
+    kept[1] = (float)v.y;
+    kept[2] = (float)v.z;
 }
 
-// Directions, unlike rotations, pass through any scale or mirror above the foot. `frame` is that of
-// the joint `above`.
-static void tilt_foot(aki_posture posture, uint32_t foot, int32_t above, const aki_columns *frame,
-                      aki_four normal) {
-    aki_columns shin = aki_frame_within(posture, posture.skeleton->parents[foot], above);
-    aki_vec from = aki_first_three(aki_normal_in(&shin, frame->y));
-    aki_vec to = aki_first_three(aki_normal_in(&shin, aki_normal_in(frame, normal)));
-    aki_quat turn = {aki_cross(from, to),
-                     sqrt(aki_dot(from, from) * aki_dot(to, to)) + aki_dot(from, to)};
-    if (turn.w > 0) {
-        aki_set_joint_rotation(posture, foot, aki_compose(turn, aki_joint_rotation(posture, foot)));
-    }
+// Upward is the one way that changes neither X nor Z.
+void aki_keep_shift(const aki_columns *parent, double level, float shift[3]) {
+    aki_vec up = aki_cross(aki_first_three(parent->z), aki_first_three(parent->x));
+    keep(aki_times(up, level / aki_dot(up, aki_first_three(parent->y))), shift);
+}
+
+// Directions, unlike rotations, pass through any scale or mirror above the foot.
+void aki_keep_tilt(const aki_columns *shin, aki_flat gradient, float tilt[3]) {
+    aki_vec from = aki_first_three(shin->y);
+    aki_vec to =
+        aki_first_three(shin->y - shin->x * (float)gradient[0] - shin->z * (float)gradient[1]);
+    double cosine_and_one = sqrt(aki_dot(from, from) * aki_dot(to, to)) + aki_dot(from, to);
+    keep(aki_times(aki_cross(from, to), 1 / cosine_and_one), tilt);
 }
 
 void aki_planter_apply(const ak_modifier *modifier, const aki_modifier_input *input) {
     const aki_planter_outcome *outcome = (const aki_planter_outcome *)input->state;
     aki_posture posture = input->posture;
-    int64_t hips = ((const aki_planter *)modifier)->settings.hips;
-    int32_t above = hips >= 0 ? posture.skeleton->parents[hips] : -1;
-    aki_columns frame = aki_frame_within(posture, above, -1);
-    for (uint32_t i = 0; i < modifier->limb_count; i++) {
-        if (outcome->normals[i][1] != 0) {
-            tilt_foot(posture, modifier->limbs[i].effector, above, &frame, outcome->normals[i]);
-        }
+    aki_vec shift = aki_vec_from_floats(outcome->shift);
+    if (aki_dot(shift, shift) > 0) {
+        uint32_t hips = modifier->limb_carrier;
+        aki_set_joint_vector(posture, hips, AKI_TRANSLATION,
+                             aki_add(aki_joint_vector(posture, hips, AKI_TRANSLATION), shift));
     }
-    if (outcome->hips != 0) {
-        shift_hips(posture, (uint32_t)hips, &frame, outcome->hips);
+    for (uint32_t i = 0; i < modifier->limb_count; i++) {
+        aki_quat turn = {aki_vec_from_floats(outcome->tilts[i]), 1};
+        uint32_t foot = modifier->limbs[i].effector;
+        if (aki_dot(turn.v, turn.v) > 0) {
+            aki_set_joint_rotation(posture, foot,
+                                   aki_compose(turn, aki_joint_rotation(posture, foot)));
+        }
     }
 }

@@ -38,7 +38,9 @@ static void measure_foot(const aki_planter_moment *now, aki_leg_frames *frames, 
     const aki_planter *planter = now->planter;
     const aki_planter_settings *settings = &planter->settings;
     const aki_foot_shape *shape = &planter->shapes[index];
-    aki_leg_shape leg = aki_measure_leg(frames, planter->modifier.limbs[index], shape->toe);
+    aki_leg_shape leg;
+    aki_measure_leg(frames, planter->modifier.limbs[index], shape->toe, &leg);
+    foot->shin = leg.shin;
     foot->probe = (aki_probe){
         .floor = &now->floor,
         .top = settings->ray_height * leg.length,
@@ -61,23 +63,16 @@ static void measure_foot(const aki_planter_moment *now, aki_leg_frames *frames, 
 }
 
 // Returns the longest leg's length, or 0 if the model or a leg has no size.
-static double measure_feet(const aki_planter_moment *now, aki_posture posture, aki_foot *feet) {
-    aki_leg_frames frames = aki_leg_frames_of(posture, &now->model);
+static double measure_feet(const aki_planter_moment *now, aki_leg_frames *frames, aki_foot *feet) {
     double longest = 0;
     bool usable = now->scale > 0;
     for (uint32_t i = 0; i < now->planter->modifier.limb_count; i++) {
-        measure_foot(now, &frames, i, &feet[i]);
+        measure_foot(now, frames, i, &feet[i]);
         double length = feet[i].probe.leg_length;
         usable = usable && length > 0 && length < INFINITY;
         longest = aki_higher(longest, length);
     }
     return usable ? longest : 0;
-}
-
-// The normal of a gradient, in model space.
-static aki_four normal_of(const aki_planter_moment *now, aki_flat tilt) {
-    aki_four normal = {(float)-tilt[0], 1, (float)-tilt[1]};
-    return aki_flat_squared(tilt) > 0 ? aki_normal_in(&now->model, normal) : (aki_four){0};
 }
 
 void aki_planter_step(const ak_modifier *modifier, const aki_modifier_input *input) {
@@ -91,7 +86,11 @@ void aki_planter_step(const ak_modifier *modifier, const aki_modifier_input *inp
     now.scale = aki_length(input->model.axes[1]);
     now.seconds = ak_to_seconds(input->dt);
     stand_on_floor(&now, &input->model, memory->axis);
-    double longest = measure_feet(&now, input->posture, feet);
+    int64_t hips = planter->settings.hips;
+    aki_leg_frames frames;
+    aki_begin_leg_frames(&frames, input->posture, &now.model,
+                         hips >= 0 ? modifier->skeleton->parents[hips] : -1);
+    double longest = measure_feet(&now, &frames, feet);
     aki_vec travel = aki_sub(now.floor.origin, memory->origin);
     aki_flat way = aki_along_floor(&now.floor, travel);
     now.fresh = aki_dot(memory->axis, memory->axis) == 0 ||
@@ -108,7 +107,7 @@ void aki_planter_step(const ak_modifier *modifier, const aki_modifier_input *inp
     memory->origin = now.floor.origin;
     memory->axis = now.floor.axes[0];
     double jolt = measure_jolt(&now, memory, travel);
-    if (planter->settings.hips >= 0) {
+    if (hips >= 0) {
         memory->hips = aki_clamp(memory->hips - jolt, -planter->settings.max_drop * longest,
                                  planter->settings.ray_height * longest);
     }
@@ -120,13 +119,13 @@ void aki_planter_step(const ak_modifier *modifier, const aki_modifier_input *inp
         state->level -= state->footing > 0 ? jolt : 0;
         aki_follow_ground(&now, state, &feet[i]);
     }
-    if (planter->settings.hips >= 0) {
+    if (hips >= 0) {
         memory->hips = aki_move_hips(&now, memory, feet);
+        aki_keep_shift(&frames.top_frame, memory->hips, outcome->shift);
     }
-    outcome->hips = memory->hips / now.scale;
     for (uint32_t i = 0; i < modifier->limb_count; i++) {
         aki_flat tilt;
         goals[i] = aki_place_foot(&now, &memory->feet[i], &feet[i], memory->hips, &tilt);
-        outcome->normals[i] = normal_of(&now, tilt);
+        aki_keep_tilt(&feet[i].shin, tilt, outcome->tilts[i]);
     }
 }

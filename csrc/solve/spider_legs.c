@@ -105,8 +105,10 @@ static void step_leg(const spider_legs *spider, const aki_modifier_input *input,
     const leg_settings *leg = &spider->legs[index];
     leg_state *state = (leg_state *)input->state + index;
     aki_columns model = aki_columns_of(input->model.axes);
-    aki_leg_frames frames = aki_leg_frames_of(input->posture, &model);
-    aki_leg_shape shape = aki_measure_leg(&frames, spider->limbs[index], (aki_vec){0, 0, 0});
+    aki_leg_frames frames;
+    aki_leg_shape shape;
+    aki_begin_leg_frames(&frames, input->posture, &model, -1);
+    aki_measure_leg(&frames, spider->limbs[index], (aki_vec){0, 0, 0}, &shape);
     shape.root = aki_add(shape.root, input->model.position);
     shape.foot = aki_add(shape.foot, input->model.position);
     aki_vec home = leg->has_offset ? aki_add(shape.root, aki_vector_out(&input->model, leg->offset))

@@ -31,7 +31,7 @@ static void settle(ak_world *world) {
         if (aki_take_fired(host, &fired)) {
             aki_kits_on_signal(&world->kits, &fired);
         } else if (host->rearranged_models != 0) {
-            aki_relist_controls(&world->play, aki_take_rearranged(host));
+            aki_relist_influences(&world->play, aki_take_rearranged(host));
         } else if (host->dying_nodes != 0) {
             AKI_EACH_IN_TREE (node, host, host->dying_nodes) {
                 aki_play_forget_node(&world->play, node);

@@ -1,0 +1,77 @@
+#include "play/modifier_prefetch.h"
+
+#include "base/memory.h"
+#include "play/control.h"
+#include "play/model.h"
+#include "play/modifier_instance.h"
+#include "play/track.h"
+
+// Guesses, as it would take a wait to read the sizes. A list's blocks are mostly neighbours.
+enum {
+    USUAL_MODIFIER = 640,
+    USUAL_STATE = 3 * sizeof(aki_state_block),
+};
+
+// NULL if there is none with modifiers, or if its lists may be out of date.
+static const aki_model *modified_model(const aki_play *play, uint32_t slot) {
+    bool exists = slot < play->models.records.count &&
+                  aki_pool_generation(&play->models, slot) != 0 &&
+                  play->host->rearranged_models == 0;
+    return exists && aki_model_at(play, slot)->modifier_count > 0 ? aki_model_at(play, slot) : NULL;
+}
+
+static void prefetch_instance(const aki_play *play, uint32_t instance, size_t modifier_size,
+                              size_t state_size) {
+    aki_prefetch(aki_instance_modifier(play, instance), modifier_size);
+    uint32_t block = aki_instance_at(play, instance)->blocks;
+    if (block != 0) {
+        aki_prefetch(aki_pool_at(&play->state_blocks, block), state_size);
+    }
+}
+
+static void prefetch_track(const aki_play *play, uint32_t slot) {
+    if (slot != 0) {
+        aki_prefetch(aki_track_at(play, slot), offsetof(aki_track, state));
+        aki_prefetch(&aki_track_at(play, slot)->has_root_motion, 1);
+    }
+}
+
+void aki_prefetch_stepped_models(const aki_play *play, uint32_t slot) {
+    const aki_model *later = modified_model(play, slot + 2);
+    if (later != NULL) {
+        aki_prefetch(aki_node_at(play->host, later->node), sizeof(aki_node));
+        prefetch_track(play, later->active_tracks);
+    }
+    const aki_model *next = modified_model(play, slot + 1);
+    if (next != NULL && next->active_tracks != 0) {
+        prefetch_track(play, aki_track_at(play, next->active_tracks)->active.next);
+    }
+    const aki_model *own = modified_model(play, slot);
+    for (uint32_t i = 0; own != NULL && i < own->control_count && i < AKI_KEPT_CONTROLS; i++) {
+        const aki_control *control = aki_control_at(play, own->controls[i]);
+        aki_prefetch(&control->target, sizeof control->target);
+        aki_prefetch(&control->limb, 1);
+        aki_prefetch(&control->influence, 1);
+    }
+}
+
+void aki_prefetch_stepped_modifiers(const aki_play *play, uint32_t slot) {
+    const aki_model *next = modified_model(play, slot + 1);
+    if (next != NULL) {
+        prefetch_instance(play, next->modifiers[0], USUAL_MODIFIER, USUAL_STATE);
+        aki_prefetch(
+            aki_node_at(play->host, aki_instance_at(play, next->modifiers[0])->influence.node), 1);
+    }
+    const aki_model *own = modified_model(play, slot);
+    for (uint32_t i = 0; own != NULL && i < own->control_count && i < AKI_KEPT_CONTROLS; i++) {
+        aki_prefetch(
+            aki_node_at(play->host, aki_control_at(play, own->controls[i])->influence.node), 1);
+    }
+}
+
+void aki_prefetch_applied_modifiers(const aki_play *play, uint32_t model) {
+    const aki_model *own = modified_model(play, aki_node_at(play->host, model)->payload);
+    if (own != NULL) {
+        prefetch_instance(play, own->modifiers[0], USUAL_MODIFIER - 128, sizeof(aki_state_block));
+    }
+}
