@@ -122,14 +122,16 @@ static aki_stride stride_of(const aki_ground *ground, aki_carrier_index carrier,
     return (aki_stride){turn, aki_sub(reached, aki_yawed(turn, held->start))};
 }
 
-aki_stride aki_sample_stride(const aki_ground *ground, ak_time time) {
+aki_stride aki_work_out_stride(const aki_ground *ground, ak_time time) {
     aki_stride upper = stride_of(ground, AKI_UPPER_CARRIER, AKI_NO_STRIDE, time);
     return stride_of(ground, AKI_LOWER_CARRIER, upper, time);
 }
 
 aki_stride aki_stride_at(const aki_ground *ground, ak_time time) {
-    const aki_stride_piece *piece = aki_stride_piece_at(ground->curve, time);
-    return piece->fits ? aki_stride_in_piece(piece, time) : aki_sample_stride(ground, time);
+    double n[AKI_STRIDE_NUMBERS];
+    return aki_read_cubics(ground->strides, time, AKI_STRIDE_NUMBERS, n)
+               ? (aki_stride){{n[0], n[1]}, {n[2], n[3], n[4]}}
+               : aki_work_out_stride(ground, time);
 }
 
 aki_stride aki_lap_stride(const aki_ground *ground) {
@@ -188,8 +190,9 @@ static void seek_joint(aki_ground_cursor *cursor, int32_t slot) {
         parent->mirror, (aki_quat){aki_times(up, cursor->back.turn.y), cursor->back.turn.w});
 }
 
-void aki_take_out_stride(aki_ground_cursor *cursor, const aki_loose_channel *channel,
-                         float value[4]) {
+void aki_work_out_in_place(aki_ground_cursor *cursor, const aki_loose_channel *channel,
+                           float value[4]) {
+    aki_sample_joint(cursor->ground->clip, cursor->ground->skeleton, *channel, cursor->time, value);
     seek_joint(cursor, (int32_t)channel->slot);
     aki_quat left = {{0, 0, 0}, 0};
     if (channel->property == AKI_ROTATION) {
@@ -205,4 +208,20 @@ void aki_take_out_stride(aki_ground_cursor *cursor, const aki_loose_channel *cha
     }
     const float floats[4] = {(float)left.v.x, (float)left.v.y, (float)left.v.z, (float)left.w};
     memcpy(value, floats, sizeof floats);
+}
+
+void aki_sample_in_place(aki_ground_cursor *cursor, const aki_loose_channel *channel,
+                         float value[4]) {
+    const aki_cubics *cubics = cursor->ground->joints[channel->slot].in_place[channel->property];
+    double numbers[4] = {0};
+    bool fits = channel->property == AKI_ROTATION
+                    ? aki_read_cubics(cubics, cursor->time, 4, numbers)
+                    : aki_read_cubics(cubics, cursor->time, 3, numbers);
+    if (!fits) {
+        aki_work_out_in_place(cursor, channel, value);
+        return;
+    }
+    for (int i = 0; i < 4; i++) {
+        value[i] = (float)numbers[i];
+    }
 }

@@ -57,6 +57,6 @@ static inline void aki_ground_seek(const aki_ground *ground, ak_time time,
     cursor->slot = -1;
 }
 
-// Turns the sampled value of such a channel into what is left of it in the pose.
-void aki_take_out_stride(aki_ground_cursor *cursor, const aki_loose_channel *channel,
+// What is left of a held channel in the pose.
+void aki_sample_in_place(aki_ground_cursor *cursor, const aki_loose_channel *channel,
                          float value[4]);

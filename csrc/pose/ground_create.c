@@ -96,24 +96,9 @@ static aki_quat turn_at(const void *context, ak_time time) {
                        aki_inverse(of->held->start_rotation));
 }
 
-// Among the channels of one property, from a joint up.
-static ak_time next_key_above(const aki_ground *ground, int32_t slot, aki_property property,
-                              ak_time time) {
-    ak_time next = ground->clip->length;
-    for (; slot >= 0 && slot != ground->fixed_slot; slot = aki_parent_slot(ground, slot)) {
-        const ak_keys *keys = ground->joints[slot].keys[property];
-        if (keys != NULL && time < keys->times[keys->count - 1]) {
-            ak_time key =
-                keys->times[time < keys->times[0] ? 0 : aki_find_segment(keys, time).from + 1];
-            next = key < next ? key : next;
-        }
-    }
-    return next;
-}
-
 static ak_time next_rotation_key(const void *context, ak_time time) {
     const carrier_turns *of = context;
-    return next_key_above(of->ground, of->held->slot, AKI_ROTATION, time);
+    return aki_next_key_above(of->ground, of->held->slot, AKI_ROTATION, time);
 }
 
 static bool prepare_carrier(const ak_allocator *allocator, const aki_ground *ground,
@@ -131,35 +116,13 @@ static bool prepare_carrier(const ak_allocator *allocator, const aki_ground *gro
     return aki_find_tumbles(allocator, &curve, &held->tumbles);
 }
 
-static aki_stride stride_at(const void *ground, ak_time time) {
-    return aki_sample_stride(ground, time);
-}
-
-static ak_time next_key(const void *context, ak_time time) {
-    const aki_ground *ground = context;
-    ak_time next = ground->clip->length;
-    for (aki_property property = 0; property < AKI_JOINT_PROPERTIES; property++) {
-        ak_time key = next_key_above(ground, aki_travelling_slot(ground), property, time);
-        next = key < next ? key : next;
-    }
-    return next;
-}
-
-static bool fit_strides(const ak_allocator *allocator, aki_ground *ground) {
-    aki_stride_source source = {ground, stride_at, next_key,
-                                aki_length(ground->carriers[AKI_LOWER_CARRIER].start)};
-    ground->curve = aki_fit_strides(allocator, &source);
-    return ground->curve != NULL;
-}
-
 // Whether the pose has a held channel's first value at a time.
 static bool is_at_first(const aki_ground *ground, aki_loose_channel channel, ak_time time) {
     const float *first = ground->joints[channel.slot].first[channel.property];
     float value[4] = {0};
     aki_ground_cursor cursor;
     aki_ground_seek(ground, time, &cursor);
-    aki_sample_joint(ground->clip, ground->skeleton, channel, time, value);
-    aki_take_out_stride(&cursor, &channel, value);
+    aki_work_out_in_place(&cursor, &channel, value);
     bool is_negated = channel.property == AKI_ROTATION && aki_rotation_dot(first, value) < 0;
     for (int i = 0; is_negated && i < 4; i++) {
         value[i] = -value[i];
@@ -202,7 +165,12 @@ static void finalize(aki_object *object) {
     for (aki_carrier_index i = AKI_UPPER_CARRIER; i < AKI_NO_CARRIER; i++) {
         aki_release(ground->carriers[i].tumbles);
     }
-    aki_release(ground->curve);
+    aki_release(ground->strides);
+    for (uint32_t slot = 0; slot < ground->joint_count; slot++) {
+        for (aki_property property = 0; property < AKI_JOINT_PROPERTIES; property++) {
+            aki_release(ground->joints[slot].in_place[property]);
+        }
+    }
 }
 
 aki_ground *aki_ground_create(const ak_allocator *allocator, const ak_clip *clip,
@@ -215,6 +183,7 @@ aki_ground *aki_ground_create(const ak_allocator *allocator, const ak_clip *clip
     ground->object.finalize = finalize;
     ground->clip = clip;
     ground->skeleton = skeleton;
+    ground->joint_count = skeleton->joint_count;
     ground->axes = axes;
     int32_t root_slot = (int32_t)skeleton->slot_of[root];
     list_channels(ground);
@@ -222,11 +191,15 @@ aki_ground *aki_ground_create(const ak_allocator *allocator, const ak_clip *clip
     choose_held_channels(ground, root_slot);
     if (!prepare_carrier(allocator, ground, &ground->carriers[AKI_UPPER_CARRIER]) ||
         !prepare_carrier(allocator, ground, &ground->carriers[AKI_LOWER_CARRIER]) ||
-        !fit_strides(allocator, ground)) {
+        !aki_fit_strides(allocator, ground)) {
         aki_release(ground);
         return NULL;
     }
     ground->lap = aki_stride_at(ground, clip->length);
     choose_frozen_channels(ground);
+    if (!aki_fit_held_channels(allocator, ground)) {
+        aki_release(ground);
+        return NULL;
+    }
     return ground;
 }

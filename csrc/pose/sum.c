@@ -15,10 +15,11 @@ void aki_sample_loose(aki_term *term, uint32_t block) {
     aki_ground_seek(binding->ground, term->cursor.time, &travel);
     for (; channel < end && channel->slot / AKI_BLOCK == block; channel++, term->next_loose++) {
         float value[4] = {0};
-        aki_sample_joint(binding->clip, binding->skeleton, *channel, term->cursor.time, value);
         if (binding->ground != NULL &&
             aki_ground_holds(binding->ground, channel->slot, channel->property)) {
-            aki_take_out_stride(&travel, channel, value);
+            aki_sample_in_place(&travel, channel, value);
+        } else {
+            aki_sample_joint(binding->clip, binding->skeleton, *channel, term->cursor.time, value);
         }
         if (channel->property != AKI_ROTATION) {
             float rest[4] = {0};
