@@ -160,7 +160,7 @@ static bool find_joints(ak_error *error, const ak_foot_planter_def *def, aki_pla
         planter->shapes[i] = measure_shape(def, limbs[i]);
     }
     float *mask = (float *)(joints + def->foot_count + 1);
-    aki_mask_legs(modifier, mask);
+    aki_mask_legs(def->skeleton, limbs, def->foot_count, mask);
     modifier->step_mask = mask;
     int64_t hips = -1;
     if (!find_hips(error, def->hips, modifier, &hips)) {
@@ -220,7 +220,7 @@ ak_modifier *ak_foot_planter_create(const ak_foot_planter_def *def, ak_error *er
     size_t memory_size = sizeof(aki_planter_memory) + count * sizeof(aki_foot_state);
     modifier->applied_count = (uint32_t)((outcome_size + sizeof(double) - 1) / sizeof(double));
     modifier->state_count = modifier->applied_count + (uint32_t)(memory_size / sizeof(double));
-    modifier->scratch_size = count * (sizeof(aki_limb_goal) + sizeof(aki_foot));
+    modifier->scratch_size = aki_planter_frames_start(count) + aki_leg_frames_size(given.skeleton);
     modifier->step = aki_planter_step;
     modifier->apply = aki_planter_apply;
     modifier->limb_carrier = planter->settings.hips >= 0 ? (uint32_t)planter->settings.hips : 0;

@@ -1,56 +1,61 @@
-// Where legs are in a pose. Four vectors at a time are carried up through the joints, in floats as
-// the pose is.
+// Where legs are in a pose, worked out in floats as the pose is.
 #pragma once
 
 #include "solve/modifier.h"
 
-// It has arithmetic lane by lane, as the kernels' lanes do. Its alignment is a float's.
-typedef float aki_four __attribute__((vector_size(4 * sizeof(float)), aligned(sizeof(float))));
+// It has arithmetic lane by lane, as the kernels' lanes do.
+typedef float aki_four __attribute__((vector_size(4 * sizeof(float))));
 
-// Four vectors side by side. As a frame, they are its three axes and its origin.
-typedef struct aki_columns {
-    aki_four x, y, z;
-} aki_columns;
+// An aki_frame without its rotation. The last lane of each is spare.
+typedef struct aki_leg_frame {
+    aki_four axes[3];
+    aki_four position;
+} aki_leg_frame;
 
-#define AKI_SAME_COLUMNS ((aki_columns){{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}})
-
-static inline aki_vec aki_column(const aki_columns *columns, int index) {
-    return (aki_vec){columns->x[index], columns->y[index], columns->z[index]};
+static inline aki_four aki_four_from(aki_vec v) {
+    return (aki_four){(float)v.x, (float)v.y, (float)v.z, 0};
 }
 
 static inline aki_vec aki_first_three(aki_four numbers) {
     return (aki_vec){numbers[0], numbers[1], numbers[2]};
 }
 
-// A frame with these axes, at the origin. Floats would lose a place in a large world.
-static inline aki_columns aki_columns_of(const aki_vec axes[3]) {
-    return (aki_columns){{(float)axes[0].x, (float)axes[1].x, (float)axes[2].x, 0},
-                         {(float)axes[0].y, (float)axes[1].y, (float)axes[2].y, 0},
-                         {(float)axes[0].z, (float)axes[1].z, (float)axes[2].z, 0}};
+static inline aki_four aki_leg_vector_out(const aki_leg_frame *frame, float x, float y, float z) {
+    return frame->axes[0] * x + frame->axes[1] * y + frame->axes[2] * z;
 }
 
-// It keeps the frame that the last leg hung from, since the next mostly hangs from the same joint;
-// so nothing above a leg may move meanwhile.
-typedef struct aki_leg_frames {
-    aki_posture posture;
-    int32_t top;           // a joint above every leg, or -1 for the model
-    aki_columns top_frame; // in the space that is wanted
-    int32_t joint;
-    aki_columns frame;
-} aki_leg_frames;
+// Frames go by slot, after one for the model.
+static inline size_t aki_leg_frames_size(const ak_skeleton *skeleton) {
+    return (1 + (size_t)skeleton->joint_count) * sizeof(aki_leg_frame);
+}
 
-// `model` is in the space that is wanted.
-void aki_begin_leg_frames(aki_leg_frames *frames, aki_posture posture, const aki_columns *model,
-                          int32_t top);
+// Joint -1 is the model.
+static inline const aki_leg_frame *aki_leg_frame_of(const ak_skeleton *skeleton,
+                                                    const aki_leg_frame *frames, int32_t joint) {
+    return &frames[joint >= 0 ? 1 + skeleton->slot_of[joint] : 0];
+}
+
+// Given the model's frame, finds those of the slots in a mask, which must include their ancestors.
+// Floats would lose a place in a large world, so the model should be near the origin.
+void aki_find_leg_frames(aki_posture posture, const float *mask, aki_leg_frame *frames);
 
 // A leg as the clips have it.
 typedef struct aki_leg_shape {
     aki_vec root;
     aki_vec foot;
-    aki_vec toe;
-    double length;    // along its bones
-    aki_columns shin; // the frame of the effector's parent
+    double length; // along its bones
 } aki_leg_shape;
 
-// `toe` is a point in the effector's space.
-void aki_measure_leg(aki_leg_frames *frames, aki_limb limb, aki_vec toe, aki_leg_shape *shape);
+static inline aki_leg_shape aki_measure_leg(const ak_skeleton *skeleton,
+                                            const aki_leg_frame *frames, aki_limb limb) {
+    aki_vec foot =
+        aki_first_three(aki_leg_frame_of(skeleton, frames, (int32_t)limb.effector)->position);
+    aki_leg_shape shape = {foot, foot, 0};
+    for (int32_t joint = (int32_t)limb.effector; joint != (int32_t)limb.root;) {
+        joint = skeleton->parents[joint];
+        aki_vec above = aki_first_three(aki_leg_frame_of(skeleton, frames, joint)->position);
+        shape.length += aki_length(aki_sub(above, shape.root));
+        shape.root = above;
+    }
+    return shape;
+}

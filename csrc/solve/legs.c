@@ -54,10 +54,10 @@ bool aki_find_leg(ak_error *error, const ak_skeleton *skeleton, ak_leg leg, aki_
     return true;
 }
 
-void aki_mask_legs(const ak_modifier *modifier, float *mask) {
-    const ak_skeleton *skeleton = modifier->skeleton;
-    for (uint32_t i = 0; i < modifier->limb_count; i++) {
-        for (int32_t joint = (int32_t)modifier->limbs[i].effector; joint >= 0;
+void aki_mask_legs(const ak_skeleton *skeleton, const aki_limb *limbs, uint32_t count,
+                   float *mask) {
+    for (uint32_t i = 0; i < count; i++) {
+        for (int32_t joint = (int32_t)limbs[i].effector; joint >= 0;
              joint = skeleton->parents[joint]) {
             mask[skeleton->slot_of[joint]] = 1;
         }

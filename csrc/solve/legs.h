@@ -10,8 +10,8 @@ bool aki_check_leg_count(ak_error *error, const char *what, const void *legs, ui
 bool aki_find_leg(ak_error *error, const ak_skeleton *skeleton, ak_leg leg, aki_limb *limbs,
                   uint32_t index);
 
-// Sets to 1 the slots of a modifier's limbs, and those above them.
-void aki_mask_legs(const ak_modifier *modifier, float *mask);
+// Sets to 1 the slots of some legs, and those above them.
+void aki_mask_legs(const ak_skeleton *skeleton, const aki_limb *limbs, uint32_t count, float *mask);
 
 // Bends a leg toward a point in model space. `scratch` is as for aki_ik_solve.
 void aki_bend_leg(aki_posture posture, aki_limb limb, aki_vec foot, double weight, void *scratch);

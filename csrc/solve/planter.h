@@ -70,8 +70,8 @@ typedef struct aki_planter_outcome {
 typedef struct aki_planter_moment {
     const aki_planter *planter;
     aki_floor floor;
-    aki_columns model; // on the floor, with levels along Y
-    double scale;      // of the model, upward
+    const aki_leg_frame *frames; // on the floor, with levels along Y
+    double scale;                // of the model, upward
     bool is_mirrored;
     double seconds;
     double speed; // of the model, along its floor
@@ -84,7 +84,6 @@ typedef struct aki_foot {
     aki_probe probe;
 
     // In the clips.
-    aki_columns shin;
     aki_spot joint;
     aki_flat to_hip; // from the joint
     double below_hip;
@@ -99,6 +98,12 @@ typedef struct aki_foot {
     double landing;    // the level where it will next stand
     double landing_in; // seconds; infinite unless it is on its way there
 } aki_foot;
+
+// A step's scratch has the limbs' goals, then the feet, then the frames.
+static inline size_t aki_planter_frames_start(size_t feet) {
+    size_t size = feet * (sizeof(aki_limb_goal) + sizeof(aki_foot));
+    return (size + sizeof(aki_leg_frame) - 1) / sizeof(aki_leg_frame) * sizeof(aki_leg_frame);
+}
 
 // The part of a gap that an approach leaves after so many of its time constants. It is within 2e-3
 // of the exponential, and 2e-5 for up to half of one.
@@ -137,8 +142,8 @@ double aki_move_hips(const aki_planter_moment *now, const aki_planter_memory *st
                      const aki_foot *feet);
 
 // These fill the outcome. The frames are on the floor, with levels along Y.
-void aki_keep_shift(const aki_columns *parent, double level, float shift[3]);
-void aki_keep_tilt(const aki_columns *shin, aki_flat gradient, float tilt[3]);
+void aki_keep_shift(const aki_leg_frame *parent, double level, float shift[3]);
+void aki_keep_tilt(const aki_leg_frame *shin, aki_flat gradient, float tilt[3]);
 
 // Where its joint must go. `tilt` gets the gradient that its sole takes.
 aki_limb_goal aki_place_foot(const aki_planter_moment *now, aki_foot_state *state,

@@ -93,11 +93,10 @@ static aki_spot fit_on_tread(const stride *step, aki_flat place, aki_spot hold) 
 // Across the foot, and along it to just short of the toes, which may touch a riser.
 static aki_flat measure_slope(const stride *step, aki_spot spot) {
     const aki_probe *probe = &step->foot->probe;
-    const aki_columns *model = &step->now->model;
+    aki_four back = step->now->frames->axes[2]; // the model's
     double toe = aki_flat_length(step->foot->toe);
-    aki_flat ahead =
-        toe > 0 ? step->foot->toe / toe
-                : aki_flat_direction((aki_flat){model->x[2], model->z[2]}, (aki_flat){1, 0});
+    aki_flat ahead = toe > 0 ? step->foot->toe / toe
+                             : aki_flat_direction((aki_flat){back[0], back[2]}, (aki_flat){1, 0});
     aki_flat side = {-ahead[1], ahead[0]};
     double width = SOLE_WIDTH * probe->leg_length;
     aki_flat runs = {aki_higher(0.9 * toe, width), step->now->is_mirrored ? -width : width};

@@ -10,17 +10,22 @@ static void keep(aki_vec v, float kept[3]) {
     kept[2] = (float)v.z;
 }
 
+// How far each of a frame's axes goes along X, Y or Z.
+static aki_vec row_of(const aki_leg_frame *frame, int row) {
+    return (aki_vec){frame->axes[0][row], frame->axes[1][row], frame->axes[2][row]};
+}
+
 // Upward is the one way that changes neither X nor Z.
-void aki_keep_shift(const aki_columns *parent, double level, float shift[3]) {
-    aki_vec up = aki_cross(aki_first_three(parent->z), aki_first_three(parent->x));
-    keep(aki_times(up, level / aki_dot(up, aki_first_three(parent->y))), shift);
+void aki_keep_shift(const aki_leg_frame *parent, double level, float shift[3]) {
+    aki_vec up = aki_cross(row_of(parent, 2), row_of(parent, 0));
+    keep(aki_times(up, level / aki_dot(up, row_of(parent, 1))), shift);
 }
 
 // Directions, unlike rotations, pass through any scale or mirror above the foot.
-void aki_keep_tilt(const aki_columns *shin, aki_flat gradient, float tilt[3]) {
-    aki_vec from = aki_first_three(shin->y);
-    aki_vec to =
-        aki_first_three(shin->y - shin->x * (float)gradient[0] - shin->z * (float)gradient[1]);
+void aki_keep_tilt(const aki_leg_frame *shin, aki_flat gradient, float tilt[3]) {
+    aki_vec from = row_of(shin, 1);
+    aki_vec to = aki_sub(from, aki_add(aki_times(row_of(shin, 0), gradient[0]),
+                                       aki_times(row_of(shin, 2), gradient[1])));
     double cosine_and_one = sqrt(aki_dot(from, from) * aki_dot(to, to)) + aki_dot(from, to);
     keep(aki_times(aki_cross(from, to), 1 / cosine_and_one), tilt);
 }

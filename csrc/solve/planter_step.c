@@ -2,12 +2,14 @@
 #include "solve/planter.h"
 
 #include "base/maths.h"
+#include "base/memory.h"
 
 #include <string.h>
 
 // The floor turns with the model only as far as it must to stay level with it, so what a foot
 // remembers stays true when the model turns.
-static void stand_on_floor(aki_planter_moment *now, const aki_frame *model, aki_vec axis) {
+static void stand_on_floor(aki_planter_moment *now, const aki_frame *model, aki_vec axis,
+                           aki_leg_frame *on_floor) {
     const aki_vec *axes = model->axes;
     double floor_height = now->planter->settings.floor;
     aki_vec up = now->scale != 1 ? aki_direction(axes[1], (aki_vec){0, 1, 0}) : axes[1];
@@ -15,9 +17,9 @@ static void stand_on_floor(aki_planter_moment *now, const aki_frame *model, aki_
                   aki_add(model->position, aki_times(axes[1], floor_height)), up, axis);
     aki_flat x = aki_along_floor(&now->floor, axes[0]);
     aki_flat z = aki_along_floor(&now->floor, axes[2]);
-    now->model = (aki_columns){{(float)x[0], 0, (float)z[0], 0},
-                               {0, (float)now->scale, 0, (float)(-floor_height * now->scale)},
-                               {(float)x[1], 0, (float)z[1], 0}};
+    *on_floor = (aki_leg_frame){
+        {{(float)x[0], 0, (float)x[1]}, {0, (float)now->scale, 0}, {(float)z[0], 0, (float)z[1]}},
+        {0, (float)(-floor_height * now->scale), 0}};
     now->is_mirrored = x[0] * z[1] < x[1] * z[0];
 }
 
@@ -33,14 +35,16 @@ static double measure_jolt(const aki_planter_moment *now, aki_planter_memory *me
     return rise - aki_clamp(expected, aki_lower(rise, 0), aki_higher(rise, 0));
 }
 
-static void measure_foot(const aki_planter_moment *now, aki_leg_frames *frames, uint32_t index,
-                         aki_foot *foot) {
+static void measure_foot(const aki_planter_moment *now, uint32_t index, aki_foot *foot) {
     const aki_planter *planter = now->planter;
     const aki_planter_settings *settings = &planter->settings;
     const aki_foot_shape *shape = &planter->shapes[index];
-    aki_leg_shape leg;
-    aki_measure_leg(frames, planter->modifier.limbs[index], shape->toe, &leg);
-    foot->shin = leg.shin;
+    const ak_skeleton *skeleton = planter->modifier.skeleton;
+    aki_limb limb = planter->modifier.limbs[index];
+    aki_leg_shape leg = aki_measure_leg(skeleton, now->frames, limb);
+    aki_four toe =
+        aki_leg_vector_out(aki_leg_frame_of(skeleton, now->frames, (int32_t)limb.effector),
+                           (float)shape->toe.x, (float)shape->toe.y, (float)shape->toe.z);
     foot->probe = (aki_probe){
         .floor = &now->floor,
         .top = settings->ray_height * leg.length,
@@ -50,10 +54,11 @@ static void measure_foot(const aki_planter_moment *now, aki_leg_frames *frames, 
     foot->joint = (aki_spot){{leg.foot.x, leg.foot.z}, leg.foot.y};
     foot->to_hip = (aki_flat){leg.root.x, leg.root.z} - foot->joint.point;
     foot->below_hip = leg.root.y - leg.foot.y;
-    foot->toe = (aki_flat){leg.toe.x, leg.toe.z} - foot->joint.point;
+    foot->toe = (aki_flat){toe[0], toe[2]};
     foot->lift = leg.foot.y - (shape->height - settings->floor) * now->scale;
     // Toes that seem to be under the clips' floor are bent along it.
-    foot->toe_lift = aki_higher(aki_dot(shape->toe, shape->toe) > 0 ? leg.toe.y : foot->lift, 0);
+    foot->toe_lift =
+        aki_higher(aki_dot(shape->toe, shape->toe) > 0 ? leg.foot.y + toe[1] : foot->lift, 0);
     double planted = settings->planted_height * leg.length;
     foot->spare = aki_higher(aki_lower(foot->lift, foot->toe_lift) - planted, 0);
     double span = settings->airborne_height * leg.length - planted;
@@ -63,16 +68,21 @@ static void measure_foot(const aki_planter_moment *now, aki_leg_frames *frames, 
 }
 
 // Returns the longest leg's length, or 0 if the model or a leg has no size.
-static double measure_feet(const aki_planter_moment *now, aki_leg_frames *frames, aki_foot *feet) {
+static double measure_feet(const aki_planter_moment *now, aki_foot *feet) {
     double longest = 0;
     bool usable = now->scale > 0;
     for (uint32_t i = 0; i < now->planter->modifier.limb_count; i++) {
-        measure_foot(now, frames, i, &feet[i]);
+        measure_foot(now, i, &feet[i]);
         double length = feet[i].probe.leg_length;
         usable = usable && length > 0 && length < INFINITY;
         longest = aki_higher(longest, length);
     }
     return usable ? longest : 0;
+}
+
+static const aki_leg_frame *frame_above(const aki_planter_moment *now, uint32_t joint) {
+    const ak_skeleton *skeleton = now->planter->modifier.skeleton;
+    return aki_leg_frame_of(skeleton, now->frames, skeleton->parents[joint]);
 }
 
 void aki_planter_step(const ak_modifier *modifier, const aki_modifier_input *input) {
@@ -81,16 +91,16 @@ void aki_planter_step(const ak_modifier *modifier, const aki_modifier_input *inp
     aki_planter_memory *memory = (aki_planter_memory *)(input->state + modifier->applied_count);
     aki_limb_goal *goals = input->scratch;
     aki_foot *feet = (aki_foot *)(goals + modifier->limb_count);
+    aki_leg_frame *frames = aki_at(input->scratch, aki_planter_frames_start(modifier->limb_count));
+    int64_t hips = planter->settings.hips;
     aki_planter_moment now;
     now.planter = planter;
     now.scale = aki_length(input->model.axes[1]);
     now.seconds = ak_to_seconds(input->dt);
-    stand_on_floor(&now, &input->model, memory->axis);
-    int64_t hips = planter->settings.hips;
-    aki_leg_frames frames;
-    aki_begin_leg_frames(&frames, input->posture, &now.model,
-                         hips >= 0 ? modifier->skeleton->parents[hips] : -1);
-    double longest = measure_feet(&now, &frames, feet);
+    now.frames = frames;
+    stand_on_floor(&now, &input->model, memory->axis, frames);
+    aki_find_leg_frames(input->posture, modifier->step_mask, frames);
+    double longest = measure_feet(&now, feet);
     aki_vec travel = aki_sub(now.floor.origin, memory->origin);
     aki_flat way = aki_along_floor(&now.floor, travel);
     now.fresh = aki_dot(memory->axis, memory->axis) == 0 ||
@@ -121,11 +131,11 @@ void aki_planter_step(const ak_modifier *modifier, const aki_modifier_input *inp
     }
     if (hips >= 0) {
         memory->hips = aki_move_hips(&now, memory, feet);
-        aki_keep_shift(&frames.top_frame, memory->hips, outcome->shift);
+        aki_keep_shift(frame_above(&now, (uint32_t)hips), memory->hips, outcome->shift);
     }
     for (uint32_t i = 0; i < modifier->limb_count; i++) {
         aki_flat tilt;
         goals[i] = aki_place_foot(&now, &memory->feet[i], &feet[i], memory->hips, &tilt);
-        aki_keep_tilt(&feet[i].shin, tilt, outcome->tilts[i]);
+        aki_keep_tilt(frame_above(&now, modifier->limbs[i].effector), tilt, outcome->tilts[i]);
     }
 }

@@ -104,11 +104,8 @@ static void plant_at(leg_state *state, aki_vec home) {
 static void step_leg(const spider_legs *spider, const aki_modifier_input *input, uint32_t index) {
     const leg_settings *leg = &spider->legs[index];
     leg_state *state = (leg_state *)input->state + index;
-    aki_columns model = aki_columns_of(input->model.axes);
-    aki_leg_frames frames;
-    aki_leg_shape shape;
-    aki_begin_leg_frames(&frames, input->posture, &model, -1);
-    aki_measure_leg(&frames, spider->limbs[index], (aki_vec){0, 0, 0}, &shape);
+    aki_leg_shape shape =
+        aki_measure_leg(input->posture.skeleton, input->scratch, spider->limbs[index]);
     shape.root = aki_add(shape.root, input->model.position);
     shape.foot = aki_add(shape.foot, input->model.position);
     aki_vec home = leg->has_offset ? aki_add(shape.root, aki_vector_out(&input->model, leg->offset))
@@ -153,6 +150,11 @@ static void step_leg(const spider_legs *spider, const aki_modifier_input *input,
 
 static void step(const ak_modifier *modifier, const aki_modifier_input *input) {
     const spider_legs *spider = (const spider_legs *)modifier;
+    const aki_vec *axes = input->model.axes;
+    aki_leg_frame *frames = input->scratch;
+    frames[0] = (aki_leg_frame){
+        .axes = {aki_four_from(axes[0]), aki_four_from(axes[1]), aki_four_from(axes[2])}};
+    aki_find_leg_frames(input->posture, modifier->step_mask, frames);
     for (uint32_t i = 0; i < spider->leg_count; i++) {
         step_leg(spider, input, i);
     }
@@ -231,7 +233,8 @@ ak_modifier *ak_spider_legs_create(const ak_spider_legs_def *def, ak_error *erro
         return NULL;
     }
     size_t legs_size = given.leg_count * (sizeof(leg_settings) + sizeof(aki_limb));
-    size_t size = sizeof(spider_legs) + legs_size + given.skeleton->joint_count * sizeof(uint32_t);
+    size_t size = sizeof(spider_legs) + legs_size + given.skeleton->joint_count * sizeof(uint32_t) +
+                  given.skeleton->block_count * sizeof(float[AKI_BLOCK]);
     spider_legs *spider =
         aki_modifier_create(error, given.allocator, given.skeleton, "spider legs", size);
     if (spider == NULL) {
@@ -248,11 +251,16 @@ ak_modifier *ak_spider_legs_create(const ak_spider_legs_def *def, ak_error *erro
             return NULL;
         }
     }
-    list_joints(spider, (uint32_t *)(spider->limbs + given.leg_count));
+    uint32_t *joints = (uint32_t *)(spider->limbs + given.leg_count);
+    float *mask = (float *)(joints + given.skeleton->joint_count);
+    list_joints(spider, joints);
+    aki_mask_legs(given.skeleton, spider->limbs, given.leg_count, mask);
 
     ak_modifier *modifier = &spider->modifier;
     modifier->state_count = given.leg_count * (uint32_t)(sizeof(leg_state) / sizeof(double));
-    modifier->scratch_size = aki_ik_scratch_size(given.skeleton);
+    modifier->scratch_size =
+        aki_ik_scratch_size(given.skeleton) + aki_leg_frames_size(given.skeleton);
+    modifier->step_mask = mask;
     modifier->step = step;
     modifier->apply = apply;
     aki_modifier_hash(modifier, &spider->gait, sizeof spider->gait);
