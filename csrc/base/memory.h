@@ -10,6 +10,7 @@ bool aki_choose_allocator(ak_error *error, const ak_allocator *given, ak_allocat
 // Hints. Fetching a little early hides the wait for memory behind other work. Without the empty
 // statement, gcc finds that a function of nothing but hints has no effect, and drops calls to it.
 static inline void aki_prefetch(const void *memory, size_t size) {
+#pragma GCC unroll 4
     for (size_t at = 0; at < size; at += 64) {
         __builtin_prefetch((const char *)memory + at, 0);
     }

@@ -39,6 +39,7 @@ static inline lane dot4(const lane a[4], const lane b[4]) {
 }
 
 static inline void load_rotation(const float *from, lane rotation[4]) {
+#pragma GCC unroll 4 // or else it is taken for a memcpy, and goes through the stack
     for (int i = 0; i < 4; i++) {
         rotation[i] = lane_load(from + i * AKI_BLOCK);
     }

@@ -148,6 +148,7 @@ static inline uint32_t sum_entries(mixer self, const aki_entry *entries, uint32_
         term->keyed = entry->binding->keyed;
         term->share = keeps_shares ? share_of(self, entry) : scratch_weights(self, SPARE_SHARE);
         term->weight = entry->weight;
+        sum.weight += entry->weight;
         term->next_loose = 0;
         term->has_loose = false;
         aki_seek(entry->binding, entry->time, &term->cursor);

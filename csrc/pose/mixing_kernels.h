@@ -33,6 +33,7 @@ static inline lane wanted_by(const aki_term *term, group_place place) {
 typedef struct claims {
     lane left;
     lane share;
+    bool fits; // a plain sum wants no more than there is, so its share is 1
 } claims;
 
 // The weight that a term is mixed with. The first of each priority claims for them all.
@@ -45,7 +46,10 @@ static ALWAYS_INLINE lane weigh_term(const aki_term *terms, uint32_t index, uint
              i++) {
             wanted = wanted + wanted_by(&terms[i], place);
         }
-        claim->share = claim->left / lane_max(wanted, lane_max(claim->left, lane_splat(TINY)));
+        claim->share = claim->left;
+        if (!is_plain || !claim->fits) {
+            claim->share = claim->left / lane_max(wanted, lane_max(claim->left, lane_splat(TINY)));
+        }
         claim->left = lane_max(claim->left - wanted, lane_splat(0));
         if (!is_plain || (count > 2 && place.property == AKI_ROTATION)) { // to settle conflicts
             lane_store(weights_at(term->share, place), claim->share);
@@ -69,7 +73,7 @@ static ALWAYS_INLINE void mix_vectors(const aki_sum *sum, uint32_t count, bool i
             group_of(term, place)->kind == AKI_GROUP_EMPTY && (is_plain || !term->has_loose);
     }
     if (!stays_at_rest || sum->claimed != NULL || (!is_plain && sum->needs_shares)) {
-        claims claim = {.left = lane_splat(1)};
+        claims claim = {.left = lane_splat(1), .fits = sum->weight <= 1};
 #pragma GCC unroll 2
         for (uint32_t i = 0; i < count; i++) {
             const aki_term *term = &sum->terms[i];
@@ -204,7 +208,7 @@ static ALWAYS_INLINE void mix_rotations(const aki_sum *sum, uint32_t count, bool
                                         group_place place, aki_local_pose *out) {
     const lane zero = lane_splat(0);
     lane total[4] = {zero, zero, zero, zero};
-    claims claim = {.left = lane_splat(1)};
+    claims claim = {.left = lane_splat(1), .fits = sum->weight <= 1};
     rotation_spread spread = {{zero, zero, zero, zero}, zero, zero};
     bool may_conflict = count > 2;
 #pragma GCC unroll 2
