@@ -4,6 +4,8 @@
 // fill one go one at a time, a column to a register, through the same operations.
 #pragma once
 
+#include "base/memory.h"
+
 // The top three rows of a matrix.
 typedef struct affine {
     lane m[3][4];
@@ -42,8 +44,9 @@ static inline void multiply(const affine *restrict a, const affine *restrict b,
     }
 }
 
-static inline void write_matrices(const affine *matrix, ak_matrix_layout layout, bool streamed,
-                                  float *const outs[LANES], size_t offset) {
+static inline void write_matrices(const affine *matrix, ak_matrix_layout layout,
+                                  aki_matrix_format format, float *const outs[LANES],
+                                  size_t offset) {
     lane by_pose[16 / LANES][LANES];
     for (int first = 0; first < 16; first += LANES) {
         lane entries[LANES];
@@ -61,8 +64,12 @@ static inline void write_matrices(const affine *matrix, ak_matrix_layout layout,
     // A whole matrix at a time, so that a streamed cache line is complete at once.
     for (int i = 0; i < LANES; i++) {
         float *out = outs[i] + offset;
+        if (!format.streamed) {
+            aki_prefetch_output(out + format.next_batch, 1);
+        }
         for (int first = 0; first < 16; first += LANES) {
-            if (streamed) { // NOLINT(bugprone-branch-clone): the same without streaming stores
+            if (format
+                    .streamed) { // NOLINT(bugprone-branch-clone): the same without streaming stores
                 lane_stream(out + first, by_pose[first / LANES][i]);
             } else {
                 lane_store(out + first, by_pose[first / LANES][i]);
@@ -125,11 +132,9 @@ static void walk_in_lanes(const ak_skeleton *skeleton, aki_matrix_format format,
             }
             // Twice, so that each call is compiled for a known layout.
             if (format.layout == AK_ROW_MAJOR) {
-                write_matrices(shown, AK_ROW_MAJOR, format.streamed, outs,
-                               16 * (size_t)place.joint);
+                write_matrices(shown, AK_ROW_MAJOR, format, outs, 16 * (size_t)place.joint);
             } else {
-                write_matrices(shown, AK_COLUMN_MAJOR, format.streamed, outs,
-                               16 * (size_t)place.joint);
+                write_matrices(shown, AK_COLUMN_MAJOR, format, outs, 16 * (size_t)place.joint);
             }
         }
     }
@@ -152,6 +157,14 @@ static __attribute__((noinline)) void load_columns(const float *local, matrix_co
         matrix[i] =
             (matrix_column){local[i * LANES], local[(4 + i) * LANES], local[(8 + i) * LANES]};
     }
+}
+
+// Not a loop or a memcpy, which would take the columns out of their registers.
+static inline void copy_columns(const matrix_column from[4], matrix_column to[4]) {
+    to[0] = from[0];
+    to[1] = from[1];
+    to[2] = from[2];
+    to[3] = from[3];
 }
 
 // As `multiply`. The entries of `b` lie `stride` floats apart, row after row.
@@ -192,6 +205,7 @@ static void walk_alone(const ak_skeleton *skeleton, aki_matrix_format format,
                        const aki_local_pose *pose, float *out, matrix_column (*matrices)[4]) {
     uint32_t count = skeleton->joint_count;
     const aki_slot *slots = skeleton->slots;
+    matrix_column last[4] = {0}; // most joints follow their parent, which need not be loaded again
     for (uint32_t first = 0; first < count; first += LANES) {
         lane parts[AKI_COMPONENTS];
         for (size_t i = 0; i < AKI_COMPONENTS; i++) {
@@ -205,13 +219,17 @@ static void walk_alone(const ak_skeleton *skeleton, aki_matrix_format format,
         for (uint32_t slot = first; slot < first + LANES && slot < count; slot++) {
             aki_slot place = slots[slot];
             const float *local = &locals[slot - first];
-            matrix_column *kept = matrices[slot];
             if (place.parent < 0) {
-                load_columns(local, kept);
+                load_columns(local, matrices[slot]);
+                copy_columns(matrices[slot], last);
             } else {
-                multiply_columns(matrices[place.parent], local, LANES, kept);
+                if ((uint32_t)place.parent + 1 != slot) {
+                    copy_columns(matrices[place.parent], last);
+                }
+                multiply_columns(last, local, LANES, last);
+                copy_columns(last, matrices[slot]);
             }
-            matrix_column matrix[4] = {kept[0], kept[1], kept[2], kept[3]};
+            matrix_column matrix[4] = {last[0], last[1], last[2], last[3]};
             if (format.factors != NULL) {
                 multiply_columns(matrix, (const float *)&format.factors[place.joint], 1, matrix);
             }

@@ -49,6 +49,9 @@ typedef struct aki_matrix_format {
     const aki_matrix *factors; // by joint, to multiply each matrix by; or NULL
     ak_matrix_layout layout;
     bool streamed; // past the caches, as aki_should_stream allows
+    // Floats from these matrices to those that will be written next, or 0. They are fetched one
+    // for each that is written, since a long run of fetches would stall.
+    size_t next_batch;
 } aki_matrix_format;
 
 // The code for one instruction set.

@@ -103,10 +103,13 @@ ak_status ak_sample_model(const ak_binding *binding, const ak_time *times, size_
         uint32_t batch = seek_batch(&self, times + next, count - next);
         for (uint32_t i = 0; i < batch; i++, next++) {
             outs[i] = out + next * skeleton->joint_count * 16;
-            aki_prefetch_output(outs[i], sizeof(float[16]) * skeleton->joint_count);
             poses[i] = sample(&self, i, i, NULL);
         }
-        aki_to_model(self.kernels, skeleton, poses, batch, layout, outs, self.scratch);
+        aki_matrix_format format = {.factors = skeleton->offset_matrices, .layout = layout};
+        if (next + AKI_POSE_BATCH <= count) {
+            format.next_batch = (size_t)AKI_POSE_BATCH * skeleton->joint_count * 16;
+        }
+        self.kernels->to_model(skeleton, format, poses, batch, outs, self.scratch);
     }
     close_sampler(&self);
     return AK_OK;

@@ -133,12 +133,14 @@ static aki_workspace *workspace_of(ak_world *world, uint32_t task) {
 }
 
 static void write_batch(const pose_job *job, uint32_t task, const aki_local_pose *const batch[],
-                        uint32_t count, float *const rows[]) {
+                        uint32_t count, float *const rows[], size_t next_batch) {
     const ak_pose_query *query = job->query;
     const aki_play *play = &job->world->play;
     void *scratch = workspace_of(job->world, task)->scratch;
     if (query->skin == NULL) {
-        play->kernels->to_model(query->skeleton, job->format, batch, count, rows, scratch);
+        aki_matrix_format format = job->format;
+        format.next_batch = next_batch;
+        play->kernels->to_model(query->skeleton, format, batch, count, rows, scratch);
         return;
     }
     float *whole[AKI_POSE_BATCH];
@@ -171,7 +173,7 @@ static void write_share(const pose_job *job, uint32_t task, size_t first, size_t
                 query->stamps[i] = (ak_pose_stamp){id, play->host->now};
             }
             rows[filled] = query->matrices + i * row_floats;
-            if (!job->format.streamed) {
+            if (query->skin != NULL) {
                 aki_prefetch_output(rows[filled], row_floats * sizeof(float));
             }
             if (query->tracks_only) {
@@ -183,7 +185,8 @@ static void write_share(const pose_job *job, uint32_t task, size_t first, size_t
         }
         if (filled == AKI_POSE_BATCH || (i + 1 == end && filled > 0)) {
             aki_finish_batch(play, workspace, &batch);
-            write_batch(job, task, (const aki_local_pose *const *)workspace->poses, filled, rows);
+            write_batch(job, task, (const aki_local_pose *const *)workspace->poses, filled, rows,
+                        i + AKI_POSE_BATCH < query->model_count ? AKI_POSE_BATCH * row_floats : 0);
             filled = 0;
         }
     }
