@@ -124,6 +124,13 @@ aki_posture aki_pose_through_ik(const aki_play *play, aki_workspace *workspace, 
 uint32_t aki_order_controls(const aki_play *play, uint32_t model, uint32_t *controls,
                             aki_space *to_model);
 
+// Likewise for those that aki_list_influences has given.
+uint32_t aki_order_listed_controls(const aki_play *play, uint32_t model, uint32_t *controls,
+                                   uint32_t count, aki_space *to_model);
+
+// Whether its target or pole is read from the pose that the controls before it leave.
+bool aki_control_reads_pose(const aki_play *play, const aki_control *control);
+
 // What a control asks of the solver now. False if it does not act. `so_far` is the pose that it is
 // about to change; without that pose, only the chain and the weight hold. The goal may point into
 // `spare`.

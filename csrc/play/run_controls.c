@@ -1,6 +1,5 @@
 #include "play/evaluate.h"
 
-#include "base/memory.h"
 #include "play/control_chain.h"
 #include "play/model.h"
 #include "play/modifier_instance.h"
@@ -174,8 +173,8 @@ static void sort_by_priority(const aki_play *play, uint32_t *controls, uint32_t 
     }
 }
 
-static uint32_t order_listed(const aki_play *play, uint32_t model, uint32_t *controls,
-                             uint32_t count, aki_space *to_model) {
+uint32_t aki_order_listed_controls(const aki_play *play, uint32_t model, uint32_t *controls,
+                                   uint32_t count, aki_space *to_model) {
     if (count == 0 || !aki_world_in_node(play, model, to_model)) {
         return 0;
     }
@@ -186,7 +185,7 @@ static uint32_t order_listed(const aki_play *play, uint32_t model, uint32_t *con
 uint32_t aki_order_controls(const aki_play *play, uint32_t model, uint32_t *controls,
                             aki_space *to_model) {
     uint32_t count = aki_list_influences(play, model, AK_CLASS_IK_CONTROL, controls);
-    return order_listed(play, model, controls, count, to_model);
+    return aki_order_listed_controls(play, model, controls, count, to_model);
 }
 
 bool aki_run_controls(const aki_play *play, aki_workspace *workspace, uint32_t model,
@@ -202,72 +201,9 @@ bool aki_run_controls(const aki_play *play, aki_workspace *workspace, uint32_t m
     return watched_is_singular;
 }
 
-// Goals that wait to be solved side by side.
-typedef struct task_queue {
-    aki_ik_task tasks[AKI_POSE_BATCH];
-    aki_control_chain spares[AKI_POSE_BATCH];
-    uint32_t count;
-    uint32_t waiting; // a bit for each model that has a task
-} task_queue;
-
-static void solve_queue(const aki_play *play, aki_workspace *workspace, const ak_skeleton *skeleton,
-                        task_queue *queue) {
-    aki_ik_solve_together(play->ik_kernel, skeleton, queue->tasks, queue->count,
-                          workspace->scratch);
-    queue->count = queue->waiting = 0;
-}
-
-// Whether a control need not wait for the tasks that its pose already has, as a second leg need
-// not.
-static bool can_join(const aki_play *play, const task_queue *queue, const aki_control *control,
-                     aki_posture posture) {
-    bool can = control->chain.key == aki_chain_key(play, control, posture.skeleton) &&
-               control->chain.is_valid && !is_read_after_ik(play, control, &control->target) &&
-               !is_read_after_ik(play, control, &control->pole);
-    for (uint32_t i = 0; can && i < queue->count; i++) {
-        can = queue->tasks[i].pose != posture.pose ||
-              aki_ik_are_siblings(queue->tasks[i].goal.setup, &control->chain.setup);
-    }
-    return can;
-}
-
-// Each round takes one control of each model. One that does not act uses up its turn, so that like
-// models stay in step.
-void aki_run_controls_together(const aki_play *play, aki_workspace *workspace,
-                               aki_batched_model *models, uint32_t count) {
-    const ak_skeleton *skeleton = models[0].posture.skeleton;
-    aki_space to_models[AKI_POSE_BATCH];
-    uint32_t rounds = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        aki_batched_model *model = &models[i];
-        model->control_count =
-            order_listed(play, model->node, model->controls, model->control_count, &to_models[i]);
-        rounds = model->control_count > rounds ? model->control_count : rounds;
-    }
-    task_queue queue;
-    queue.count = queue.waiting = 0;
-    for (uint32_t round = 0; round < rounds; round++) {
-        if (queue.count + count > AKI_POSE_BATCH) {
-            solve_queue(play, workspace, skeleton, &queue);
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            const aki_batched_model *model = &models[i];
-            if (round >= model->control_count) {
-                continue;
-            }
-            const aki_control *control = aki_control_at(play, model->controls[round]);
-            if ((queue.waiting >> i & 1U) != 0 &&
-                !can_join(play, &queue, control, model->posture)) {
-                solve_queue(play, workspace, skeleton, &queue);
-            }
-            if (aki_control_goal(play, workspace, control, model->posture, &to_models[i],
-                                 &queue.spares[queue.count], &queue.tasks[queue.count].goal)) {
-                queue.tasks[queue.count++].pose = model->posture.pose;
-                queue.waiting |= 1U << i;
-            }
-        }
-    }
-    solve_queue(play, workspace, skeleton, &queue);
+bool aki_control_reads_pose(const aki_play *play, const aki_control *control) {
+    return is_read_after_ik(play, control, &control->target) ||
+           is_read_after_ik(play, control, &control->pole);
 }
 
 bool aki_locate_target(const aki_play *play, aki_workspace *workspace, const aki_control *control,

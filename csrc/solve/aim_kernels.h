@@ -82,8 +82,9 @@ static inline void open_chain(const lane_tasks *batch, aim_link *links, aim_chai
     }
     uint32_t joint = setup->effector;
     for (uint32_t i = chain->count; i-- > 0; joint = (uint32_t)batch->skeleton->parents[joint]) {
-        links[i].local = gather_joint(same_joint(batch, joint));
-        links[i].animated = links[i].local.rotation;
+        transform local = gather_joint(same_joint(batch, joint));
+        links[i].local = local;
+        links[i].animated = local.rotation;
     }
     place_links(chain);
 }
