@@ -71,12 +71,16 @@ class Bridge:
         """
         with self.world._gate:
             results = self.enter(module, function, *arguments)
-            if self._faults and not self.in_call:
-                faults, self._faults = self._faults, []
-                if self._vm and any("not enough memory" in str(fault) for fault in faults):
-                    self._vm.recover("Scheduler", "recover", False, False)
-                raise_first(faults)
+            self.raise_faults()
         return results[0] if len(results) == 1 else tuple(results) or None
+
+    def raise_faults(self) -> None:
+        """Raises what scripts have raised, unless one is still running. Hold the gate."""
+        if self._faults and not self.in_call:
+            faults, self._faults = self._faults, []
+            if self._vm and any("not enough memory" in str(fault) for fault in faults):
+                self._vm.recover("Scheduler", "recover", False, False)
+            raise_first(faults)
 
     def enter(self, module: str, function: str, *arguments: object) -> list[Any]:
         """As ``run``, inside the gate, but leaves the errors of scripts for the next ``run``."""

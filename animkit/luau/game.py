@@ -29,6 +29,7 @@ _MAX_CLIP_DELAY = 3600
 _KEY = re.compile(r"""KeyCode\s*(?:\.\s*|\[\s*["'])(\w+)""")
 
 Side = Literal["server", "client"]
+_world_time = lib.ak_world_time
 
 
 class Game:
@@ -209,10 +210,12 @@ class Game:
             self._bridge.enter("Frame", "begin", flicks)
 
     def _end_frame(self) -> None:
-        if not self._bridge.closed:
-            now, self._begins_frames = lib.ak_world_time(self._world._gate.world), True
-            self._begins_frames = self._bridge.run("Frame", "finish", now)
-            self._bridge.stirred = False
+        bridge = self._bridge
+        if not bridge.closed:
+            now, self._begins_frames = _world_time(self._world._gate.world), True
+            (begins_frames,) = bridge.enter("Frame", "finish", now)
+            bridge.raise_faults()
+            self._begins_frames, bridge.stirred = begins_frames, False
 
     def _after_restore(self, _: int) -> None:
         self.close()

@@ -53,13 +53,11 @@ class Mirror:
 
     # From the world to the game
 
-    def _read_stamp(self) -> tuple[int, int]:
-        """Changes with the tree: by a node's own call, or when a kit makes or destroys one."""
-        lib.ak_world_counts(self._world._gate.world, self._counts, _COUNTS_SIZE)
-        return self._world._tree_edits, self._counts.nodes
-
     def _look_for_changes(self) -> None:
-        if (stamp := self._read_stamp()) == self._stamp:
+        """The stamp changes by a node's own call, or when a kit makes or destroys one."""
+        world = self._world
+        _world_counts(world._gate.world, self._counts, _COUNTS_SIZE)
+        if (stamp := (world._tree_edits, self._counts.nodes)) == self._stamp:
             return
         self._stamp, gone = stamp, []
         for handle, place in list(self._known.items()):
@@ -122,6 +120,7 @@ class Mirror:
 
 
 _COUNTS_SIZE = ffi.sizeof("ak_counts")
+_world_counts = lib.ak_world_counts
 
 
 def _plain(value: object) -> object:

@@ -193,22 +193,26 @@ class Vm:
         self._new_watch = functools.partial(_Watch, lua, timeout, memory, lua.used_memory())
         self._watch = self._new_watch()
         self.depth = 0
+        self._entrances: dict[tuple[str, str], Any] = {}
         natives = [self._native(method) for method in (Vm._answer, Vm._load_engine, Vm._load)]
         boot = lua.load_chunk(_engine_module("boot")[1], "=[animkit]/boot", None, True)
-        self._enter, self._describe, self._revive, vectors = self._guarded(boot, *natives)
+        self._entrance, self._describe, self._revive, vectors = self._guarded(boot, *natives)
         lua.set_type_metatable(_pluau().LuaType.Vector, vectors)
 
     def close(self) -> None:
-        self._enter = self._describe = self._revive = None
+        self._entrance = self._describe = self._revive = None
+        self._entrances.clear()
         self._release()
 
-    def call(self, *arguments: object) -> list[Any]:
-        """Calls the function that ``engine/boot.luau`` returns."""
-        results: list[Any] = self._guarded(self._convert_and_enter, arguments)
+    def call(self, module: str, function: str, *arguments: object) -> list[Any]:
+        """Calls a function of an engine module, by way of ``engine/boot.luau``."""
+        results: list[Any] = self._guarded(self._enter, (module, function), arguments)
         return results
 
-    def _convert_and_enter(self, arguments: Sequence[object]) -> list[Any]:
-        return self._all_to_python(self._enter(*self._all_to_luau(arguments)))
+    def _enter(self, name: tuple[str, str], arguments: Sequence[object]) -> list[Any]:
+        if (entrance := self._entrances.get(name)) is None:
+            entrance = self._entrances[name] = self._entrance(*name)[0]
+        return self._all_to_python(entrance(*self._all_to_luau(arguments)))
 
     def _guarded(self, function: Any, *arguments: object) -> Any:
         _reserve_stack(_WATCH_FRAMES)
@@ -231,12 +235,12 @@ class Vm:
             raise watch.fault
         raise Halted(watch.fault, watch.traceback)
 
-    def recover(self, *arguments: object) -> None:
+    def recover(self, module: str, function: str, *arguments: object) -> None:
         """As ``call``, free of the limits that have just stopped Luau, and then frees memory."""
         self._lua.remove_interrupt()
         self._lua.set_memory_limit(0)
         try:
-            self._enter(*arguments)
+            self._enter((module, function), arguments)
             _collect(self._lua)
         finally:
             self._watch = self._new_watch()
@@ -280,7 +284,10 @@ class Vm:
 
     def _all_to_python(self, values: Sequence[Any]) -> list[Any]:
         seen: dict[int, Any] = {}
-        return [v if type(v) in _AS_IT_IS else self._to_python(v, seen, 0) for v in values]
+        converted = []
+        for value in values:  # a comprehension is a call, which a frame would notice
+            converted.append(value if type(value) in _AS_IT_IS else self._to_python(value, seen, 0))
+        return converted
 
     def _to_python(self, value: Any, seen: dict[int, Any], depth: int) -> Any:
         kind, pluau = type(value), _pluau()
@@ -309,7 +316,10 @@ class Vm:
         return fields
 
     def _all_to_luau(self, values: Sequence[object]) -> list[Any]:
-        return [v if type(v) is bool else self._to_luau(v, 0) for v in values]
+        converted = []
+        for value in values:
+            converted.append(value if type(value) is bool else self._to_luau(value, 0))
+        return converted
 
     def _to_luau(self, value: Any, depth: int) -> Any:
         kind = type(value)

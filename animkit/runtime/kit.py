@@ -209,7 +209,9 @@ class Kit(View):
     @journaled()
     def _step(self, dt: float) -> None:
         """Advances its IK fades by ``dt`` seconds, and nothing else."""
-        self._world._advance(lib.ak_kit_step_fades, self, flicks(dt, "dt"))
+        amount = flicks(dt, "dt")
+        with self._gate:
+            self._world._advance(lib.ak_kit_step_fades, self, amount)
 
     @journaled()
     def destroy(self) -> None:

@@ -204,16 +204,17 @@ class World(InWorld):
             done = until
 
     def _step(self, flicks: int) -> None:
-        observers = self._observers
-        if flicks > 0 and observers.before_step:
-            with self._gate:
+        gate, observers = self._gate, self._observers
+        if gate.collection_due:
+            gate.collect()
+        with gate.lock:
+            if flicks > 0:
                 for hook in observers.before_step:
                     hook(flicks)
+            if observers.follow_step_calls:
                 self._announce_step(flicks)
-        elif observers.follow_step_calls:
-            self._announce_step(flicks)
-        else:
-            self._step_now(flicks)
+            else:
+                self._step_now(flicks)
 
     def _step_now(self, flicks: int) -> None:
         if self._observers.after_step:
@@ -224,7 +225,10 @@ class World(InWorld):
     _announce_step = journaled("step")(_step_now)
 
     def _advance(self, function: Any, kit: View | None, dt: int) -> None:
-        """Steps the world or one kit's fades, then has traces sample, even if a handler raised."""
+        """Steps the world or one kit's fades, then has traces sample, even if a handler raised.
+
+        The caller holds the lock.
+        """
         gate, observers, has_advanced = self._gate, self._observers, False
 
         def advance(world: Any) -> Any:
@@ -235,14 +239,11 @@ class World(InWorld):
                 tell_all(observers.on_fades_stepped, kit._bits, dt)
             return status
 
-        if gate.collection_due:
-            gate.collect()
-        with gate.lock:
-            try:
-                gate.call(advance)
-            finally:
-                if has_advanced and gate.world is not None:
-                    tell_all(observers.after_step)
+        try:
+            gate.call(advance)
+        finally:
+            if has_advanced and gate.world is not None:
+                tell_all(observers.after_step)
 
     # The tree
 

@@ -18,8 +18,8 @@ local Frame = {
 
 local signals = Frame.signals
 
-local function phase(signal, ...)
-	Signal.fireOn(signal, nil, ...)
+local function phase(signal, dt: number)
+	Signal.fireOn(signal, nil, dt)
 	Scheduler.drain()
 end
 
@@ -58,17 +58,23 @@ function Frame.finish(now: number): boolean
 	for _, hook in Frame.afterStep do
 		hook(dt)
 	end
-	Scheduler.drain()
+	if Scheduler.hasDeferred then
+		Scheduler.drain()
+	end
 	if signals.PreSimulation then
 		phase(signals.PreSimulation, dt)
 	end
 	if signals.Stepped then
-		phase(signals.Stepped, Scheduler.time(), dt)
+		Signal.fireOn(signals.Stepped, nil, Scheduler.time(), dt)
+		Scheduler.drain()
 	end
 	if signals.PostSimulation then
 		phase(signals.PostSimulation, dt)
 	end
-	Scheduler.runTimers()
+	local timer = Scheduler.timers[#Scheduler.timers]
+	if timer and timer.due <= now then
+		Scheduler.runTimers()
+	end
 	if signals.Heartbeat then
 		phase(signals.Heartbeat, dt)
 	end

@@ -15,12 +15,15 @@ local Scheduler = {
 	now = 0, -- in flicks
 	context = { side = "server" } :: Context,
 	home = { side = "server" } :: Context, -- the context outside any script
+	-- A call costs the VM two interrupts, so each frame looks at these before it makes one.
+	hasDeferred = false,
+	timers = {}, -- latest first
 	parked = setmetatable({}, { __mode = "k" }),
 }
 
 local contexts = setmetatable({}, { __mode = "k" })
 local deferred, nextDeferred, deferDepth = {}, 1, 0
-local timers = {} -- latest first
+local timers = Scheduler.timers
 local serial = 0
 
 function Scheduler.time(): number
@@ -73,9 +76,9 @@ function Scheduler.resumeLater(thread: thread, ...: any): thread
 	if deferDepth == MAX_DEFER_DEPTH then
 		Errors.raise(`events and task.defer have set each other off {MAX_DEFER_DEPTH} deep`)
 	end
-	local entry = table.pack(...)
-	entry.thread, entry.depth = thread, deferDepth + 1
+	local entry = { thread = thread, depth = deferDepth + 1, n = select("#", ...), ... }
 	table.insert(deferred, entry)
+	Scheduler.hasDeferred = true
 	return thread
 end
 
@@ -83,8 +86,12 @@ function Scheduler.defer(work: any, ...: any): thread
 	return Scheduler.resumeLater(Scheduler.thread(work), ...)
 end
 
+local function forgetDeferred()
+	deferred, nextDeferred, deferDepth, Scheduler.hasDeferred = {}, 1, 0, false
+end
+
 function Scheduler.drain()
-	if #deferred == 0 then
+	if not Scheduler.hasDeferred then
 		return
 	end
 	while deferred[nextDeferred] do
@@ -93,7 +100,7 @@ function Scheduler.drain()
 		deferDepth = entry.depth
 		Scheduler.resume(entry.thread, table.unpack(entry, 1, entry.n))
 	end
-	deferred, nextDeferred, deferDepth = {}, 1, 0
+	forgetDeferred()
 end
 
 local function unparked(thread: thread, ...)
@@ -150,7 +157,7 @@ end
 -- After Python has stopped everything in mid-step. What was deferred may be the runaway itself.
 function Scheduler.recover()
 	Scheduler.context, Host.delivering = Scheduler.home, false
-	deferred, nextDeferred, deferDepth = {}, 1, 0
+	forgetDeferred()
 	for thread in contexts do
 		if coroutine.status(thread) == "dead" then
 			coroutine.close(thread)

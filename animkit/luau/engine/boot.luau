@@ -37,19 +37,24 @@ local Host = import("Host")
 local Scheduler = import("Scheduler")
 
 local function drained(...)
-	Scheduler.drain()
+	if Scheduler.hasDeferred then
+		Scheduler.drain()
+	end
 	return ...
 end
 
-local function enter(path: string, name: string, outermost: boolean, hasNews: boolean, ...)
-	if hasNews then
-		Host.deliverNews()
+-- Python keeps one for each function, since strings are slow to pass in.
+local function entrance(path: string, name: string)
+	return function(outermost: boolean, hasNews: boolean, ...)
+		if hasNews then
+			Host.deliverNews()
+		end
+		local call = (modules[path] or import(path))[name]
+		if outermost then
+			return drained(call(...))
+		end
+		return call(...)
 	end
-	local call = (modules[path] or import(path))[name]
-	if outermost then
-		return drained(call(...))
-	end
-	return call(...)
 end
 
-return enter, Crossing.describe, Crossing.revive, import("types").vectorMetatable
+return entrance, Crossing.describe, Crossing.revive, import("types").vectorMetatable

@@ -57,10 +57,10 @@ end
 local enums = {}
 
 local function find(name: string): any
-	if not enums[name] and definitions[name] then
+	if not rawget(enums, name) and definitions[name] then
 		enums[name] = newEnum(name, definitions[name])
 	end
-	return enums[name]
+	return rawget(enums, name)
 end
 
 local function getEnums()
@@ -75,13 +75,15 @@ local function getEnums()
 	return all
 end
 
-local metatable = Value.metatable("Enums", {})
-
-function metatable.__index(_, name)
+local function firstUse(_, name)
 	if name == "GetEnums" then
 		return getEnums
 	end
 	return find(name) or error(`{name} is not a valid member of "Enum"`, 2)
 end
+
+-- Through a table, since scripts name an enum on every frame and each call is slow.
+local metatable = Value.metatable("Enums", {})
+metatable.__index = setmetatable(enums, { __index = firstUse })
 
 return table.freeze(setmetatable({}, metatable)) :: any
