@@ -98,7 +98,7 @@ class Crowd(InWorld):
         given, shape = input_array(values, "values", np.float64), (len(self), *width)
         if given.shape not in (shape, width):
             raise ArgumentError(f"values must have shape {shape} or {width}, got {given.shape}")
-        return np.ascontiguousarray(np.broadcast_to(given, shape))
+        return np.ascontiguousarray(given) if given.shape == shape else np.full(shape, given)
 
     def _apply(
         self,
