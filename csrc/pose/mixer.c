@@ -152,7 +152,9 @@ static inline uint32_t sum_entries(mixer self, const aki_entry *entries, uint32_
         term->next_loose = 0;
         term->has_loose = false;
         aki_seek(entry->binding, entry->time, &term->cursor);
-        prefetch_rows(&term->cursor);
+        if (sum.mask == NULL) {
+            prefetch_rows(&term->cursor);
+        }
         sum.has_loose |= entry->binding->loose_count > 0;
         tallies |= entry->tally != NULL;
     }

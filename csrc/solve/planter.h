@@ -52,8 +52,9 @@ typedef struct aki_foot_state {
 } aki_foot_state;
 
 typedef struct aki_planter_memory {
-    aki_vec origin; // of the model
-    aki_vec axis;   // the floor's first, which goes along as it tilts; zero before the first step
+    aki_vec origin; // of the floor
+    float up[3];    // the floor's; zero before the first step
+    float axis[3];  // its first, which goes along as it tilts
     double climb;   // the model's speed upward
     double hips;    // their level
     aki_foot_state feet[];
@@ -70,7 +71,7 @@ typedef struct aki_planter_outcome {
 typedef struct aki_planter_moment {
     const aki_planter *planter;
     aki_floor floor;
-    const aki_leg_frame *frames; // on the floor, with levels along Y
+    const aki_leg_frame *frames; // on the floor, with levels along Y; the first is the model's
     double scale;                // of the model, upward
     bool is_mirrored;
     double seconds;
@@ -97,6 +98,7 @@ typedef struct aki_foot {
     aki_spot under;
     double landing;    // the level where it will next stand
     double landing_in; // seconds; infinite unless it is on its way there
+    aki_flat tilt;     // the gradient that its sole takes
 } aki_foot;
 
 // A step's scratch has the limbs' goals, then the feet, then the frames.
@@ -117,6 +119,12 @@ static inline double aki_decay(double time_constants) {
 static inline double aki_foot_grip(const aki_foot *foot) {
     double t = 1 - foot->airborne;
     return t * t * (3 - 2 * t);
+}
+
+static inline void aki_keep_floats(aki_vec v, float kept[3]) {
+    kept[0] = (float)v.x;
+    kept[1] = (float)v.y;
+    kept[2] = (float)v.z;
 }
 
 static inline double aki_between(double from, double to, double part) {
@@ -141,10 +149,9 @@ void aki_follow_ground(const aki_planter_moment *now, aki_foot_state *state, aki
 double aki_move_hips(const aki_planter_moment *now, const aki_planter_memory *state,
                      const aki_foot *feet);
 
-// These fill the outcome. The frames are on the floor, with levels along Y.
-void aki_keep_shift(const aki_leg_frame *parent, double level, float shift[3]);
-void aki_keep_tilt(const aki_leg_frame *shin, aki_flat gradient, float tilt[3]);
+// Sets `tilt`, the rest of the state, and where its joint must go.
+void aki_place_foot(const aki_planter_moment *now, aki_foot_state *state, aki_foot *foot,
+                    double hips, aki_limb_goal *goal);
 
-// Where its joint must go. `tilt` gets the gradient that its sole takes.
-aki_limb_goal aki_place_foot(const aki_planter_moment *now, aki_foot_state *state,
-                             const aki_foot *foot, double hips, aki_flat *tilt);
+void aki_keep_outcome(const aki_planter_moment *now, double hips, const aki_foot *feet,
+                      aki_planter_outcome *outcome);

@@ -216,7 +216,7 @@ static aki_flat tilt_of(const aki_planter *planter, const aki_foot_state *state,
 // The move that gets a lifted foot out of the ground, where the look-ahead was not enough. It lets
 // the foot down gradually once it is past an edge.
 static aki_foot_move clear_ground(const aki_planter_moment *now, aki_foot_state *state,
-                                  const aki_foot *foot, aki_flat tilt, double level) {
+                                  const aki_foot *foot, double level) {
     aki_spot under;
     aki_foot_move move = {AKI_NO_WAY, 0};
     double smoothing = now->planter->settings.plant_smoothing;
@@ -226,7 +226,7 @@ static aki_foot_move clear_ground(const aki_planter_moment *now, aki_foot_state 
     if (foot->airborne > 0 &&
         aki_find_ground(&foot->probe, foot->joint.point + state->shift, &under)) {
         move = aki_clear_toes(&foot->probe, under, foot->toe,
-                              level + foot->toe_lift + aki_flat_dot(tilt, foot->toe));
+                              level + foot->toe_lift + aki_flat_dot(foot->tilt, foot->toe));
         double heel = aki_lower(under.level - level - foot->lift, state->clearance + most);
         rise = aki_higher(rise, aki_higher(heel, move.rise));
     }
@@ -235,20 +235,23 @@ static aki_foot_move clear_ground(const aki_planter_moment *now, aki_foot_state 
     return (aki_foot_move){move.way * part, rise * part};
 }
 
-aki_limb_goal aki_place_foot(const aki_planter_moment *now, aki_foot_state *state,
-                             const aki_foot *foot, double hips, aki_flat *tilt) {
-    *tilt = tilt_of(now->planter, state, foot);
+void aki_place_foot(const aki_planter_moment *now, aki_foot_state *state, aki_foot *foot,
+                    double hips, aki_limb_goal *goal) {
+    foot->tilt = tilt_of(now->planter, state, foot);
 
     // A lifted foot goes with the hips, unless that would drag it through the ground.
     double grip = aki_foot_grip(foot);
     double level = aki_higher(aki_between(hips, state->level, grip), state->level - foot->spare);
-    aki_foot_move move = clear_ground(now, state, foot, *tilt, level);
+    aki_foot_move move = clear_ground(now, state, foot, level);
     move.way += state->shift;
     move.rise += level - hips;
-    double distance = sqrt(aki_flat_squared(move.way) + move.rise * move.rise);
-    double weight = aki_higher(grip, aki_lower(distance / (FULL_GRIP * foot->probe.leg_length), 1));
+    double weight = grip;
+    if (grip < 1) {
+        double distance = sqrt(aki_flat_squared(move.way) + move.rise * move.rise);
+        weight = aki_higher(grip, aki_lower(distance / (FULL_GRIP * foot->probe.leg_length), 1));
+    }
     double beyond = weight > 0 ? 1 / weight : 0;
-    return (aki_limb_goal){
+    *goal = (aki_limb_goal){
         .position = aki_floor_to_world(&now->floor, foot->joint.point + move.way * beyond,
                                        foot->joint.level + hips + move.rise * beyond),
         .weight = weight * state->footing,

@@ -80,31 +80,37 @@ static double measure_feet(const aki_planter_moment *now, aki_foot *feet) {
     return usable ? longest : 0;
 }
 
-static const aki_leg_frame *frame_above(const aki_planter_moment *now, uint32_t joint) {
-    const ak_skeleton *skeleton = now->planter->modifier.skeleton;
-    return aki_leg_frame_of(skeleton, now->frames, skeleton->parents[joint]);
+// What a foot remembers stays where it is in the world, while the floor goes by `way`, rises by
+// `jolt`, and tilts so that its last up leans by `lean`.
+static void leave_behind(aki_foot_state *state, const aki_foot *foot, aki_flat way, aki_flat lean,
+                         double jolt) {
+    double last_level = foot->joint.level - foot->lift + state->lift;
+    aki_flat move = lean * last_level - way;
+    state->animated += move;
+    state->foothold += move;
+    state->level -= state->footing > 0 ? jolt : 0;
 }
 
 void aki_planter_step(const ak_modifier *modifier, const aki_modifier_input *input) {
     const aki_planter *planter = (const aki_planter *)modifier;
-    aki_planter_outcome *outcome = (aki_planter_outcome *)input->state;
     aki_planter_memory *memory = (aki_planter_memory *)(input->state + modifier->applied_count);
     aki_limb_goal *goals = input->scratch;
     aki_foot *feet = (aki_foot *)(goals + modifier->limb_count);
     aki_leg_frame *frames = aki_at(input->scratch, aki_planter_frames_start(modifier->limb_count));
-    int64_t hips = planter->settings.hips;
+    bool moves_hips = planter->settings.hips >= 0;
     aki_planter_moment now;
     now.planter = planter;
     now.scale = aki_length(input->model.axes[1]);
     now.seconds = ak_to_seconds(input->dt);
     now.frames = frames;
-    stand_on_floor(&now, &input->model, memory->axis, frames);
+    stand_on_floor(&now, &input->model, aki_vec_from_floats(memory->axis), frames);
     aki_find_leg_frames(input->posture, modifier->step_mask, frames);
     double longest = measure_feet(&now, feet);
     aki_vec travel = aki_sub(now.floor.origin, memory->origin);
     aki_flat way = aki_along_floor(&now.floor, travel);
-    now.fresh = aki_dot(memory->axis, memory->axis) == 0 ||
-                aki_is_teleport(aki_length(travel), now.seconds, longest);
+    aki_vec last_up = aki_vec_from_floats(memory->up);
+    now.fresh =
+        aki_dot(last_up, last_up) == 0 || aki_is_teleport(aki_length(travel), now.seconds, longest);
     now.speed = !now.fresh && now.seconds > 0 ? aki_flat_length(way) / now.seconds : 0;
     if (now.fresh || longest == 0) {
         memset(input->state, 0, modifier->state_count * sizeof(double));
@@ -115,27 +121,24 @@ void aki_planter_step(const ak_modifier *modifier, const aki_modifier_input *inp
     }
 
     memory->origin = now.floor.origin;
-    memory->axis = now.floor.axes[0];
+    aki_keep_floats(now.floor.up, memory->up);
+    aki_keep_floats(now.floor.axes[0], memory->axis);
     double jolt = measure_jolt(&now, memory, travel);
-    if (hips >= 0) {
+    if (moves_hips) {
         memory->hips = aki_clamp(memory->hips - jolt, -planter->settings.max_drop * longest,
                                  planter->settings.ray_height * longest);
     }
     now.hips = memory->hips;
+    aki_flat lean = aki_along_floor(&now.floor, last_up);
     for (uint32_t i = 0; i < modifier->limb_count; i++) {
-        aki_foot_state *state = &memory->feet[i];
-        state->animated -= way;
-        state->foothold -= way;
-        state->level -= state->footing > 0 ? jolt : 0;
-        aki_follow_ground(&now, state, &feet[i]);
+        leave_behind(&memory->feet[i], &feet[i], way, lean, jolt);
+        aki_follow_ground(&now, &memory->feet[i], &feet[i]);
     }
-    if (hips >= 0) {
+    if (moves_hips) {
         memory->hips = aki_move_hips(&now, memory, feet);
-        aki_keep_shift(frame_above(&now, (uint32_t)hips), memory->hips, outcome->shift);
     }
     for (uint32_t i = 0; i < modifier->limb_count; i++) {
-        aki_flat tilt;
-        goals[i] = aki_place_foot(&now, &memory->feet[i], &feet[i], memory->hips, &tilt);
-        aki_keep_tilt(frame_above(&now, modifier->limbs[i].effector), tilt, outcome->tilts[i]);
+        aki_place_foot(&now, &memory->feet[i], &feet[i], memory->hips, &goals[i]);
     }
+    aki_keep_outcome(&now, memory->hips, feet, (aki_planter_outcome *)input->state);
 }

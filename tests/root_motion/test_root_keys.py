@@ -16,6 +16,7 @@ SLIDES = {
         [0, 1], ENDS, "cubic", in_tangents=[(1, -2, 2)] * 2, out_tangents=[(1, 2, 2)] * 2
     ),
     "up and back at once": ak.Keys([0, 0.5, 0.5, 1], [ENDS[0], (0, 1, 1), (0, 0, 1), ENDS[1]]),
+    "bouncing": ak.Keys([0, 0.4, 1], [ENDS[0], (0, 0.5, 1), ENDS[1]], "BounceOut"),
     "raised at the last key": ak.Keys([0, 1], [(0, 0, 0), (1, 1, 2)], "step"),
 }
 TURNS = {

@@ -85,6 +85,45 @@ def test_a_planter_walks_a_grid_as_it_walks_the_same_function():
     np.testing.assert_allclose(by_grid, by_function, atol=1e-4)
 
 
+@pytest.mark.parametrize("heading", range(0, 360, 45))
+def test_a_planter_finds_the_kerbs_among_gentle_hills(heading):
+    """A grid knows where it has no edge to look for, which a function cannot."""
+    along = np.arange(-5, 5, 0.04)
+    x, z = np.meshgrid(along, along)
+    kerb = 0.15 * (np.maximum(abs(x - 0.3), abs(z + 0.2)) > 2.6)
+    grid = ak.HeightField(0.1 * np.sin(x) * np.cos(z) + kerb, origin=(-5, -5), spacing=0.04)
+    angle = math.radians(heading)
+
+    def walk_out(ground):
+        world, model, _ = walker(ground)
+        model.rotation = (0, math.sin(angle / 2), 0, math.cos(angle / 2))
+        for distance in np.arange(0, 4.2, 0.05):
+            x, z = -distance * math.sin(angle), -distance * math.cos(angle)
+            model.position = x, grid.height(x, z), z
+            world.step(1 / 30)
+            yield model.pose()
+
+    by_function = list(walk_out(ak.HeightField(grid.height)))
+    np.testing.assert_allclose(list(walk_out(grid)), by_function, atol=1e-4)
+
+
+@pytest.mark.parametrize("others", [0, 6, 7, 12])
+def test_a_planter_steps_once_among_any_number_of_modifiers(others):
+    def walk_among(count):
+        world = ak.World()
+        kit = ak.Kit(world)
+        world.spawn("Prop")
+        kit.register("Walk", id="builtin#Walk")
+        rig = kit.attach_rig(world.spawn("Hero", ak.builtin().skeleton))
+        rig.play("Walk", fade=0)
+        for i in range(count):
+            rig.modify(f"Idle{i}", ak.FootPlanter(FEET, GRID), weight=0, fade_in=0)
+        rig.modify("Feet", ak.FootPlanter(FEET, GRID), fade_in=0)
+        return walk(world, rig.model, 10)
+
+    np.testing.assert_array_equal(walk_among(others), walk(*walker(GRID)[:2], 10))
+
+
 def test_a_step_on_a_grid_calls_no_python_for_the_ground():
     def files_run(ground):
         world, files = walker(ground)[0], set()
