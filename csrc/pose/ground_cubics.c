@@ -99,8 +99,11 @@ bool aki_fit_held_channels(const ak_allocator *allocator, aki_ground *ground) {
         aki_ground_joint *joint = &ground->joints[slot];
         for (aki_property property = 0; property < AKI_JOINT_PROPERTIES; property++) {
             aki_loose_channel channel = {joint->keys[property], slot, property};
-            if (channel.keys != NULL && aki_ground_holds(ground, slot, property) &&
-                (joint->in_place[property] = fit_channel(allocator, ground, channel)) == NULL) {
+            if (channel.keys == NULL || !aki_ground_holds(ground, slot, property)) {
+                continue;
+            }
+            joint->in_place[property] = fit_channel(allocator, ground, channel);
+            if (joint->in_place[property] == NULL) {
                 return false;
             }
         }
