@@ -27,7 +27,7 @@ static inline void aki_prefetch_output(void *memory, size_t size) {
 // An output that is too large to stay in the caches is better written past them: the processor
 // then does not read it first, and keeps what it is working from.
 static inline bool aki_should_stream(const void *memory, size_t size) {
-    return size >= (size_t)2 << 20 && (uintptr_t)memory % 64 == 0;
+    return size >= (size_t)4 << 20 && (uintptr_t)memory % 64 == 0;
 }
 
 // A thread that has streamed calls this before another may read what it wrote.
