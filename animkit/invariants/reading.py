@@ -132,14 +132,17 @@ class Reader:
 
 
 def _looks_the_same(frame: Frame) -> bool:
-    """Whether each track gives what it gave before, as when a fade has only just begun."""
+    """Whether each track gives what it gave before, as when a fade has only just begun.
+
+    A play with no fade may drop an inertial offset, which no track's state shows.
+    """
     for old, new in frame.changed:
         if not old or old.loaded is not new.loaded or old.weight != new.weight:
             return False
         has_moved = old.position != new.position or old.layer_weight != new.layer_weight
-        if new.weight and (has_moved or new.is_graph):
+        if new.weight and (has_moved or new.is_graph or new.fade_end <= frame.time):
             return False
-    return not frame.gone
+    return bool(frame.changed) and not frame.gone
 
 
 def _read_load(world: "World", state: Any) -> Loaded:

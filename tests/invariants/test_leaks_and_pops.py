@@ -319,3 +319,16 @@ def test_a_pose_that_overflows_names_its_first_joint(giant):
     ak.Invariants(finite_poses=True).watch(giant.world)
     with pytest.raises(ak.InvariantError, match="Giant's J6"):  # 1e42 is too much for a float
         giant.play("Grow", fade=0)
+
+
+@pytest.mark.parametrize("wait", [0, 0.001])
+def test_an_overflow_is_blamed_on_the_play_that_drops_the_offset_that_hid_it(giant, wait):
+    giant.world.assets["Rest"] = ak.Clip("Rest", {"J0": {"scale": ak.Keys([0], [(1, 1, 1)])}})
+    giant.world.kits[0].register("Rest", id="Rest", looped=True)
+    giant.play("Rest", fade=0)
+    with ak.Invariants(finite_poses=True).watch(giant.world, raises=False) as watch:
+        giant.play("Grow", fade=10, blend="inertial")
+        giant.world.step(wait)
+        assert not watch.failures
+        giant.play("Grow", fade=0)
+    assert [failure.call for failure in watch.failures] == ['rig.play("Grow", fade=0)']
