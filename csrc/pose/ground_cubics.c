@@ -5,6 +5,10 @@
 // the memory would grow with joints times keys.
 #define SPARE_PIECES 128
 
+// For the strides, and again for all held channels together. A piece is several times the size of
+// its keys, and the play that binds a long capture must not stall on fitting them all.
+#define MOST_PIECES 16384
+
 ak_time aki_next_key_above(const aki_ground *ground, int32_t slot, aki_property property,
                            ak_time time) {
     ak_time next = ground->clip->length;
@@ -53,7 +57,7 @@ bool aki_fit_strides(const ak_allocator *allocator, aki_ground *ground) {
         .width = AKI_STRIDE_NUMBERS,
         .turn_width = 2,
         .reach = aki_length(ground->carriers[AKI_LOWER_CARRIER].start),
-        .most_pieces = UINT32_MAX - 1,
+        .most_pieces = MOST_PIECES,
     };
     ground->strides = aki_fit_cubics(allocator, &source);
     return ground->strides != NULL;
@@ -80,21 +84,23 @@ static double largest_key(const ak_keys *keys) {
 }
 
 static aki_cubics *fit_channel(const ak_allocator *allocator, const aki_ground *ground,
-                               aki_loose_channel channel) {
+                               aki_loose_channel channel, uint32_t pieces_left) {
     bool turns = channel.property == AKI_ROTATION;
+    uint32_t most_pieces = 2 * channel.keys->count + SPARE_PIECES;
     aki_cubics_source source = {
         .context = &(fitted){ground, channel},
         .sample = sample_channel,
         .next_key = next_key,
         .width = aki_property_width(channel.property),
         .turn_width = turns ? 4 : 0,
-        .reach = turns ? 0 : largest_key(channel.keys),
-        .most_pieces = 2 * channel.keys->count + SPARE_PIECES,
+        .reach = turns || pieces_left == 0 ? 0 : largest_key(channel.keys),
+        .most_pieces = most_pieces < pieces_left ? most_pieces : pieces_left,
     };
     return aki_fit_cubics(allocator, &source);
 }
 
 bool aki_fit_held_channels(const ak_allocator *allocator, aki_ground *ground) {
+    uint32_t pieces_left = MOST_PIECES;
     for (uint32_t slot = 0; slot < ground->joint_count; slot++) {
         aki_ground_joint *joint = &ground->joints[slot];
         for (aki_property property = 0; property < AKI_JOINT_PROPERTIES; property++) {
@@ -102,10 +108,11 @@ bool aki_fit_held_channels(const ak_allocator *allocator, aki_ground *ground) {
             if (channel.keys == NULL || !aki_ground_holds(ground, slot, property)) {
                 continue;
             }
-            joint->in_place[property] = fit_channel(allocator, ground, channel);
+            joint->in_place[property] = fit_channel(allocator, ground, channel, pieces_left);
             if (joint->in_place[property] == NULL) {
                 return false;
             }
+            pieces_left -= joint->in_place[property]->count;
         }
     }
     return true;

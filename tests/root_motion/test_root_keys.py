@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from layers.stage import Stage
 from pose.reference import X, Y, about
+from pose.test_library import Allocator
 from root_motion.test_drawn_travel import BODY, assert_drawn_as_without, keyed, times
 
 import animkit as ak
+from animkit._base.native import new_def
 
 ENDS = [(0, 0, 0), (1, 0, 2)]
 SLIDES = {
@@ -49,3 +51,32 @@ def test_a_dozen_tracks_travel_their_mean():
         stage.play({"Root": {"translation": slide}}, root_motion="Root")
     stage.world.step(1.5)
     assert stage.model.position == pytest.approx((0, 0, 1.5 * 5.5), abs=1e-4)
+
+
+def long_capture(joints):
+    """Five minutes at 120 keys a second, of joints that travel side by side."""
+    at = np.arange(36_000) / 120
+    path = np.column_stack([np.sin(at), 1 + np.sin(9 * at) / 20, at / 10])
+    turns = np.column_stack([0 * at, np.sin(at / 6), 0 * at, np.cos(at / 6)])
+    channels = {"translation": ak.Keys(at, path), "rotation": ak.Keys(at, turns)}
+    names = [f"J{index}" for index in range(joints)]
+    skeleton = ak.Skeleton(["Root", *names], [-1] + [0] * joints)
+    return skeleton, ak.Clip("go", dict.fromkeys(names, channels))
+
+
+def test_a_long_capture_is_drawn_in_place_to_its_end():
+    assert_drawn_as_without(*long_capture(2), "J0", (1, 1, 1))
+
+
+def test_binding_a_long_capture_takes_little_memory(monkeypatch):
+    memory, definition = Allocator(grants=10**6), new_def("ak_world_def")
+    definition.allocator = memory.c
+    skeleton, clip = long_capture(4)
+    monkeypatch.setattr(
+        "animkit.runtime.world.new_def",
+        lambda kind: definition if kind == "ak_world_def" else new_def(kind),
+    )
+    stage = Stage(skeleton)
+    with stage.world:
+        stage.play(clip, root_motion="J0")
+        assert 1e6 < sum(size for _, size in memory.live) < 8e6
