@@ -1,18 +1,17 @@
 #include "base/memory.h"
 
 #include "base/error.h"
-
-#include <stdlib.h>
+#include "base/platform.h"
 
 static void *system_allocate(void *context, size_t size, size_t alignment) {
     (void)context;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    return aki_aligned_allocate(size, alignment);
 }
 
 static void system_release(void *context, void *memory, size_t size) {
     (void)context;
     (void)size;
-    free(memory);
+    aki_aligned_free(memory);
 }
 
 bool aki_choose_allocator(ak_error *error, const ak_allocator *given, ak_allocator *chosen) {

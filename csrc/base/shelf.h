@@ -15,7 +15,10 @@ typedef struct aki_shelved {
     uint32_t keepers;
 
     uint32_t key; // not hashed from here on: these depend on addresses
-    const aki_object *object;
+    union {
+        const aki_object *object;
+        uint64_t room; // so that a shorter pointer leaves no padding
+    };
     aki_link sweep; // set while it waits for the sweep
 } aki_shelved;
 AKI_STATE_END

@@ -17,7 +17,9 @@
 #pragma push_macro("__SSE4_2__")
 #pragma push_macro("__AVX__")
 #pragma push_macro("__ARM_NEON")
+#pragma push_macro("__ARM_NEON__")
 #pragma push_macro("__ARM_NEON_FP")
+#pragma push_macro("__wasm_simd128__")
 #undef __SSE__
 #undef __SSE2__
 #undef __SSE3__
@@ -25,7 +27,9 @@
 #undef __SSE4_2__
 #undef __AVX__
 #undef __ARM_NEON
+#undef __ARM_NEON__
 #undef __ARM_NEON_FP
+#undef __wasm_simd128__
 
 #define CGLM_ALL_UNALIGNED // so that any four floats are a vec4
 #include <cglm/cglm.h>
@@ -37,7 +41,9 @@
 #pragma pop_macro("__SSE4_2__")
 #pragma pop_macro("__AVX__")
 #pragma pop_macro("__ARM_NEON")
+#pragma pop_macro("__ARM_NEON__")
 #pragma pop_macro("__ARM_NEON_FP")
+#pragma pop_macro("__wasm_simd128__")
 
 #ifdef CGLM_SIMD
 #error "cglm found an instruction set that this header does not hide"

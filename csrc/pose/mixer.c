@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/platform.h"
 #include "pose/model_space.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 extern const aki_kernels aki_scalar_kernels;
@@ -17,14 +17,15 @@ const aki_kernels *aki_choose_kernels(ak_error *error) {
     size_t count = 1;
 #ifdef __x86_64__
     available[count++] = &aki_sse2_kernels;
-    if (__builtin_cpu_supports("avx2")) {
+    if (aki_has_avx2()) {
         available[count++] = &aki_avx2_kernels;
     }
 #elif defined(__aarch64__)
     available[count++] = &aki_neon_kernels;
 #endif
-    const char *wanted = getenv("ANIMKIT_SIMD");
-    if (wanted == NULL || wanted[0] == '\0') {
+    char wanted[101];
+    aki_read_environment("ANIMKIT_SIMD", wanted, sizeof wanted);
+    if (wanted[0] == '\0') {
         return available[count - 1];
     }
     for (size_t i = 0; i < count; i++) {
@@ -33,7 +34,7 @@ const aki_kernels *aki_choose_kernels(ak_error *error) {
         }
     }
     aki_describe(error, AK_ERROR_ARGUMENT,
-                 "ANIMKIT_SIMD is \"%.100s\", but this machine has only scalar%s%s%s", wanted,
+                 "ANIMKIT_SIMD is \"%s\", but this machine has only scalar%s%s%s", wanted,
                  count > 1 ? ", " : "", count > 1 ? available[1]->name : "",
                  count > 2 ? ", avx2" : "");
     return NULL;

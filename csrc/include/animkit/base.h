@@ -14,7 +14,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// A program needs no macro to say whether it links to the shared library or the static one.
+#if !defined(_WIN32)
 #define AK_API __attribute__((visibility("default")))
+#elif defined(AKI_BUILDING_DLL)
+#define AK_API __declspec(dllexport)
+#else
+#define AK_API
+#endif
 
 // clang-format off
 #ifdef __cplusplus

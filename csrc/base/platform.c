@@ -1,0 +1,83 @@
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the name is POSIX's
+#define _POSIX_C_SOURCE 200809L
+
+#include "base/platform.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <malloc.h>
+#include <windows.h>
+
+void *aki_aligned_allocate(size_t size, size_t alignment) {
+    return _aligned_malloc(size, alignment);
+}
+
+void aki_aligned_free(void *memory) {
+    _aligned_free(memory);
+}
+
+// Not getenv, which reads one C runtime's copy: the host may set variables through another.
+void aki_read_environment(const char *name, char *value, size_t capacity) {
+    DWORD length = GetEnvironmentVariableA(name, value, (DWORD)capacity);
+    if (length == 0 || length >= capacity) {
+        (void)snprintf(value, capacity, "%s", length == 0 ? "" : "...");
+    }
+}
+
+#else
+#include <unistd.h>
+
+void *aki_aligned_allocate(size_t size, size_t alignment) {
+    void *memory;
+    return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
+}
+
+void aki_aligned_free(void *memory) {
+    free(memory);
+}
+
+void aki_read_environment(const char *name, char *value, size_t capacity) {
+    const char *found = getenv(name);
+    (void)snprintf(value, capacity, "%s", found != NULL ? found : "");
+}
+#endif
+
+int64_t aki_process_id(void) {
+#if defined(_WIN32) || defined(__wasm__)
+    return 0;
+#else
+    return getpid();
+#endif
+}
+
+#ifdef __x86_64__
+#include <cpuid.h>
+#include <stdatomic.h>
+
+// Not __builtin_cpu_supports, whose table some toolchains never fill in a DLL.
+static bool ask_for_avx2(void) {
+    enum {
+        SSE_AND_AVX_STATE = 6
+    };
+    unsigned a, b, c, d;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || (c & bit_OSXSAVE) == 0 || (c & bit_AVX) == 0) {
+        return false;
+    }
+    unsigned saved;
+    __asm__ volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+    return (saved & SSE_AND_AVX_STATE) == SSE_AND_AVX_STATE &&
+           __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_AVX2) != 0;
+}
+
+// Remembered, since asking takes tens of microseconds in a virtual machine.
+bool aki_has_avx2(void) {
+    static atomic_int answer = -1;
+    if (answer < 0) {
+        answer = ask_for_avx2();
+    }
+    return answer != 0;
+}
+#endif
