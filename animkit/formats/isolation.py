@@ -1,10 +1,11 @@
 """Runs a reader that uses a native library in another process, where a crash harms nobody.
 
-One server imports the library, then forks for each file, so a load pays for no start-up and sees
-nothing of the load before it. Where there is no fork, each file gets a server of its own.
+On Linux one server imports the library, then forks for each file, so a load pays for no start-up
+and sees nothing of the load before it. Elsewhere each file gets a new process.
 """
 
 import atexit
+import contextlib
 import importlib.util
 import json
 import os
@@ -12,8 +13,10 @@ import pickle
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from animkit._base.errors import how_to_install
 from animkit._base.log import logger
@@ -21,14 +24,16 @@ from animkit.formats.conversion import Measured
 from animkit.formats.files import InputFile
 from animkit.formats.options import LoadOptions
 
-CAN_FORK = hasattr(os, "fork")
+if sys.platform == "win32":
+    from animkit.formats.job_object import Job
 
-_START = (
-    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
-    "from animkit.formats.isolation_server import serve; serve()"
-)
-# Threads do not survive a fork.
+CAN_FORK = hasattr(os, "fork") and sys.platform != "darwin"  # whose libraries may not survive one
+
+_SAME_PATH = "import json, sys; sys.path[:] = json.loads(sys.argv[1])"
+_SERVER = "animkit.formats.isolation_server"
+# Threads do not survive a fork, and their stacks count against the budget.
 _NO_THREADS = {"OPENBLAS_NUM_THREADS": "1", "PXR_WORK_THREAD_LIMIT": "1"}
+_PATIENCE = 0.1  # seconds; Ctrl-C does not end a wait on Windows
 
 
 class Reply(NamedTuple):
@@ -38,23 +43,30 @@ class Reply(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
+def _start(module: str, call: str, **streams: Any) -> subprocess.Popen[bytes]:
+    """Another Python, out of the terminal's reach, that makes this call in that module."""
+    code = f"{_SAME_PATH}; import {module}; {module}.{call}"
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", code, json.dumps(list(map(str, sys.path)))],
+        stderr=subprocess.DEVNULL,
+        env=os.environ | _NO_THREADS,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        **streams,
+    )
+
+
 class _Server:
-    def __init__(self, start: str = _START) -> None:
-        self._start = start
+    def __init__(self, module: str = _SERVER) -> None:
+        self._module = module
         self.lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
 
     def ask(self, request: object) -> Reply:
         if self._process is None or self._process.poll() is not None:
             self.stop()
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", self._start, json.dumps(list(map(str, sys.path)))],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env=os.environ | _NO_THREADS,
-                start_new_session=True,
-            )
+            pipe = subprocess.PIPE
+            self._process = _start(self._module, "serve()", stdin=pipe, stdout=pipe)
         assert self._process.stdin is not None
         assert self._process.stdout is not None
         try:
@@ -64,8 +76,6 @@ class _Server:
         except BaseException:  # after Ctrl-C too, or the next load would get this one's reply
             self.stop()
             raise
-        if not CAN_FORK:
-            self.stop()
         return reply
 
     def stop(self) -> None:
@@ -84,16 +94,43 @@ if CAN_FORK:  # a forked copy of this process needs a server of its own
     os.register_at_fork(after_in_child=lambda: _Server.__init__(_server))
 
 
+def _ask_new_process(request: object) -> Reply:
+    from animkit.formats.budget import why_it_ended  # which needs the extra
+
+    with contextlib.ExitStack() as stack:
+        scratch = tempfile.TemporaryDirectory(prefix="animkit-", ignore_cleanup_errors=True)
+        folder = Path(stack.enter_context(scratch))
+        (folder / "request").write_bytes(pickle.dumps(request))
+        call, nothing = f"answer_in({str(folder)!a})", subprocess.DEVNULL
+        process = stack.enter_context(_start(_SERVER, call, stdin=nothing, stdout=nothing))
+        stack.callback(process.kill)
+        if sys.platform == "win32":
+            stack.enter_context(contextlib.closing(Job())).add(process.pid)
+        while process.returncode is None:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(_PATIENCE)
+        if process.returncode != 0:
+            return Reply(why_it_ended(process.returncode))
+        reply: Reply = pickle.loads((folder / "reply").read_bytes())
+        return reply
+
+
+def _ask(request: object) -> Reply:
+    if not CAN_FORK:
+        return _ask_new_process(request)
+    with _server.lock:
+        return _server.ask(request)
+
+
 def read_isolated(extra: str, library: str, file: InputFile, options: LoadOptions) -> Measured:
     """What ``animkit.formats.<extra>.reader.read`` makes of the file."""
-    if importlib.util.find_spec(library) is None:
+    if not all(map(importlib.util.find_spec, (library, "psutil"))):
         raise file.error(f"reading {extra.upper()} needs an extra; {how_to_install(extra)}")
     request = f"animkit.formats.{extra}.reader", file.path.absolute(), options
-    with _server.lock:
-        try:
-            outcome, warnings = _server.ask(request)
-        except (OSError, EOFError, pickle.UnpicklingError) as error:
-            raise file.error(f"the process that reads {extra.upper()} failed: {error}") from None
+    try:
+        outcome, warnings = _ask(request)
+    except (OSError, EOFError, pickle.UnpicklingError) as error:
+        raise file.error(f"the process that reads {extra.upper()} failed: {error}") from None
     if isinstance(outcome, str):
         raise file.error(outcome)
     for warning in warnings:

@@ -20,20 +20,24 @@ def load(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def reused_server():
-    start = isolation._START.replace("animkit.formats.isolation_server", one_fork_server.__name__)
-    server = isolation._Server(start)
+def reused_server(tmp_path_factory):
+    server = isolation._Server(one_fork_server.__name__)
+    server.scratch = tmp_path_factory.mktemp("server")
     yield server
     server.stop()
 
 
 @pytest.fixture
 def one_fork(monkeypatch, reused_server):
-    """FBX and USD files share a fork. One that crashes it goes to the real server."""
-    ask_alone = isolation._server.ask
+    """FBX and USD files share a process. One that crashes it is read in the usual way."""
+    ask_alone = isolation._ask
 
     def ask(request):
-        reply = reused_server.ask(request)
+        try:
+            reply = reused_server.ask(request)
+        except EOFError:  # where there is no fork, the server itself has died
+            reply = one_fork_server.CRASHED
         return ask_alone(request) if reply == one_fork_server.CRASHED else reply
 
-    monkeypatch.setattr(isolation._server, "ask", ask)
+    monkeypatch.setenv("TMPDIR", str(reused_server.scratch))
+    monkeypatch.setattr(isolation, "_ask", ask)

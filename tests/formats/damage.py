@@ -20,12 +20,10 @@ import animkit as ak
 PLACE = r"byte \d|line \d|top level|\w+[.\[:]"
 
 _CAPPED_LOAD = """
-import json, resource, sys
-resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+import json, sys
 import animkit as ak
-with open("/proc/self/statm") as pages:  # a sanitizer reserves terabytes before this line
-    cap = int(pages.read().split()[0]) * resource.getpagesize() + (1 << 30)
-resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+from animkit.formats import budget
+budget.start(1 << 30, 30)
 def outcome(path):
     try:
         ak.load(path, **json.loads(sys.argv[1]))
@@ -72,8 +70,6 @@ def change_bytes(path, content, *, count=200, **options):
 
 def load_capped(*paths, **options):
     """Each file's FormatError message, or None if it loads, in one process with 1 GiB to spend."""
-    if sys.platform != "linux":
-        pytest.skip("the memory cap needs Linux")
     command = [sys.executable, "-c", _CAPPED_LOAD, json.dumps(options), *map(str, paths)]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     result = subprocess.run(command, capture_output=True, text=True, env=environment, timeout=300)

@@ -1,13 +1,13 @@
 """Stands in for the FBX and USD server in the damage sweeps, where forking is most of the cost.
 
-One fork reads file after file within a single budget. If it dies, the reply is CRASHED.
+One process reads file after file within a single budget. If a fork dies, the reply is CRASHED.
 """
 
 import os
 import pickle
 
-from animkit.formats import isolation_server
-from animkit.formats.isolation import Reply
+from animkit.formats import budget, isolation_server
+from animkit.formats.isolation import CAN_FORK, Reply
 
 CRASHED = Reply("crashed")
 
@@ -21,10 +21,10 @@ def serve():
     import animkit.formats.usd.reader  # noqa: F401
 
     isolation_server._fork = _read_here
-    while child := os.fork():
+    while CAN_FORK and (child := os.fork()):
         if os.waitpid(child, 0)[1] == 0:
             return
         os.write(1, pickle.dumps(CRASHED))
-    isolation_server._set_budget()
+    budget.start()
     isolation_server.serve()
     os._exit(0)

@@ -12,8 +12,8 @@ from pxr import Sdf, Tf
 
 from animkit._base.errors import FormatError, MissingFileError
 from animkit._base.log import logger
+from animkit.formats.budget import allow_for
 from animkit.formats.files import InputFile, referenced_path
-from animkit.formats.isolation_server import allow_for
 from animkit.formats.text import read_text
 from animkit.formats.usd import CRATE_MAGIC, ZIP_MAGIC
 
@@ -112,22 +112,23 @@ class Layers:
 
 
 def _parse(data: bytes) -> Any:
-    # OpenUSD reads a crate only from a file with the right extension.
-    with tempfile.NamedTemporaryFile(suffix=".usdc") as copy:
-        copy.write(data)
-        copy.flush()
-        if data.startswith(CRATE_MAGIC):
-            try:
-                return Sdf.Layer.OpenAsAnonymous(copy.name)
-            except Tf.ErrorException as error:
-                problem = _explain(error).replace(copy.name, "")
-                offset = re.search(r"at offset (\d+)", problem)
-                place = f"byte {offset[1]}" if offset else "top level"
-                raise FormatError(f"{place}: {problem}") from None
+    # OpenUSD reads a crate only from a file with the right extension. It keeps that file open, so
+    # Windows could not delete it here; it goes with this process's temporary folder.
+    with tempfile.NamedTemporaryFile(suffix=".usdc", delete=False) as stream:
+        stream.write(data)
+    copy = Path(stream.name)
+    if data.startswith(CRATE_MAGIC):
         try:
-            text = read_text(copy.name)
-        except FormatError as error:
-            raise FormatError(str(error).removeprefix(f"{copy.name}: ")) from None
+            return Sdf.Layer.OpenAsAnonymous(str(copy))
+        except Tf.ErrorException as error:
+            problem = _explain(error).replace(str(copy), "").replace(copy.as_posix(), "")
+            offset = re.search(r"at offset (\d+)", problem)
+            place = f"byte {offset[1]}" if offset else "top level"
+            raise FormatError(f"{place}: {problem}") from None
+    try:
+        text = read_text(copy)
+    except FormatError as error:
+        raise FormatError(str(error).removeprefix(f"{copy}: ")) from None
     # The header must come first, so blank lines move behind it and line numbers stay right.
     blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
     layer = Sdf.Layer.CreateAnonymous(".usda")
