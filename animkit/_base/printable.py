@@ -1,5 +1,8 @@
 """Text to show in a terminal or a picture: users' own, made safe, and counts."""
 
+import re
+import shlex
+import sys
 import unicodedata
 
 _JOINERS = "\u200c\u200d"  # part of the spelling in Persian, Indic scripts and emoji
@@ -13,6 +16,13 @@ def printable(text: str, limit: int | None = None) -> str:
         tail = (limit - 3) // 2  # names often differ only at their ends
         text = f"{text[: limit - 3 - tail]}...{text[-tail:]}"
     return text
+
+
+def shell_word(path: str) -> str:
+    """The path as it would be typed in a command on this system."""
+    if sys.platform == "win32":  # cmd knows only double quotes, which no path there holds
+        return path if re.fullmatch(r"[\w.:\\/-]+", path) else f'"{path}"'
+    return shlex.quote(path)
 
 
 def counted(count: int, noun: str) -> str:

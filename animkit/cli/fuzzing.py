@@ -3,8 +3,8 @@
 import logging
 import multiprocessing
 import os
-import shlex
 import shutil
+import signal
 import tempfile
 import threading
 from collections.abc import Callable
@@ -19,6 +19,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 
 from animkit._base.errors import AnimKitError, ArgumentError
 from animkit._base.log import logger
+from animkit._base.printable import shell_word
 from animkit.cli.output import counted, plain, write_lines
 from animkit.cli.report import stand_in_lines
 from animkit.cli.start_up import start_up_lines
@@ -151,7 +152,7 @@ def _report(finding: _Finding, out: Path, html: str | None) -> None:
         why = why_runs_differ(trace.scenario) or "Its replay did not fail in the same way."
         write_lines([plain(why, "yellow"), plain(f"Wrote the stimuli to {out}")])
     elif trace.failures:
-        write_lines([plain(f"Replay it with: animkit run {shlex.quote(str(out))}")])
+        write_lines([plain(f"Replay it with: animkit run {shell_word(str(out))}")])
     else:
         write_lines([plain(f"Wrote the calls to {out}. Only the search makes the failed check.")])
     if html is not None:
@@ -208,6 +209,7 @@ _counts: Any = None  # in a worker
 def _start_worker(counts: Any, lifeline: Connection, caches: str) -> None:
     global _counts
     _counts = counts
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # a terminal sends Ctrl-C to every process
     logger.addHandler(logging.NullHandler())
     threading.Thread(target=_end_with_parent, args=(lifeline, caches), daemon=True).start()
 

@@ -1,5 +1,6 @@
 """Writes to any terminal, file or pipe."""
 
+import errno
 import io
 import json
 import os
@@ -29,11 +30,15 @@ __all__ = [
 
 JSON_FORMAT = 1  # of every command's --json
 
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+
 
 def write_lines(lines: Iterable[Text]) -> None:
     # Rich only renders: on a closed pipe it would exit with a code of its own.
     rendered = io.StringIO()
-    console = Console(file=rendered, force_terminal=Console().is_terminal, soft_wrap=True)
+    terminal = Console()
+    is_styled = terminal.is_terminal and not terminal.legacy_windows  # which would print the codes
+    console = Console(file=rendered, force_terminal=is_styled, soft_wrap=True)
     console.print(Text("\n").join(lines))
     write(rendered.getvalue())
 
@@ -61,5 +66,5 @@ def write(text: str, stream: TextIO | None = None) -> None:
     except OSError as error:
         # Python flushes again as it exits, which would fail the same way.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        if not isinstance(error, BrokenPipeError):  # a reader such as `head` has seen enough
+        if error.errno not in _CLOSED_PIPE:  # a reader such as `head` has seen enough
             raise AnimKitError(f"the output cannot be written: {error.strerror}") from None

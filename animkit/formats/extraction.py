@@ -10,7 +10,7 @@ from animkit.assets.bundle import Bundle
 from animkit.formats.files import check_writable, path_in, write_file
 
 _MAX_STEM = 60  # characters, of up to four bytes each
-_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]", re.IGNORECASE)
 
 
 def extract(

@@ -5,6 +5,7 @@ import os
 import secrets
 import shutil
 import stat
+import sys
 from pathlib import Path
 from typing import Self
 
@@ -83,8 +84,11 @@ def check_writable(path: StrPath, *suffixes: str) -> None:
     try:
         if not path.parent.is_dir():
             raise ArgumentError(f"{path}: there is no folder {path.parent}")
-        if not stat.S_ISREG(path.stat().st_mode):
+        mode = path.stat().st_mode
+        if not stat.S_ISREG(mode):
             raise ArgumentError(f"{path}: cannot be written: it is a folder, a pipe or a device")
+        if sys.platform == "win32" and not mode & stat.S_IWRITE:  # it cannot even be replaced
+            raise ArgumentError(f"{path}: cannot be written: it is read-only")
     except FileNotFoundError:
         pass
     except OSError as error:
@@ -96,23 +100,26 @@ def write_file(path: StrPath, contents: bytes) -> None:
     check_writable(path)
     target = Path(path).resolve()  # so that a link is written through, not replaced
     temporary = target.with_name(f".animkit-{secrets.token_hex(8)}.tmp")
+    replacing = os.path.exists(target)  # noqa: PTH110 - which never raises
     try:
-        replacing = target.exists()
         temporary.touch(0o600 if replacing else 0o666)  # the old file may be private
         temporary.write_bytes(contents)
         if replacing:
             shutil.copymode(target, temporary)
         temporary.replace(target)
     except OSError as error:
-        raise ArgumentError(f"{path}: cannot be written: {error.strerror}") from None
+        is_held = sys.platform == "win32" and replacing and isinstance(error, PermissionError)
+        hint = "; is it open in another program?" if is_held else ""
+        raise ArgumentError(f"{path}: cannot be written: {error.strerror}{hint}") from None
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
 
 
 def list_folder(folder: StrPath) -> list[Path]:
+    """In the same order on every system, though Windows compares paths without their case."""
     try:
-        return sorted(Path(folder).iterdir())
+        return sorted(Path(folder).iterdir(), key=lambda path: path.name)
     except (TypeError, ValueError):
         raise ArgumentError(f"expected the path of a folder, got {folder!r:.100}") from None
     except FileNotFoundError:
@@ -128,10 +135,19 @@ def is_users_file(path: Path) -> bool:
 
 def path_in(folder: Path, name: str) -> Path:
     """The path for a name that was read from a file: as the locale spells it, or else as UTF-8."""
+    as_utf8 = os.fsdecode(name.encode(errors="replace"))
     # Path.exists raises on a name that is too long.
-    if os.path.exists(folder / name):  # noqa: PTH110
+    if sys.platform != "win32" and os.path.exists(folder / name):  # noqa: PTH110
         return folder / name
-    return folder / os.fsdecode(name.encode(errors="replace"))
+    return folder / as_utf8
+
+
+def relative_path(path: StrPath, folder: StrPath) -> str:
+    """The way there from the folder, with "/" on every system; or in full, to another drive."""
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:
+        return Path(path).absolute().as_posix()
 
 
 def root_folder(root: StrPath) -> Path:
@@ -144,10 +160,14 @@ def root_folder(root: StrPath) -> Path:
 
 def referenced_path(folder: Path, name: str, root: Path | None) -> Path:
     """Where a reference from a file in ``folder`` leads, which must be in that or in ``root``."""
-    # Unlike Path.resolve, this does not raise on a loop of links or an overlong name.
-    path = Path(os.path.realpath(path_in(folder, name)))
-    if path.is_relative_to(folder.resolve()) or (root and path.is_relative_to(root)):
-        return path
+    path, fences = path_in(folder, name), [folder.resolve(), *([root] if root else [])]
+    shares = {known.drive.lower() for known in (folder, *fences)}
+    # Only to look at a path on another machine would make Windows log in to it.
+    if not path.drive.startswith("\\") or path.drive.lower() in shares:
+        # Unlike Path.resolve, this does not raise on a loop of links or an overlong name.
+        path = Path(os.path.realpath(path))
+        if any(map(path.is_relative_to, fences)):
+            return path
     fence = f"the root, {root}" if root else "the file's folder"
     raise FormatError(
         f"{name!r:.200} leads outside {fence}; to allow that, give a folder that holds it as "

@@ -34,7 +34,7 @@ def clips_in_folder(folder: Path, cache: dict[Path, Bundle]) -> dict[str, Clip]:
                     f'{folder}: {first.name} and {path.name} both have a clip "{name}"'
                 )
             clips[name], sources[name] = clip, path
-    return {name: clips[name] for name in sorted(clips, key=sources.__getitem__)}
+    return {name: clips[name] for name in sorted(clips, key=lambda name: sources[name].name)}
 
 
 def is_anim(path: Path) -> bool:

@@ -2,7 +2,6 @@
 
 import dataclasses
 import inspect
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from animkit.assets.clip import Clip, Keys, Marker
 from animkit.assets.mannequin import builtin
 from animkit.assets.skeleton import Skeleton
 from animkit.assets.sprites.sheet import SpriteSheet, sheet_arguments
+from animkit.formats.files import relative_path
 from animkit.formats.ids import BUILTIN
 from animkit.formats.origins import LOAD_OPTIONS, ORIGINS, SOURCES
 from animkit.scenario import fields as f
@@ -97,10 +97,7 @@ def reference(asset: Clip | Skeleton | SpriteSheet, folder: Path) -> str | None:
 
 
 def _relative(path: Path, folder: Path) -> str:
-    try:
-        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-    except ValueError:  # on another drive
-        return path.as_posix()
+    return relative_path(path.resolve(), folder.resolve())
 
 
 def _file_keys(skeleton: Skeleton, folder: Path) -> dict[str, Any] | None:

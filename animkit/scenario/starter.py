@@ -1,5 +1,6 @@
 """Writes a first scenario for a file's clips."""
 
+import os
 from collections.abc import Iterator
 
 import numpy as np
@@ -64,6 +65,7 @@ _FAMILIAR = ("idle", "walk", "run")
 
 
 def starter(file: str, bundle: Bundle) -> str:
+    file = file.replace(os.sep, "/")  # which every system reads
     """A commented scenario, in ASCII, that crossfades up to three clips and lists the others."""
     if not bundle.clips:
         raise FormatError(f"{file} has no clips, so a scenario would have nothing to play")

@@ -21,7 +21,7 @@ from hypothesis.stateful import (
 
 from animkit._base.errors import ArgumentError, UnknownNameError, did_you_mean
 from animkit._base.native import flicks
-from animkit.formats.files import StrPath
+from animkit.formats.files import StrPath, relative_path
 from animkit.formats.ids import BUILTIN
 from animkit.invariants import InvariantError, Invariants
 from animkit.luau.checks import PARKED_AFTER
@@ -384,9 +384,9 @@ def _scenario_text(
     def path(file: StrPath) -> str:
         if os.fspath(file).partition("#")[0] == BUILTIN:
             return os.fspath(file)
-        near = Path(os.path.relpath(Path(file).absolute(), folder.resolve()))
-        shared = Path(os.path.commonpath([Path(file).absolute(), folder.resolve()]))
-        return (near if len(shared.parts) > 2 else Path(file).absolute()).as_posix()
+        full, here = Path(file).absolute(), folder.resolve()
+        is_near = len(here.parts) > 2 and full.is_relative_to(Path(*here.parts[:3]))
+        return relative_path(full, here) if is_near else full.as_posix()
 
     def given(**values: Any) -> dict[str, Any]:
         return {key: value for key, value in values.items() if value}

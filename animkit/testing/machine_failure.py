@@ -3,10 +3,8 @@
 import dataclasses
 import hashlib
 import json
-import os
 import pickle
 import re
-import shlex
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -14,8 +12,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from animkit import inspector
 from animkit._base.errors import AnimKitError, StateError
-from animkit._base.printable import printable
-from animkit.formats.files import StrPath, write_file
+from animkit._base.printable import printable, shell_word
+from animkit.formats.files import StrPath, relative_path, write_file
 from animkit.formats.origins import ORIGINS
 from animkit.scenario import ScenarioTrace, read_scenario
 from animkit.scenario.replay import replay_finely
@@ -94,7 +92,7 @@ class Failure:
         path = Path(folder, f"{name}-{hashlib.sha256(steps.encode()).hexdigest()[:8]}.toml")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            outcome = f"Replay them with: animkit run {shlex.quote(str(self.save(path)))}"
+            outcome = f"Replay them with: animkit run {shell_word(str(self.save(path)))}"
         except (AnimKitError, OSError) as refusal:  # which must not hide the failure
             outcome = f"No scenario was saved: {refusal}"
         self.error.add_note(f"{steps}\n{outcome}")
@@ -119,8 +117,8 @@ class _Written:
 
 def _with_full_paths(text: str, folder: Path) -> str:
     for file in {file for file, _ in ORIGINS.values()}:
-        paths = Path(os.path.relpath(file, folder.resolve())), file
-        relative, full = (json.dumps(path.as_posix(), ensure_ascii=False)[:-1] for path in paths)
+        paths = relative_path(file, folder.resolve()), file.as_posix()
+        relative, full = (json.dumps(path, ensure_ascii=False)[:-1] for path in paths)
         text = text.replace(relative, full)
     return text
 

@@ -1,12 +1,11 @@
 """A project's files: kept within its folder, counted, and remembered so that a change shows."""
 
-import os
 import re
 from pathlib import Path
 from typing import Any
 
 from animkit._base.errors import FormatError
-from animkit.formats.files import referenced_path
+from animkit.formats.files import referenced_path, relative_path
 from animkit.formats.json_object import JsonObject, parse_json_value
 from animkit.formats.text import read_text
 
@@ -48,7 +47,7 @@ class Sources:
         referenced_path(self.folder, self.shown(path), self._root)
 
     def shown(self, path: Path) -> str:
-        return as_text(Path(os.path.relpath(path, self.folder)).as_posix())
+        return as_text(relative_path(path, self.folder))
 
     def has_changed(self) -> bool:
         return any(_stamp(path) != stamp for path, stamp in self._stamps.items())
