@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from system import need_c_compiler
 
 import animkit as ak
 
@@ -77,6 +78,7 @@ def test_the_sample_specs_pass(pytester, name, count):
 
 @pages_with("c")
 def test_c_samples_compile(page):
+    need_c_compiler()
     for sample in samples(page, "c"):
         if "#include" not in sample:
             sample = f"#include <animkit/animkit.h>\nvoid sample({C_GIVENS}) {{{{\n{sample}}}}}"

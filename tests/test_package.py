@@ -44,7 +44,8 @@ def test_playing_a_clip_leaves_the_harness_and_the_readers_unloaded():
 def test_the_package_needs_no_fork(tmp_path):
     printed = output_of(f"""if True:
         import os
-        del os.fork, os.register_at_fork
+        for name in "fork", "register_at_fork":
+            vars(os).pop(name, None)
         from animkit import *
         os.chdir({str(tmp_path)!r})
         save("a.akb", builtin())

@@ -3,6 +3,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from system import need_c_compiler
 
 import animkit
 
@@ -10,6 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 def build(sources, program, compiler=None, flags=()):
+    need_c_compiler()
     package = Path(animkit.__file__).parent
     (library,) = package.glob("libanimkit.*")
     command = [compiler or os.environ.get("CC", "cc"), "-Wall", "-Wextra", "-Werror", *flags]

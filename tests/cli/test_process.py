@@ -1,12 +1,14 @@
 """What only a real process shows: imports, encodings and pipes."""
 
+import contextlib
 import os
-import signal
 import subprocess
 import sys
 import time
 
+import psutil
 import pytest
+from system import outlives
 
 FAILING = """\
 format = 1
@@ -30,8 +32,9 @@ def test_importing_animkit_loads_no_terminal_or_plot_library():
     assert not {"typer", "rich", "matplotlib"} & set(modules)
 
 
-def test_an_ascii_terminal_gets_escapes_and_an_ascii_chart(command):
-    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252", "cp437"])
+def test_a_narrow_encoding_gets_escapes_and_an_ascii_chart(command, encoding):
+    environment = os.environ | {"PYTHONIOENCODING": encoding}
     result = subprocess.run(command, env=environment, capture_output=True)
     assert (result.returncode, result.stderr) == (1, b"")
     assert rb"play \u8d70\u308b" in result.stdout
@@ -77,22 +80,38 @@ def test_a_command_imports_only_what_it_needs(words, needed, unneeded):
     assert not modules & {"hypothesis", "matplotlib", *unneeded}
 
 
-@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT], ids=lambda ending: ending.name)
+# Windows cannot send Ctrl-C to one process, so the command raises it when it is told to.
+INTERRUPTIBLE = """
+import os, signal, threading, time
+def interrupt():
+    while not os.path.exists("ctrl-c"):
+        time.sleep(0.05)
+    signal.raise_signal(signal.SIGINT)
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a job may ignore it
+threading.Thread(target=interrupt, daemon=True).start()
+import animkit.__main__
+"""
+
+
+@pytest.mark.parametrize("ending", ["killed", "interrupted"])
 def test_fuzz_workers_end_with_their_parent(tmp_path, ending):
     parent = subprocess.Popen(
-        [sys.executable, "-m", "animkit", "fuzz", "--examples=1000000", "--jobs=2"],
+        [sys.executable, "-c", INTERRUPTIBLE, "fuzz", "--examples=1000000", "--jobs=2"],
         cwd=tmp_path,
         env=os.environ | {"TMPDIR": str(tmp_path)},
         stdout=subprocess.PIPE,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a job may ignore it
     )
+    family = [psutil.Process(parent.pid)]
     try:
         while len(list(tmp_path.glob("*/[01]"))) < 2:  # each search keeps caches under its seed
             assert parent.poll() is None
             time.sleep(0.05)
-        parent.send_signal(ending)
-        parent.communicate(timeout=60)  # the pipe stays open for as long as any worker lives
-    except BaseException:
-        os.killpg(parent.pid, signal.SIGKILL)
-        raise
+        family += family[0].children(recursive=True)
+        parent.kill() if ending == "killed" else (tmp_path / "ctrl-c").touch()
+        parent.communicate(timeout=60)
+        assert len(family) >= 3
+        assert not any(map(outlives, family))
+    finally:
+        for process in family:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()

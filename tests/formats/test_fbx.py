@@ -160,9 +160,10 @@ def test_limits(tmp_path):
 
 
 def test_threads_get_their_own_files_after_the_server_has_died(load, tmp_path):
-    load(arm().binary())
-    isolation._server._process.kill()
-    isolation._server._process.wait()
+    if isolation.CAN_FORK:  # or else there is no server
+        load(arm().binary())
+        isolation._server._process.kill()
+        isolation._server._process.wait()
     paths = [tmp_path / name for name in "abcd"]
     for path in paths:
         path.write_bytes(arm(path.name).binary())

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from formats.gltf_writer import Gltf, slide
 from numpy.testing import assert_allclose
+from system import WINDOWS
 
 import animkit as ak
 
@@ -183,9 +184,9 @@ class TestBuffers:
             (tmp_path / f"clé{index}.bin").write_bytes(gltf.data[start:][: view["byteLength"]])
             view["buffer"] = gltf.add("buffers", {"uri": f"cl%C3%A9{index}.bin"})
         (tmp_path / "model.glb").write_bytes(gltf.glb())
-        script = (
-            "import resource, animkit; resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32));"
-            "print(animkit.load('model.glb').clips['clip_39'].channels['node_0']"
+        few_files = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32));"
+        script = ("" if WINDOWS else few_files) + (
+            "import animkit; print(animkit.load('model.glb').clips['clip_39'].channels['node_0']"
             "['translation'].values[0, 0])"
         )
         env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}
@@ -208,7 +209,7 @@ class TestBuffers:
 
     def test_a_huge_buffer_costs_only_the_parts_that_hold_keys(self, load, tmp_path):
         (tmp_path / "huge.bin").write_bytes(slide().data)
-        os.truncate(tmp_path / "huge.bin", 1 << 40)
+        os.truncate(tmp_path / "huge.bin", 1 << (30 if WINDOWS else 40))  # NTFS stores the zeros
         assert_slides(load(slide().text("huge.bin")))
 
     @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from formats.damage import change_bytes, cut_short, load_capped, loads_or_names_the_place
 from formats.gltf_writer import Gltf, everything, slide
+from system import link
 
 import animkit as ak
 
@@ -136,7 +137,8 @@ def test_a_buffer_outside_the_folder_is_refused_though_it_exists(tmp_path, uri):
     outside, folder = tmp_path / "keys.bin", tmp_path / "models"
     outside.write_bytes(slide().data)
     folder.mkdir()
-    (folder / "link.bin").symlink_to(outside)
+    if uri == "link.bin":
+        link(folder / uri, outside)
     (folder / "model.gltf").write_text(slide().text(uri.format(outside)))
     with pytest.raises(ak.FormatError, match=r"buffers\[0\]\.uri: .*(outside|not a relative path)"):
         ak.load(folder / "model.gltf")

@@ -2,6 +2,7 @@ import os
 import random
 
 import pytest
+from system import needs_fifos
 
 import animkit as ak
 from animkit.formats.text import MAX_TEXT_BYTES, read_text
@@ -89,10 +90,14 @@ def test_a_missing_file_is_reported_with_its_nearest_neighbour(saved):
         read_text(saved(b"").with_name("nots.txt"))
 
 
-def test_a_folder_or_a_pipe_is_not_opened(tmp_path):
-    os.mkfifo(tmp_path / "pipe")
+def test_a_folder_is_not_opened(tmp_path):
     with pytest.raises(ak.FormatError, match="a folder"):
         read_text(tmp_path)
+
+
+@needs_fifos
+def test_a_pipe_is_not_opened(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
     with pytest.raises(ak.FormatError, match="a pipe"):
         read_text(tmp_path / "pipe")
 

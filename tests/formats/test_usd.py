@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from formats.damage import assert_matches, change_bytes, cut_short, load_capped, read_expected
 from pxr import Sdf, Usd  # noqa: F401  (in 25.5, Sdf finds its plugins only after Usd)
+from system import link
 
 import animkit as ak
 
@@ -134,7 +135,6 @@ def test_other_files_are_read_only_within_the_folder(tmp_path, monkeypatch, capl
     (model.parent / "my parts").mkdir(parents=True)
     (model.parent / "my parts" / "arm.usda").write_text(ARM)
     (tmp_path / "arm.usda").write_text(ARM)
-    (model.parent / "link.usda").symlink_to(tmp_path / "arm.usda")
     relay = USES["reference"].replace("\n", '\n(defaultPrim = "Hero")\n', 1)
     (model.parent / "relay.usda").write_text(relay % "../arm.usda")
 
@@ -147,7 +147,7 @@ def test_other_files_are_read_only_within_the_folder(tmp_path, monkeypatch, capl
     for asset in (outside, outside.as_uri()):
         with pytest.raises(ak.FormatError, match="only files in the model's folder"):
             load_using(asset, root=tmp_path)
-    for asset in ("../arm.usda", "link.usda", "relay.usda"):
+    for asset in ("../arm.usda", "relay.usda"):
         with pytest.raises(ak.FormatError, match=r"outside the file's folder.*root="):
             load_using(asset)
         with pytest.raises(ak.FormatError, match="outside the root"):
@@ -160,6 +160,20 @@ def test_other_files_are_read_only_within_the_folder(tmp_path, monkeypatch, capl
     for asset in ("arm.usda", '`"../arm.usda"`'):
         assert load_using(asset).skeleton is None
         assert f"@{asset}@ is missing" in caplog.text
+
+
+@pytest.mark.parametrize("use", USES.values(), ids=USES)
+def test_a_link_does_not_lead_out_of_the_folder(tmp_path, use):
+    model = tmp_path / "model" / "hero.usda"
+    (model.parent / "parts").mkdir(parents=True)
+    (tmp_path / "arm.usda").write_text(ARM)
+    link(model.parent / "link.usda", tmp_path / "arm.usda")
+    model.write_text(use % "link.usda")
+    with pytest.raises(ak.FormatError, match=r"outside the file's folder.*root="):
+        ak.load(model)
+    with pytest.raises(ak.FormatError, match="outside the root"):
+        ak.load(model, root=model.parent / "parts")
+    assert_swings(ak.load(model, root=tmp_path))
 
 
 def test_a_spline_turns_a_prim(load, caplog):

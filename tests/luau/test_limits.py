@@ -4,9 +4,11 @@ import gc
 import signal
 import subprocess
 import sys
+import threading
 import weakref
 
 import pytest
+from system import WINDOWS
 
 import animkit as ak
 from animkit.luau import Game, ScriptError
@@ -66,19 +68,29 @@ def test_a_game_that_ran_out_of_memory_does_not_burden_the_next():
                 game.execute("while true do table.insert(_G, table.create(1000)) end")
 
 
+ALARM = signal.SIGINT if WINDOWS else signal.SIGVTALRM
+
+
+def interrupt_soon():
+    if WINDOWS:  # where Ctrl-C, too, arrives on a thread of its own
+        threading.Timer(0.1, signal.raise_signal, [ALARM]).start()
+    else:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.01)
+
+
 @pytest.mark.parametrize("body", [SPIN, "print()"])
 def test_pcall_does_not_swallow_ctrl_c(game, body):
-    earlier = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    earlier = signal.signal(ALARM, signal.default_int_handler)
     game.execute("return")
     gc.disable()  # Python drops an interrupt that lands in Hypothesis's collector callback
     try:
         for _ in range(5):
             with pytest.raises(KeyboardInterrupt):  # noqa: PT012
-                signal.setitimer(signal.ITIMER_VIRTUAL, 0.01)
+                interrupt_soon()
                 game.execute(f"while true do pcall(function() {body} end) end")
     finally:
         gc.enable()
-        signal.signal(signal.SIGVTALRM, earlier)
+        signal.signal(ALARM, earlier)
     assert game.execute("return 1") == 1
 
 

@@ -5,6 +5,7 @@ import struct
 
 import pytest
 from formats import roblox_writer as w
+from system import link
 
 import animkit as ak
 from animkit.luau.project import read_project
@@ -179,17 +180,18 @@ def test_it_is_read_again_only_after_a_change(tmp_path):
     assert len(read(tmp_path, {"src/B.lua": ""}).children) == 2
 
 
-def test_paths_and_links_stay_inside_unless_root_allows(tmp_path):
+@pytest.mark.parametrize("name", ["by_path", "by_link", "plain"])
+def test_paths_and_links_stay_inside_unless_root_allows(tmp_path, name):
     write(tmp_path, {"lib/A.lua": ""})
     write(tmp_path / "by_path", project({"$path": "../lib"}))
     write(tmp_path / "by_link", project(SRC))
-    (tmp_path / "by_link/src").symlink_to(tmp_path / "lib")
     (tmp_path / "plain").mkdir()
-    (tmp_path / "plain/A.lua").symlink_to(tmp_path / "lib/A.lua")
-    for name in "by_path", "by_link", "plain":
-        with pytest.raises(ak.FormatError, match=r"leads outside.*root="):
-            read_project(tmp_path / name)
-        assert outline(read_project(tmp_path / name, tmp_path).roots[0]) == {"A:ModuleScript": {}}
+    if name != "by_path":
+        link(tmp_path / "by_link/src", tmp_path / "lib")
+        link(tmp_path / "plain/A.lua", tmp_path / "lib/A.lua")
+    with pytest.raises(ak.FormatError, match=r"leads outside.*root="):
+        read_project(tmp_path / name)
+    assert outline(read_project(tmp_path / name, tmp_path).roots[0]) == {"A:ModuleScript": {}}
 
 
 @pytest.mark.parametrize(

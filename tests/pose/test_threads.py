@@ -2,6 +2,7 @@ import os
 
 import numpy as np
 import pytest
+from system import needs_fork
 
 import animkit as ak
 
@@ -23,6 +24,7 @@ def test_any_number_of_threads_gives_the_same_bits(threads):
     np.testing.assert_array_equal(walkers(threads)(), walkers(1)())
 
 
+@needs_fork
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_forked_child_poses_without_the_threads():
     poses = walkers(2)

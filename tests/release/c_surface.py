@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pycparser import CParser, c_ast
 from pycparser.c_generator import CGenerator
+from system import need_c_compiler
 
 CC = os.environ.get("CC", "cc")
 STANDARD_TYPES = ["bool", "size_t", *(f"{u}int{n}_t" for u in ("", "u") for n in (8, 16, 32, 64))]
@@ -16,6 +17,7 @@ STANDARD_TYPES = ["bool", "size_t", *(f"{u}int{n}_t" for u in ("", "u") for n in
 
 def c_surface(umbrella, library):
     """A function counts only if the library exports it."""
+    need_c_compiler()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         text = _preprocess(umbrella, folder)

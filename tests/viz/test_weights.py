@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from system import needs_fifos
 
 import animkit as ak
 
@@ -100,6 +101,7 @@ def test_no_label_of_a_crowded_plot_overlaps_another_or_leaves_the_picture():
     assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
 
 
+@needs_fifos
 def test_a_plot_never_replaces_what_is_not_a_file(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     (tmp_path / "p.png").symlink_to("pipe")
