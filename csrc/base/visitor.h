@@ -23,6 +23,6 @@ typedef struct aki_visitor {
 void aki_visit_bytes(aki_visitor *visitor, void *bytes, size_t size);
 void aki_visit_pool(aki_visitor *visitor, aki_pool *pool);
 
-// These hold only what follows from the pools, so they are not hashed.
+// These are not hashed. They are for what follows from the pools, or is the host's own.
 void aki_visit_index(aki_visitor *visitor, aki_array *array);
 void aki_visit_map(aki_visitor *visitor, aki_map *map);

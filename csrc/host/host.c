@@ -11,6 +11,7 @@ bool aki_host_init(aki_host *host, ak_role role) {
     host->role = role;
     host->shelf = aki_shelf_make(context);
     host->nodes = AKI_POOL(context, aki_node);
+    host->user_data = AKI_ARRAY(uint64_t, &context->allocator);
     host->properties = AKI_POOL(context, aki_named_value);
     host->connections = AKI_POOL(context, aki_connection);
     host->timers = AKI_POOL_HASHED_UP_TO(context, aki_timer, position);
@@ -32,6 +33,7 @@ void aki_host_visit(aki_host *host, aki_visitor *visitor) {
     aki_visit_bytes(visitor, &host->role, sizeof host->role);
     aki_visit_bytes(visitor, &host->last_serial, sizeof host->last_serial);
     aki_visit_pool(visitor, &host->nodes);
+    aki_visit_index(visitor, &host->user_data); // not hashed, since it may hold addresses
     aki_visit_pool(visitor, &host->properties);
     aki_visit_pool(visitor, &host->connections);
     aki_visit_pool(visitor, &host->timers);

@@ -27,6 +27,7 @@ typedef struct aki_host {
     ak_role role;
     uint64_t last_serial; // numbers nodes and timers; unlike generations, a restore rewinds it
     aki_pool nodes;
+    aki_array user_data; // see user_data.h
     aki_pool properties;
     aki_pool connections;
     aki_pool timers;

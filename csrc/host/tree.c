@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "host/events.h"
 #include "host/signals.h"
+#include "host/user_data.h"
 #include "host/values.h"
 
 #include <string.h>
@@ -207,6 +208,7 @@ void aki_tree_free(aki_host *host, uint32_t root) {
     AKI_EACH_IN_TREE (node, host, root) {
         aki_properties_clear(host, &aki_node_at(host, node)->properties);
         aki_shelf_drop(&host->shelf, aki_node_at(host, node)->name);
+        aki_set_user_data(host, node, 0);
         aki_pool_remove(&host->nodes, node);
     }
 }

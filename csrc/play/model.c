@@ -1,6 +1,7 @@
 #include "play/model.h"
 
 #include "base/nearest.h"
+#include "host/user_data.h"
 #include "play/control.h"
 #include "solve/ik.h"
 
@@ -57,12 +58,14 @@ ak_status aki_spawn(aki_play *play, const ak_model_def *def, uint32_t *node) {
     uint32_t skeleton = def->skeleton != NULL ? aki_shelve(&host->shelf, def->skeleton) : 0;
     uint32_t sheet = def->sheet != NULL ? aki_shelve(&host->shelf, def->sheet) : 0;
     if (name == 0 || (def->skeleton != NULL && skeleton == 0) ||
-        (def->sheet != NULL && sheet == 0) || !reserve(play, 3, 1)) {
+        (def->sheet != NULL && sheet == 0) || !reserve(play, 3, 1) ||
+        (def->user_data != 0 && !aki_reserve_user_data(host, host->nodes.records.count))) {
         return AKI_HOST_OUT_OF_MEMORY(host);
     }
     *node = aki_play_add_node(play, AK_CLASS_MODEL, name, def->in_workspace ? AKI_WORKSPACE : 0,
                               skeleton, sheet);
     aki_node_at(host, *node)->is_player = def->player;
+    aki_set_user_data(host, *node, def->user_data);
     if (def->controller != AK_CLASS_NONE) {
         uint32_t controller = aki_node_add(host, def->controller, 0, *node);
         if (def->animator) {

@@ -1,6 +1,7 @@
 #include "world/world.h"
 
 #include "base/sized.h"
+#include "host/user_data.h"
 #include "play/control_chain.h"
 #include "play/model.h"
 #include "play/node_access.h"
@@ -178,6 +179,10 @@ ak_node_id ak_node_find(const ak_world *world, ak_node_id node, const char *name
     return aki_node_id(host, recursive ? aki_first_descendant_named(host, root, name) : 0);
 }
 
+uint64_t ak_node_user_data(const ak_world *world, ak_node_id node) {
+    return world != NULL ? aki_user_data(&world->host, find_node(world, node)) : 0;
+}
+
 ak_status ak_node_get(ak_world *world, ak_node_id node, const char *property, ak_value *value) {
     ak_error *error = aki_error(world);
     uint32_t slot = aki_require_node(world, "node", node);
@@ -212,6 +217,18 @@ ak_status ak_node_set_name(ak_world *world, ak_node_id node, const char *name) {
         aki_shelf_replace(&host->shelf, &aki_node_at(host, slot)->name, text);
     }
     return aki_leave(world, text != 0 ? AK_OK : AKI_HOST_OUT_OF_MEMORY(host));
+}
+
+ak_status ak_node_set_user_data(ak_world *world, ak_node_id node, uint64_t user_data) {
+    uint32_t slot = aki_require_node(world, "node", node);
+    if (slot == 0) {
+        return aki_refusal(world);
+    }
+    if (user_data != 0 && !aki_reserve_user_data(&world->host, slot)) {
+        return AKI_HOST_OUT_OF_MEMORY(&world->host);
+    }
+    aki_set_user_data(&world->host, slot, user_data);
+    return AK_OK;
 }
 
 ak_status ak_node_set_parent(ak_world *world, ak_node_id node, ak_node_id parent) {

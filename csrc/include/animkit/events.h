@@ -59,6 +59,7 @@ typedef struct ak_event {
     uint32_t total;
     bool ok;
     ak_tween_id tween;
+    uint64_t user_data; // of `node` when it happened, even if that is gone now
 } ak_event;
 
 // How many are left for ak_world_next_event to take or discard.

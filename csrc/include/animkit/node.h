@@ -39,6 +39,7 @@ typedef struct ak_model_def {
     bool in_workspace;           // or else without a parent; true by default
     bool player;                 // its rig is released when it leaves the game
     const ak_sheet *sheet;       // retained; makes it a sprite
+    uint64_t user_data;          // the Model's; see ak_node_set_user_data
 } ak_model_def;
 
 AK_API void ak_model_def_init(ak_model_def *def, size_t size);
@@ -80,6 +81,11 @@ AK_API ak_status ak_node_set_name(ak_world *world, ak_node_id node, const char *
 // A null parent takes it out of the game. The Workspace and the storage cannot be moved, cloned or
 // destroyed.
 AK_API ak_status ak_node_set_parent(ak_world *world, ak_node_id node, ak_node_id parent);
+
+// An integer of the host's own, such as an entity's id or a pointer. It is 0 at first, in a clone,
+// and for a stale id. Snapshots keep it, the state hash leaves it out, and events carry it.
+AK_API ak_status ak_node_set_user_data(ak_world *world, ak_node_id node, uint64_t user_data);
+AK_API uint64_t ak_node_user_data(const ak_world *world, ak_node_id node);
 
 // Properties --------------------------------------------------------------------------------------
 

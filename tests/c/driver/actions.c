@@ -55,6 +55,7 @@ ACTION(spawn) {
     def.animator = args[3] % 4 != 3;
     def.in_workspace = args[4] % 4 != 3;
     def.player = args[5] & 1;
+    def.user_data = args[6];
     def.sheet = args[5] & 2 ? NULL : d->sheet;
     ak_node_id model = {0};
     ak_status status = ak_world_spawn(world, OR_NULL(&def, args[6]), OR_NULL(&model, args[7]));
@@ -89,6 +90,17 @@ ACTION(destroy_node) {
 
 ACTION(rename_node) {
     return ak_node_set_name(world, pick_parent(d, args[0], args[1]), pick_name(args[2]));
+}
+
+ACTION(tag_node) {
+    ak_node_id node = args[0] & 1 ? MODEL_ID(args[1]) : NODE_ID(args[1]);
+    uint64_t user_data = args[2] * 0x0101010101010101ULL;
+    uint64_t hash = ak_world_hash(world);
+    ak_status status = ak_node_set_user_data(world, node, user_data);
+    CHECK(status != AK_OK || ak_node_user_data(world, node) == user_data);
+    CHECK(ak_node_is_alive(world, node) || ak_node_user_data(world, node) == 0);
+    CHECK(ak_world_hash(world) == hash);
+    return status;
 }
 
 ACTION(move_node) {
@@ -462,22 +474,23 @@ ACTION(edit_crowd) {
 
 // Destroying is rare, so that worlds grow.
 static const action actions[] = {
-    SHARE(step, 25),           SHARE(edit_crowd, 3),      SHARE(drain, 5),
-    SHARE(set_asset, 3),       SHARE(snapshot, 5),        SHARE(restore, 3),
-    SHARE(spawn, 6),           SHARE(create_node, 5),     SHARE(clone, 3),
-    SHARE(destroy_node, 4),    SHARE(rename_node, 2),     SHARE(move_node, 5),
-    SHARE(set_property, 6),    SHARE(place_model, 4),     SHARE(load_track, 4),
-    SHARE(drive_track, 11),    SHARE(create_kit, 2),      SHARE(destroy_kit, 1),
-    SHARE(register_bank, 5),   SHARE(share_animation, 2), SHARE(preload, 2),
-    SHARE(step_fades, 3),      SHARE(attach, 7),          SHARE(destroy_rig, 2),
-    SHARE(play, 22),           SHARE(drive_rig, 11),      SHARE(declare_ik, 9),
-    SHARE(modify, 8),          SHARE(drive_handle, 11),   SHARE(read_poses, 8),
-    SHARE(read_node, 4),       SHARE(read_track, 3),      SHARE(read_kit, 2),
-    SHARE(read_rig, 3),        SHARE(read_handle, 4),     SHARE(set_animated, 5),
-    SHARE(start_tween, 8),     SHARE(cancel_tween, 3),    SHARE(spawn_sprite, 2),
-    SHARE(set_sprite_clip, 3), SHARE(read_animated, 5),   SHARE(read_sprite, 3),
-    SHARE(set_graph, 4),       SHARE(drive_graph, 9),     SHARE(read_graph, 4),
-    SHARE(register_layer, 3),  SHARE(weigh_layer, 3),     SHARE(read_layer, 1),
+    SHARE(step, 25),        SHARE(edit_crowd, 3),      SHARE(drain, 5),
+    SHARE(set_asset, 3),    SHARE(snapshot, 5),        SHARE(restore, 3),
+    SHARE(spawn, 6),        SHARE(create_node, 5),     SHARE(clone, 3),
+    SHARE(destroy_node, 4), SHARE(rename_node, 1),     SHARE(tag_node, 1),
+    SHARE(move_node, 5),    SHARE(set_property, 6),    SHARE(place_model, 4),
+    SHARE(load_track, 4),   SHARE(drive_track, 11),    SHARE(create_kit, 2),
+    SHARE(destroy_kit, 1),  SHARE(register_bank, 5),   SHARE(share_animation, 2),
+    SHARE(preload, 2),      SHARE(step_fades, 3),      SHARE(attach, 7),
+    SHARE(destroy_rig, 2),  SHARE(play, 22),           SHARE(drive_rig, 11),
+    SHARE(declare_ik, 9),   SHARE(modify, 8),          SHARE(drive_handle, 11),
+    SHARE(read_poses, 8),   SHARE(read_node, 4),       SHARE(read_track, 3),
+    SHARE(read_kit, 2),     SHARE(read_rig, 3),        SHARE(read_handle, 4),
+    SHARE(set_animated, 5), SHARE(start_tween, 8),     SHARE(cancel_tween, 3),
+    SHARE(spawn_sprite, 2), SHARE(set_sprite_clip, 3), SHARE(read_animated, 5),
+    SHARE(read_sprite, 3),  SHARE(set_graph, 4),       SHARE(drive_graph, 9),
+    SHARE(read_graph, 4),   SHARE(register_layer, 3),  SHARE(weigh_layer, 3),
+    SHARE(read_layer, 1),
 };
 
 const action *pick_action(uint8_t byte) {
