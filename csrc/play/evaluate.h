@@ -1,4 +1,4 @@
-// A model's pose as a pure function of the state: tracks, then layers, then modifiers, then IK.
+// A model's pose from the state and any hooks: tracks, then layers, then modifiers, then IK.
 // Everything here needs a workspace that was reserved since the world last changed.
 #pragma once
 
@@ -17,6 +17,9 @@
 // `model` is a Model node with a skeleton.
 aki_posture aki_evaluate(const aki_play *play, aki_workspace *workspace, uint32_t model,
                          aki_local_pose *pose);
+
+// Whether evaluating it runs a hook that is not thread-safe.
+bool aki_needs_calling_thread(const aki_play *play, aki_workspace *workspace, uint32_t model);
 
 // A model in a batch, with its controls as aki_list_influences gives them.
 typedef struct aki_batched_model {

@@ -28,6 +28,7 @@ void aki_instance_add(aki_play *play, uint32_t node, const aki_modifier_instance
     const ak_modifier *modifier = aki_instance_modifier(play, instance);
     record->after_ik = modifier->after_ik;
     record->steps = modifier->step != NULL;
+    play->has_calling_thread_hooks |= modifier->needs_calling_thread;
     for (size_t i = 0; i < aki_state_blocks_for(modifier); i++) {
         aki_list_append(block_chain(play), &record->blocks, aki_pool_add(&play->state_blocks));
     }

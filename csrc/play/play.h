@@ -34,8 +34,9 @@ typedef struct aki_play {
     const aki_kernels *kernels;
     aki_ik_kernel *ik_kernel;
     aki_needs needs;
-    bool has_held;         // any node, ever; until then nothing looks for a holder
-    bool has_ended_tracks; // for aki_destroy_ended_tracks
+    bool has_held;                 // any node, ever; until then nothing looks for a holder
+    bool has_calling_thread_hooks; // likewise
+    bool has_ended_tracks;         // for aki_destroy_ended_tracks
     aki_workspace for_poses;
     aki_workspace for_steps;
     aki_workspace for_inertia;

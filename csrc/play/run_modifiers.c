@@ -1,5 +1,6 @@
 #include "play/evaluate.h"
 
+#include "host/user_data.h"
 #include "play/model.h"
 #include "play/modifier_instance.h"
 #include "play/modifier_prefetch.h"
@@ -36,6 +37,24 @@ static void blend_joint(aki_posture before, aki_posture after, uint32_t joint, d
     }
 }
 
+static void run_hook(const aki_play *play, aki_workspace *workspace, uint32_t model,
+                     const ak_modifier *modifier, aki_posture posture) {
+    ak_hook_pose pose = {
+        .skeleton = modifier->skeleton,
+        .locals = workspace->scratch,
+        .joint_count = posture.skeleton->joint_count,
+        .model = aki_node_id(play->host, model),
+        .user_data = aki_user_data(play->host, model),
+        .time = play->host->now,
+    };
+    aki_node_transform transform = aki_shown_transform(play, model);
+    memcpy(pose.position, transform.position, sizeof pose.position);
+    memcpy(pose.rotation, transform.rotation, sizeof pose.rotation);
+    memcpy(pose.scale, transform.scale, sizeof pose.scale);
+    play->kernels->to_transforms(posture.skeleton, posture.pose, pose.locals);
+    modifier->apply(modifier, &(aki_modifier_input){.posture = posture, .for_hook = &pose});
+}
+
 static void apply(const aki_play *play, aki_workspace *workspace, uint32_t model, uint32_t instance,
                   aki_posture posture) {
     const aki_modifier_instance *record = aki_instance_at(play, instance);
@@ -51,11 +70,14 @@ static void apply(const aki_play *play, aki_workspace *workspace, uint32_t model
     aki_modifier_input input;
     if (modifier->applied_count != 0) {
         begin_input(play, workspace, instance, posture, modifier->applied_count, &input);
+        modifier->apply(modifier, &input);
+    } else if (modifier->is_hook) {
+        run_hook(play, workspace, model, modifier, posture);
     } else {
         begin_input(play, workspace, instance, posture, modifier->state_count, &input);
         input.model = aki_node_frame(play, model);
+        modifier->apply(modifier, &input);
     }
-    modifier->apply(modifier, &input);
     for (uint32_t i = 0; is_partial && i < modifier->joint_count; i++) {
         uint32_t joint = modifier->joints[i];
         double share = aki_instance_weight_on(play, instance, joint);
@@ -96,6 +118,19 @@ void aki_apply_modifiers(const aki_play *play, aki_workspace *workspace, uint32_
 void aki_apply_modifiers_after_ik(const aki_play *play, aki_workspace *workspace, uint32_t model,
                                   aki_posture posture) {
     apply_stage(play, workspace, model, posture, true);
+}
+
+bool aki_needs_calling_thread(const aki_play *play, aki_workspace *workspace, uint32_t model) {
+    uint32_t *instances = workspace->modifier_instances;
+    uint32_t count = aki_list_influences(play, model, AK_CLASS_MODIFIER, instances);
+    for (uint32_t i = 0; i < count; i++) {
+        const aki_influence *influence = &aki_instance_at(play, instances[i])->influence;
+        if (influence->enabled && influence->weight > 0 &&
+            aki_instance_modifier(play, instances[i])->needs_calling_thread) {
+            return true;
+        }
+    }
+    return false;
 }
 
 // Each modifier steps on the pose that those before it leave. A step may run the host's ground

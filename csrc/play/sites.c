@@ -31,11 +31,7 @@ void aki_joints_in_world(const aki_space *to_world, aki_posture posture, aki_spa
         uint32_t joint = posture.skeleton->slots[slot].joint;
         int32_t parent = posture.skeleton->parents[joint];
         aki_space local = {aki_local_frame(posture, joint), aki_local_orientation(posture, joint)};
-        pivots[joint] =
-            parent < 0
-                ? local
-                : (aki_space){aki_frame_out(&pivots[parent].frame, &local.frame),
-                              aki_orientation_out(pivots[parent].orientation, local.orientation)};
+        pivots[joint] = parent < 0 ? local : aki_space_out(pivots[parent], local);
         aki_frame offset = aki_part_offset(posture.skeleton, joint);
         aki_placement placement = offset_in_world(to_world, &pivots[joint], &offset);
         aki_vec_to(placement.position, placements[joint]);

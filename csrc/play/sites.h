@@ -7,10 +7,8 @@
 #include "solve/posture.h"
 
 static inline aki_space aki_space_of(const aki_node_transform *transform) {
-    aki_quat rotation = aki_quat_from(transform->rotation);
-    aki_vec scale = aki_vec_from(transform->scale);
-    return (aki_space){aki_frame_of(aki_vec_from(transform->position), rotation, scale),
-                       {rotation, aki_mirrors_of(scale)}};
+    return aki_space_from(aki_vec_from(transform->position), aki_quat_from(transform->rotation),
+                          aki_vec_from(transform->scale));
 }
 
 // Where an attachment lies in its joint's part.

@@ -11,12 +11,6 @@ typedef struct aki_placement {
     aki_mirrors mirrors;
 } aki_placement;
 
-// A node's space as the world sees it, or the reverse.
-typedef struct aki_space {
-    aki_frame frame;
-    aki_orientation orientation;
-} aki_space;
-
 static inline aki_placement aki_placement_out(const aki_space *space, aki_placement inner) {
     aki_orientation turned =
         aki_orientation_out(space->orientation, (aki_orientation){inner.rotation, inner.mirrors});

@@ -2,7 +2,7 @@
 // shared; what changes is an array of numbers that the world keeps for each instance of it.
 #pragma once
 
-#include "animkit/modifiers.h"
+#include "animkit/hook.h"
 #include "solve/posture.h"
 
 typedef struct aki_limb_goal {
@@ -19,6 +19,8 @@ typedef struct aki_modifier_input {
     ak_time dt;    // of the step that ends now; only for `step`, and it may be 0 or a day
     double *state; // all zeros at first, and again each time that it is disabled
     void *scratch; // aligned to 64
+
+    const ak_hook_pose *for_hook; // only for one; its `locals` are the scratch
 } aki_modifier_input;
 
 // A limb that a modifier moves through a Reach control, which the world makes for it. Its
@@ -39,6 +41,8 @@ struct ak_modifier {
     uint32_t applied_count; // if not 0, `apply` reads only the first so many, and not `model`
     size_t scratch_size;
     bool after_ik;
+    bool is_hook;
+    bool needs_calling_thread;
 
     // Edits the posture at full weight and leaves the state alone. The world blends the result by
     // the weight and the mask. It may run before the first step.

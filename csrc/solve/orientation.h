@@ -42,3 +42,18 @@ static inline aki_orientation aki_orientation_out(aki_orientation outer, aki_ori
 static inline aki_orientation aki_orientation_invert(aki_orientation of) {
     return (aki_orientation){aki_reflect_turn(aki_inverse(of.rotation), of.mirrors), of.mirrors};
 }
+
+// One space as another sees it, such as a node's as the world does.
+typedef struct aki_space {
+    aki_frame frame;
+    aki_orientation orientation;
+} aki_space;
+
+static inline aki_space aki_space_from(aki_vec position, aki_quat rotation, aki_vec scale) {
+    return (aki_space){aki_frame_of(position, rotation, scale), {rotation, aki_mirrors_of(scale)}};
+}
+
+static inline aki_space aki_space_out(aki_space outer, aki_space inner) {
+    return (aki_space){aki_frame_out(&outer.frame, &inner.frame),
+                       aki_orientation_out(outer.orientation, inner.orientation)};
+}

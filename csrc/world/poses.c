@@ -83,8 +83,9 @@ static bool check_query(ak_world *world, const ak_pose_query *query) {
     bool valid =
         aki_check_pointer(error, "skeleton", query->skeleton) &&
         aki_check_range(error, "layout", query->layout, AK_COLUMN_MAJOR, AK_ROW_MAJOR) &&
-        (query->model_count == 0 || (aki_check_pointer(error, "models", query->models) &&
-                                     aki_check_pointer(error, "matrices", query->matrices)));
+        (query->model_count == 0 ||
+         (aki_check_pointer(error, "models", query->models) &&
+          (query->locals != NULL || aki_check_pointer(error, "matrices", query->matrices))));
     if (valid && query->skinning && query->inverse_binds != NULL) {
         valid = aki_check_values(error, "an inverse bind matrix", query->inverse_binds,
                                  16 * (size_t)query->skeleton->joint_count);
@@ -117,10 +118,19 @@ enum {
     MODELS_PER_TASK = 64,                  // fewer are not worth waking a thread for
 };
 
+// Tasks leave out the models whose hooks are not thread-safe, and the caller poses those
+// afterwards.
+typedef enum pose_pass {
+    ALL_MODELS,
+    FOR_ANY_THREAD,
+    FOR_CALLING_THREAD,
+} pose_pass;
+
 typedef struct pose_job {
     ak_world *world;
     const ak_pose_query *query;
     aki_matrix_format format;
+    pose_pass pass;
     atomic_size_t next;
 
     // For a palette: the skin's joints as indices, and room for a batch of whole poses a task.
@@ -154,6 +164,25 @@ static void write_batch(const pose_job *job, uint32_t task, const aki_local_pose
     }
 }
 
+static bool is_due(const pose_job *job, aki_workspace *workspace, size_t row) {
+    const aki_play *play = &job->world->play;
+    ak_node_id id = job->query->models[row];
+    const ak_pose_stamp *stamps = job->query->stamps;
+    return (job->pass == ALL_MODELS ||
+            aki_needs_calling_thread(play, workspace, (uint32_t)id.bits) ==
+                (job->pass == FOR_CALLING_THREAD)) &&
+           (stamps == NULL || !is_throttled(play->host, id, stamps[row]));
+}
+
+static void write_locals(const pose_job *job, const aki_workspace *workspace, const size_t *rows,
+                         uint32_t count) {
+    const ak_skeleton *skeleton = job->query->skeleton;
+    for (uint32_t i = 0; i < count; i++) {
+        job->world->play.kernels->to_transforms(
+            skeleton, workspace->poses[i], job->query->locals + rows[i] * skeleton->joint_count);
+    }
+}
+
 static void write_share(const pose_job *job, uint32_t task, size_t first, size_t end) {
     aki_workspace *workspace = workspace_of(job->world, task);
     const aki_play *play = &job->world->play;
@@ -163,18 +192,22 @@ static void write_share(const pose_job *job, uint32_t task, size_t first, size_t
         16;
     aki_pose_batch batch;
     batch.count = batch.control_count = 0;
-    float *rows[AKI_POSE_BATCH];
+    size_t rows[AKI_POSE_BATCH];
+    float *matrices[AKI_POSE_BATCH];
     uint32_t filled = 0;
     for (size_t i = first; i < end; i++) {
         ak_node_id id = query->models[i];
-        aki_prefetch_ahead(play, &query->models[i], query->model_count - i);
-        if (query->stamps == NULL || !is_throttled(play->host, id, query->stamps[i])) {
+        if (job->pass != FOR_CALLING_THREAD) { // which passes over most
+            aki_prefetch_ahead(play, &query->models[i], query->model_count - i);
+        }
+        if (is_due(job, workspace, i)) {
             if (query->stamps != NULL) {
                 query->stamps[i] = (ak_pose_stamp){id, play->host->now};
             }
-            rows[filled] = query->matrices + i * row_floats;
+            rows[filled] = i;
+            matrices[filled] = query->matrices != NULL ? query->matrices + i * row_floats : NULL;
             if (query->skin != NULL) {
-                aki_prefetch_output(rows[filled], row_floats * sizeof(float));
+                aki_prefetch_output(matrices[filled], row_floats * sizeof(float));
             }
             if (query->tracks_only) {
                 aki_mix_tracks(play, workspace, (uint32_t)id.bits, workspace->poses[filled]);
@@ -185,8 +218,14 @@ static void write_share(const pose_job *job, uint32_t task, size_t first, size_t
         }
         if (filled == AKI_POSE_BATCH || (i + 1 == end && filled > 0)) {
             aki_finish_batch(play, workspace, &batch);
-            write_batch(job, task, (const aki_local_pose *const *)workspace->poses, filled, rows,
-                        i + AKI_POSE_BATCH < query->model_count ? AKI_POSE_BATCH * row_floats : 0);
+            if (query->locals != NULL) {
+                write_locals(job, workspace, rows, filled);
+            }
+            if (query->matrices != NULL) {
+                write_batch(
+                    job, task, (const aki_local_pose *const *)workspace->poses, filled, matrices,
+                    i + AKI_POSE_BATCH < query->model_count ? AKI_POSE_BATCH * row_floats : 0);
+            }
             filled = 0;
         }
     }
@@ -262,6 +301,21 @@ static aki_matrix_format format_of(const ak_pose_query *query) {
     };
 }
 
+static void run_job(pose_job *job, uint32_t tasks) {
+    ak_world *world = job->world;
+    if (tasks == 1) {
+        write_poses(job, 0);
+        return;
+    }
+    job->pass = world->play.has_calling_thread_hooks ? FOR_ANY_THREAD : ALL_MODELS;
+    world->run_tasks(world->tasks_context, write_poses, job, tasks);
+    if (job->pass == FOR_ANY_THREAD) {
+        job->pass = FOR_CALLING_THREAD;
+        atomic_store(&job->next, 0);
+        write_poses(job, 0);
+    }
+}
+
 ak_status ak_world_poses(ak_world *world, const ak_pose_query *query) {
     ak_pose_query full = {0};
     ak_skin skin;
@@ -271,7 +325,7 @@ ak_status ak_world_poses(ak_world *world, const ak_pose_query *query) {
         (full.skin != NULL && !aki_read_skin(aki_error(world), full.skeleton, full.skin, &skin))) {
         return aki_refusal(world);
     }
-    full.skin = full.skin != NULL ? &skin : NULL;
+    full.skin = full.skin != NULL && full.matrices != NULL ? &skin : NULL;
     uint32_t tasks = full.model_count / MODELS_PER_TASK;
     tasks = tasks < 1 ? 1 : tasks < world->threads ? tasks : world->threads;
     pose_job job = {.world = world, .query = &full, .format = format_of(&full)};
@@ -280,11 +334,7 @@ ak_status ak_world_poses(ak_world *world, const ak_pose_query *query) {
     if (!prepared || !reserve_workspaces(world, tasks)) {
         return AKI_HOST_OUT_OF_MEMORY(&world->host);
     }
-    if (tasks == 1) {
-        write_poses(&job, 0);
-    } else {
-        world->run_tasks(world->tasks_context, write_poses, &job, tasks);
-    }
+    run_job(&job, tasks);
     return AK_OK;
 }
 

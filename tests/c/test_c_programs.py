@@ -10,6 +10,27 @@ def test_the_crossfade_example_fades_and_fires_its_marker(run_c):
     ]
 
 
+def test_the_ragdoll_example_blends_a_fallen_pose_in_and_out(run_c):
+    # Half way, the hips are between 1.0 and 0.2, and the head is 0.5 cos 45 degrees above them.
+    assert run_c("examples/ragdoll.c").splitlines() == [
+        "0.2 s  hips at 0.60, head at 0.95",
+        "0.4 s  hips at 0.20, head at 0.20",
+        "0.6 s  hips at 0.60, head at 0.95",
+        "entity 7 is up again",
+        "0.8 s  hips at 1.00, head at 1.50",
+    ]
+
+
+def test_only_thread_safe_hooks_run_in_tasks_and_a_failed_one_changes_nothing(run_c):
+    assert run_c("tests/c/pose_hook.c").splitlines() == [
+        "50 in tasks, 0 outside, hips at 2",
+        "0 in tasks, 50 outside, hips at 2",
+        "50 in tasks, 0 outside, hips at 0",
+        "50 in tasks, 0 outside, hips at 0",
+        "destroying ffffffffffffffff, and now 0",
+    ]
+
+
 def test_a_loader_injected_from_c_drives_the_hosts_own_tracks(run_c):
     assert run_c("tests/c/injected_loader.c").splitlines() == [
         "load Walk",

@@ -22,6 +22,7 @@
 #include "animkit/graph.h"
 #include "animkit/kit.h"
 #include "animkit/ik.h"
+#include "animkit/hook.h"
 #include "animkit/explain.h"
 #include "animkit/survey.h"
 #include "animkit/crowd.h"

@@ -1,4 +1,4 @@
-// Modifiers: procedural motion on some joints, applied after the clips and before IK.
+// Modifiers: procedural motion on some joints, applied after the clips, and by default before IK.
 //
 // A modifier is made for one skeleton, which it retains. It is immutable and reference-counted, and
 // the world keeps what changes, so models, worlds and threads may share one. A create function

@@ -143,6 +143,10 @@ typedef struct ak_pose_query {
     const ak_skin *skin;
 
     bool tracks_only; // the pose that tracks and layers give, before modifiers and IK
+
+    // Out, in place of `matrices` or as well: each joint relative to its parent, as ak_sample_local
+    // gives it, one row of joints a model. The layout and the skinning do not apply to it.
+    ak_transform *locals;
 } ak_pose_query;
 
 AK_API void ak_pose_query_init(ak_pose_query *query, size_t size);

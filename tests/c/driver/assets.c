@@ -287,8 +287,21 @@ static ak_modifier *make_foot_planter(driver *d, const uint8_t *args, ak_error *
     return planter;
 }
 
+static ak_modifier *make_pose_hook(driver *d, const uint8_t *args, ak_error *error) {
+    ak_pose_hook_def def;
+    ak_pose_hook_def_init(&def, sizeof def);
+    def.allocator = &d->allocator;
+    def.skeleton = OR_NULL(d->skeleton, args[0]);
+    def.hook = OR_NULL(hook_pose, args[1]);
+    def.context = d;
+    def.after_ik = args[2] & 1;
+    def.thread_safe = args[2] & 2;
+    return ak_pose_hook_create(&def, error);
+}
+
 ak_modifier *make_modifier(driver *d, const uint8_t *args, ak_error *error) {
     static ak_modifier *(*const makers[])(driver *, const uint8_t *, ak_error *) = {
-        make_foot_planter, make_tail, make_follow_path, make_bone_rotation, make_spider_legs};
+        make_foot_planter,  make_tail,        make_follow_path,
+        make_bone_rotation, make_spider_legs, make_pose_hook};
     return PICK(makers, args[0])(d, args + 1, error);
 }

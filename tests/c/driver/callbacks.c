@@ -1,4 +1,5 @@
-// A track loader and a ground query that fail, or make the script's next calls, when told to.
+// A track loader and a ground query that fail, or make the script's next calls, when told to; and a
+// pose hook, which may call nothing.
 #include "driver.h"
 
 #include <math.h>
@@ -133,4 +134,23 @@ bool query_ground(void *context, const double *origin, const double *direction, 
     hit[1] = sane ? origin[0] / 2 : NAN;
     hit[2] = origin[2];
     return origin[2] < 5;
+}
+
+// Moves a joint, spoils one or fails, as the model's user data and the clock say.
+bool hook_pose(void *context, ak_hook_pose *pose) {
+    CHECK(context != NULL && pose->joint_count == JOINT_COUNT && pose->model.bits != 0);
+    bool pose_was_in_range = ak_hook_pose_check(pose, NULL) == AK_OK;
+    uint8_t byte = (uint8_t)(pose->user_data + (uint64_t)pose->time % 251);
+    uint32_t joint = byte % (JOINT_COUNT + 1U);
+    ak_space space = pick_enum((uint8_t)(byte * 3), AK_SPACE_MODEL, AK_SPACE_WORLD);
+    double position[3] = {0};
+    double rotation[4] = {0};
+    ak_status status = ak_hook_pose_get(pose, joint, space, position, rotation, NULL);
+    CHECK(status != AK_OK || joint < JOINT_COUNT);
+    position[1] += pick_number((uint8_t)(byte * 5));
+    rotation[0] += pick_number((uint8_t)(byte * 7));
+    ak_hook_pose_set(pose, joint, space, byte & 1 ? position : NULL, rotation, NULL);
+    CHECK(ak_hook_pose_check(pose, NULL) == AK_OK || !pose_was_in_range);
+    pose->locals[byte % JOINT_COUNT].translation[2] = (float)pick_number(byte);
+    return byte % 16 != 15;
 }

@@ -146,6 +146,7 @@ ak_clip *make_sprite_clip(driver *d, const uint8_t *args, ak_error *error); // r
 ak_track_loader engine_loader(driver *d, bool complete);
 bool query_ground(void *context, const double *origin, const double *direction, double length,
                   double *hit);
+bool hook_pose(void *context, ak_hook_pose *pose);
 
 // actions.c: each changes the world with one call at most -----------------------------------------
 
@@ -181,6 +182,7 @@ ak_status read_handle(driver *d, ak_world *world, const uint8_t *args);
 
 typedef struct poses {
     float matrices[MAX_LISTED * JOINT_COUNT * 16];
+    ak_transform locals[MAX_LISTED * JOINT_COUNT];
 } poses;
 
 ak_status pose_models(driver *d, ak_world *world, ak_matrix_layout layout, bool lod, poses *out);

@@ -49,6 +49,7 @@ void read_events(driver *d, ak_world *world, uint64_t mask) {
         for (size_t i = 0; i < COUNT_OF(texts); i++) {
             CHECK(texts[i] == NULL || is_text(texts[i]));
         }
+        CHECK(event->node.bits != 0 || event->user_data == 0);
         d->warnings += event->type == AK_EVENT_WARNING;
         opened += (event->type == AK_EVENT_WINDOW_OPENED) - (event->type == AK_EVENT_WINDOW_CLOSED);
     }
@@ -69,12 +70,17 @@ ak_status pose_models(driver *d, ak_world *world, ak_matrix_layout layout, bool 
     query.models = models;
     query.model_count = listed(ak_world_models(world, d->skeleton, models, MAX_LISTED));
     query.matrices = out->matrices;
+    query.locals = out->locals;
     query.stamps = lod ? stamps : NULL;
     query.layout = layout;
     *out = (poses){0};
     ak_status status = ak_world_poses(world, &query);
     for (size_t i = 0; i < (size_t)query.model_count * JOINT_COUNT * 16; i++) {
         CHECK(isfinite(out->matrices[i]));
+    }
+    for (size_t i = 0; status == AK_OK && i < (size_t)query.model_count * JOINT_COUNT; i++) {
+        const float *q = out->locals[i].rotation;
+        CHECK(fabs(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3] - 1.0) < 1e-3);
     }
     return status;
 }
@@ -155,6 +161,7 @@ ak_status read_poses(driver *d, ak_world *world, const uint8_t *args) {
     query.models = OR_NULL(&NODE_ID(args[4]), args[5]);
     query.model_count = 1;
     query.matrices = OR_NULL(out.matrices, args[6]);
+    query.locals = args[0] & 4 ? out.locals : NULL;
     query.skinning = args[0] & 1;
     query.tracks_only = args[0] & 2;
     query.skin = ak_skeleton_skin(d->skeleton, args[1] & 1);
