@@ -58,6 +58,7 @@ from .runtime.joint import Joint
 from .runtime.kit import Kit, Preload
 from .runtime.layer import LayerConfig
 from .runtime.nodes import Animation, Animator, Model, Node, Part
+from .runtime.pose_hook import HookPose, PoseHook
 from .runtime.rig import QueuedCall, Rig
 from .runtime.scheduler import Job
 from .runtime.snapshot import Snapshot
@@ -100,6 +101,7 @@ __all__ = [
     "Graph",
     "GraphTrack",
     "HeightField",
+    "HookPose",
     "IkControl",
     "IkHandle",
     "IkSolution",
@@ -128,6 +130,7 @@ __all__ = [
     "Part",
     "PlayedClip",
     "Pose",
+    "PoseHook",
     "Preload",
     "Priority",
     "Quad",

@@ -51,6 +51,14 @@ def best_fit(clip: Clip, skeletons: Iterable[Skeleton]) -> Skeleton | None:
     return max(skeletons, key=lambda skeleton: len(matched_joints(clip, skeleton)), default=None)
 
 
+def joint_shape(space: object) -> tuple[int, ...]:
+    """The shape of one joint in a pose of that space."""
+    if not isinstance(space, str) or space not in _JOINT_SHAPES:
+        hint = did_you_mean(str(space), _JOINT_SHAPES)
+        raise ArgumentError(f'space must be "model" or "local", got {space!r:.100}{hint}')
+    return _JOINT_SHAPES[space]
+
+
 def sample(
     clip: Clip,
     skeleton: Skeleton,
@@ -64,14 +72,12 @@ def sample(
     ``(times, joints, 10)``: translation, rotation and scale, relative to the parent. A lone time
     counts as a list of one. ``out`` is filled and returned in place of a new array.
     """
-    if not isinstance(space, str) or space not in _JOINT_SHAPES:
-        hint = did_you_mean(str(space), _JOINT_SHAPES)
-        raise ArgumentError(f'space must be "model" or "local", got {space!r:.100}{hint}')
+    shape = joint_shape(space)
     binding = binding_of(clip, skeleton)
     flicks = snapped_times(times, "times")
     if flicks.ndim > 1:
         raise ArgumentError(f"times must be a flat list, got shape {flicks.shape}")
-    poses = output_array(out, (flicks.size, len(skeleton), *_JOINT_SHAPES[space]))
+    poses = output_array(out, (flicks.size, len(skeleton), *shape))
 
     request = binding, pointer("ak_time", flicks), flicks.size
     error = ffi.new("ak_error *")

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from animkit._base.errors import DestroyedError
+from animkit._base.errors import DestroyedError, StateError
 from animkit._base.native import error_for, ffi, lib
 
 INTERRUPTS = (KeyboardInterrupt, SystemExit)
@@ -62,7 +62,7 @@ class Gate:
 
     Strings and definitions of the world stay readable until the outermost ``with`` ends, whatever
     a finalizer does to the world meanwhile. Code that runs inside one, such as an observer's hook,
-    may use ``world``, which is None once closed.
+    may use ``world``, which is None once closed and NULL while a pose hook runs.
     """
 
     deliver_events: Callable[[Faults], None]  # set by its world, before the first call
@@ -75,6 +75,9 @@ class Gate:
         self._faults: Faults = []
         # None while C is changing the world.
         self._readings: dict[object, Any] | None = _NOTHING_READ
+        self._has_hooks = False  # any pose hook, ever
+        self._sealed_world = None  # while one runs
+        self.hook_fault: BaseException | None = None  # the latest that no call has raised yet
         self.collection_due = False
         self.calls_to_sweep = 0  # below 0, `deliver_events` is called even if none waits
 
@@ -128,6 +131,9 @@ class Gate:
                     self.calls_to_sweep -= 1
                     if _events_waiting(world) or self.calls_to_sweep < 0:
                         self.deliver_events(faults)
+                    if self.hook_fault is not None:
+                        faults.append(self.hook_fault)
+                        self.hook_fault = None
             finally:
                 self._faults, self._readings, self.depth = outer_faults, readings, depth
         if faults:
@@ -140,11 +146,13 @@ class Gate:
         return answers[0]
 
     def query(self, function: Any, *arguments: object) -> None:
-        """As ``call``, for a C function that changes nothing and calls nothing back."""
+        """As ``call``, for a C function that changes nothing and calls back only pose hooks."""
         with self.lock:
-            world = self.world or self.open_world()
+            world, earlier = self.world or self.open_world(), self.hook_fault
             if status := function(world, *arguments):
                 raise error_for(status, lib.ak_world_error(world))
+            if self.hook_fault is not earlier:
+                self.raise_hook_fault()
 
     def read(self, function: Any, struct: str, *arguments: object) -> Any:
         """The struct that an ``ak_*_read`` function fills. Its strings need ``with gate``."""
@@ -159,9 +167,12 @@ class Gate:
             return listed(function, item_type, world, *arguments)
 
     def remembered(self, key: object, read: Callable[[], Any]) -> Any:
-        """What ``read`` returns, which is kept until the world next changes."""
+        """What ``read`` returns, which is kept until the world next changes.
+
+        Nothing is kept once there are pose hooks, whose results may change at any time.
+        """
         with self:
-            if (readings := self._readings) is None:
+            if (readings := self._readings) is None or self._has_hooks:
                 return read()
             if readings is _NOTHING_READ:
                 readings = self._readings = {}
@@ -171,11 +182,34 @@ class Gate:
 
     def is_alive(self, function: Any, handle: object) -> bool:
         with self.lock:
-            return self.world is not None and bool(function(self.world, handle))
+            world = self.world or self._sealed_world
+            return world is not None and bool(function(world, handle))
 
     def callback(self, c_type: Any, function: Callable[..., Any], on_failure: object) -> Any:
         """A C function pointer. What ``function`` raises is raised by the call that reached it."""
         return ffi.callback(c_type, function, error=on_failure, onerror=self._report)
+
+    def hook_callback(self, c_type: Any, function: Callable[..., bool]) -> Any:
+        """As ``callback``, for a pose hook, which reading reaches too."""
+        self._has_hooks = True
+        return ffi.callback(c_type, function, error=False, onerror=self._report_hook)
+
+    def run_sealed(self, function: Callable[..., None], *arguments: object) -> bool:
+        """Refuses calls meanwhile, since C is part way through a pose. Returns whether it ran."""
+        if isinstance(self.hook_fault, INTERRUPTS):
+            return False
+        world = self.world
+        try:
+            self._sealed_world, self.world = world, ffi.NULL
+            function(*arguments)
+        finally:
+            self.world, self._sealed_world = world, None
+        return True
+
+    def raise_hook_fault(self) -> None:
+        fault, self.hook_fault = self.hook_fault, None
+        if fault is not None:
+            raise fault
 
     def close(self) -> None:
         def destroy_kits(world: Any) -> Any:
@@ -192,6 +226,8 @@ class Gate:
     def open_world(self) -> Any:
         if self.world is None:
             raise DestroyedError("the world is closed")
+        if not self.world:
+            raise StateError("a pose hook cannot use its world; read what it needs beforehand")
         return self.world
 
     def collect(self) -> None:
@@ -203,6 +239,9 @@ class Gate:
 
     def _report(self, _: type, fault: BaseException, traceback: TracebackType | None) -> None:
         self._faults.append(fault.with_traceback(traceback))
+
+    def _report_hook(self, _: type, fault: BaseException, traceback: TracebackType | None) -> None:
+        self.hook_fault = fault.with_traceback(traceback)
 
 
 def listed(function: Any, item_type: str, *arguments: object) -> Any:

@@ -12,6 +12,7 @@ from animkit.runtime.joint import Joint
 from animkit.runtime.journal import journaled
 from animkit.runtime.look_warning import warn_of_wrong_axis
 from animkit.runtime.nodes import Model, Node, Property
+from animkit.runtime.pose_hook import PoseHook, hook_callback
 from animkit.runtime.values import CValue
 from animkit.runtime.view import View
 
@@ -283,7 +284,10 @@ def declare_modifier(
     callbacks = []
 
     def callback(c_type: str, function: Callable[..., Any], on_failure: object) -> Any:
-        callbacks.append(rig._gate.callback(c_type, function, on_failure))
+        if isinstance(modifier, PoseHook):
+            callbacks.append(hook_callback(rig._world, skeleton, function))
+        else:
+            callbacks.append(rig._gate.callback(c_type, function, on_failure))
         return callbacks[-1]
 
     definition.modifier = created = modifier._create(skeleton, callback)

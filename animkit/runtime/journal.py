@@ -72,6 +72,8 @@ def journaled(name: str | None = None) -> Callable[[Method], Method]:
                         tell_all(observers.after_call, call)
                     finally:
                         observers.open_calls -= 1
+                    if gate.hook_fault is not None and not in_handler:  # an observer read a pose
+                        gate.raise_hook_fault()
             return call.result
 
         return cast(Method, announce)

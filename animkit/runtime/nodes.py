@@ -1,5 +1,6 @@
 """The instance tree."""
 
+import numbers
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar, cast, overload
 
 import numpy as np
@@ -61,11 +62,12 @@ class _Holder(Property[Joint | None]):
 class Node(View):
     """Something in a world's tree. Make one with ``world.create`` or ``world.spawn``."""
 
-    __slots__ = ("_class_name", "_last_name")
+    __slots__ = ("_class_name", "_last_name", "_last_user_data")
 
     _is_alive = lib.ak_node_is_alive
     _class_name: str
     _last_name: str  # so that a destroyed node can still say what it was
+    _last_user_data: int
 
     position = Property[tuple[float, float, float]]()
     """In the world, in its units; (0, 0, 0) by default."""
@@ -86,12 +88,12 @@ class Node(View):
 
     @staticmethod
     def _of_destroyed(world: "World", event: Any) -> "Node":
-        known = world._views.get(event.node.bits)
-        if isinstance(known, Node):
-            known._last_name = decode(event.name)  # a restore may have changed it
-            return known
-        node = _new_node(world, event.node.bits, event.node_class, decode(event.name))
-        world._views[node._bits] = node
+        node = world._views.get(event.node.bits)
+        if not isinstance(node, Node):
+            node = _new_node(world, event.node.bits, event.node_class, decode(event.name))
+            world._views[node._bits] = node
+        # A restore may have changed these.
+        node._last_name, node._last_user_data = decode(event.name), event.user_data
         return node
 
     def _info(self) -> Any:
@@ -113,6 +115,32 @@ class Node(View):
         self._world._tree_edits += 1
         self._gate.call(lib.ak_node_set_name, self._id, encode(name, "name"))
         self._last_name = name
+
+    @property
+    def user_data(self) -> int:
+        """An integer of your own, from 0 to 2**64 - 1. It is 0 at first, and in a clone.
+
+        Snapshots keep it, and the state hash leaves it out. A destroyed node gives its last.
+        """
+        with self._gate.lock:
+            if self.alive:
+                world = self._gate.open_world()
+                self._last_user_data = lib.ak_node_user_data(world, self._id)
+        return self._last_user_data
+
+    @user_data.setter
+    def user_data(self, value: int) -> None:
+        given: object = value
+        if (
+            isinstance(given, bool)
+            or not isinstance(given, numbers.Integral)
+            or not 0 <= int(given) < 2**64
+        ):
+            raise ArgumentError(
+                f"user_data must be a whole number from 0 to 2**64 - 1, got {value!r:.100}"
+            )
+        self._gate.call(lib.ak_node_set_user_data, self._id, int(value))
+        self._last_user_data = int(value)
 
     @property
     def class_name(self) -> str:
@@ -190,7 +218,7 @@ class Node(View):
     def destroy(self) -> None:
         """Destroys it, its descendants and their rigs. Doing it twice is harmless."""
         if self.alive:
-            self._last_name = self.name
+            self._last_name, self._last_user_data = self.name, self.user_data
             self._world._retention.note_destroy()
             self._world._tree_edits += 1
             self._gate.call(lib.ak_node_destroy, self._id)
@@ -258,9 +286,16 @@ class Model(Node, code=lib.AK_CLASS_MODEL):
             self._gate.query(lib.ak_joint_get, self._id, *names, value)
             return from_c(self._world, value)
 
-    def pose(self) -> NDArray[np.float32]:
-        """Its joints' matrices in model space, as ``(joints, 4, 4)``."""
-        return self._world._poser.pose(self._id, self._skeleton_for("pose"))
+    def pose(self, space: Literal["model", "local"] = "model") -> NDArray[np.float32]:
+        """Its joints' matrices in model space, as ``(joints, 4, 4)``.
+
+        In "local" space it is ``(joints, 10)``: translation, rotation and scale from the parent.
+        """
+        skeleton = self._skeleton_for("pose")
+        if space == "model":
+            return self._world._poser.pose(self._id, skeleton)
+        row: NDArray[np.float32] = self._world.poses(skeleton, models=[self], space=space)[0]
+        return row
 
     def explain(self, joint: str) -> list[Share]:
         """What makes up a joint's pose now, in the order that it acts."""
@@ -334,4 +369,5 @@ def _new_node(world: "World", bits: int, code: int, name: str) -> Node:
     node._bind(world, bits)
     node._class_name = _CLASS_NAMES.get(code, "Node")
     node._last_name = name
+    node._last_user_data = lib.ak_node_user_data(world._gate.world or ffi.NULL, node._id)
     return node

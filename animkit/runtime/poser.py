@@ -10,6 +10,7 @@ from animkit._base.arrays import input_array, output_array
 from animkit._base.errors import ArgumentError
 from animkit._base.lifetimes import WeakKeys
 from animkit._base.native import error_for, ffi, lib, new_def
+from animkit.assets.sampling import joint_shape
 from animkit.assets.skeleton import Skeleton
 from animkit.assets.skin import Skin
 from animkit.runtime.nodes import Model
@@ -26,11 +27,12 @@ _list_models, _write_poses = lib.ak_world_models, lib.ak_world_poses
 class Request:
     """The query that filled an array, kept so that filling it again costs little."""
 
-    __slots__ = ("binds", "count", "how", "ids", "query", "shape", "skeleton", "stamps")
+    __slots__ = ("binds", "count", "how", "ids", "query", "shape", "skeleton", "space", "stamps")
 
-    def __init__(self, skeleton: Skeleton, count: int, skinning: Skinning) -> None:
-        self.skeleton, self.count, self.how = skeleton, count, skinning
-        self.shape = count, len(skinning.joints if isinstance(skinning, Skin) else skeleton), 4, 4
+    def __init__(self, skeleton: Skeleton, count: int, skinning: Skinning, space: str) -> None:
+        self.skeleton, self.count, self.how, self.space = skeleton, count, skinning, space
+        joints = len(skinning.joints if isinstance(skinning, Skin) else skeleton)
+        self.shape = count, joints, *joint_shape(space)
         self.query = query = new_def("ak_pose_query")
         query.skeleton, query.model_count, query.layout = skeleton._c, count, lib.AK_ROW_MAJOR
         query.models = self.ids = ffi.new("ak_node_id[]", count)
@@ -59,7 +61,12 @@ class Poser:
         return result
 
     def poses(
-        self, skeleton: Skeleton, models: Iterable[Model] | None, out: object, skinning: object
+        self,
+        skeleton: Skeleton,
+        models: Iterable[Model] | None,
+        out: object,
+        skinning: object,
+        space: str,
     ) -> NDArray[np.float32]:
         gate = self._world._gate
         with gate.lock:
@@ -69,14 +76,17 @@ class Poser:
                 request
                 and request.skeleton is skeleton
                 and request.how is skinning
+                and request.space is space
                 and models is None
                 and _list_models(world, skeleton._c, request.ids, request.count) == request.count
             ):
                 result = output_array(out, request.shape)
             else:
-                request, result = self._prepare(world, skeleton, models, out, skinning)
+                request, result = self._prepare(world, skeleton, models, out, skinning, space)
             if status := _write_poses(world, request.query):
                 raise error_for(status, lib.ak_world_error(world))
+            if gate.hook_fault is not None:
+                gate.raise_hook_fault()
         return result
 
     def _prepare(
@@ -86,24 +96,30 @@ class Poser:
         models: Iterable[Model] | None,
         out: object,
         skinning: object,
+        space: str,
     ) -> tuple[Request, NDArray[np.float32]]:
         if not isinstance(skeleton, Skeleton):
             raise ArgumentError(f"skeleton must be a Skeleton, got {skeleton!r:.100}")
         how = skinning if type(skinning) is bool else _skinning(skinning, skeleton)
+        if joint_shape(space) != (4, 4) and how is not False:
+            raise ArgumentError('skinning gives matrices, so it needs space="model"')
         chosen = None if models is None else self._chosen(models)
         count = _list_models(world, skeleton._c, ffi.NULL, 0) if chosen is None else len(chosen)
         request = self._requests.get(out)
         if (
             request
-            and (request.count, request.how) == (count, how)
+            and (request.count, request.how, request.space) == (count, how, space)
             and request.skeleton is skeleton
         ):
             result = output_array(out, request.shape)
         else:
-            request = Request(skeleton, count, how)
+            request = Request(skeleton, count, how, space)
             result = output_array(out, request.shape)
             # NumPy refuses to resize an array that has a weak reference, so its data stays put.
-            request.query.matrices = ffi.from_buffer(_FLOATS, result)
+            if space == "local":
+                request.query.locals = ffi.from_buffer("ak_transform[]", result)
+            else:
+                request.query.matrices = ffi.from_buffer(_FLOATS, result)
             self._requests[result] = request
         if chosen is None:
             _list_models(world, skeleton._c, request.ids, count)

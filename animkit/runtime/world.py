@@ -244,6 +244,7 @@ class World(InWorld):
         finally:
             if has_advanced and gate.world is not None:
                 tell_all(observers.after_step)
+                gate.raise_hook_fault()
 
     # The tree
 
@@ -339,6 +340,7 @@ class World(InWorld):
         models: Iterable[Model] | None = None,
         out: NDArray[np.float32] | None = None,
         skinning: bool | Skin | ArrayLike = False,
+        space: Literal["model", "local"] = "model",
     ) -> NDArray[np.float32]:
         """``(models, joints, 4, 4)`` in model space, by default for all that have the skeleton.
 
@@ -346,8 +348,11 @@ class World(InWorld):
         ``skinning`` multiplies each matrix by its joint's inverse bind matrix. True takes
         those of the skeleton's skins, and the rest pose for joints in none. A skin gives its
         palette: its own joints, in its order. Or give the matrices, as ``(joints, 4, 4)``.
+
+        In "local" ``space`` the result is ``(models, joints, 10)``, as ``sample`` gives:
+        translation, rotation and scale, relative to the parent.
         """
-        return self._poser.poses(skeleton, models, out, skinning)
+        return self._poser.poses(skeleton, models, out, skinning, space)
 
     @property
     def kits(self) -> list["Kit"]:
