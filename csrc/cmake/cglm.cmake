@@ -31,11 +31,15 @@ function(unpack_debian_cglm folder)
 endfunction()
 
 if(NOT CGLM_INCLUDE_DIR AND DEFINED ENV{CGLM_INCLUDE_DIR})
-  set(CGLM_INCLUDE_DIR "$ENV{CGLM_INCLUDE_DIR}")
+  set(CGLM_INCLUDE_DIR "$ENV{CGLM_INCLUDE_DIR}" CACHE PATH "The folder that holds cglm/cglm.h" FORCE)
 endif()
 if(CGLM_INCLUDE_DIR AND NOT EXISTS "${CGLM_INCLUDE_DIR}/cglm/cglm.h")
   message(FATAL_ERROR "CGLM_INCLUDE_DIR is ${CGLM_INCLUDE_DIR}, which has no cglm/cglm.h")
 endif()
+
+# The sdist carries a copy here, and a clone of cglm fits too.
+cmake_path(SET bundled_cglm NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../../third_party/cglm/include")
+find_path(CGLM_INCLUDE_DIR cglm/cglm.h PATHS "${bundled_cglm}" NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
 
 if(NOT CGLM_INCLUDE_DIR)
   find_package(PkgConfig QUIET)
@@ -58,5 +62,7 @@ if(NOT CGLM_INCLUDE_DIR)
     "  apt-get install libcglm-dev\n"
     "  dnf install cglm-devel\n"
     "  brew install cglm\n"
-    "or set CGLM_INCLUDE_DIR to the folder that holds cglm/cglm.h.")
+    "  git clone --depth 1 --branch v0.9.6 https://github.com/recp/cglm third_party/cglm\n"
+    "(the last on any system, in animkit's folder), or set CGLM_INCLUDE_DIR to the folder that "
+    "holds cglm/cglm.h.")
 endif()
