@@ -10,6 +10,7 @@ C_FILES := $(shell find $(wildcard csrc examples tests benchmarks) -name '*.[ch]
 C_BUILD := $(filter csrc/%,$(C_FILES)) csrc/CMakeLists.txt $(wildcard csrc/cmake/*) setup.py
 
 .PHONY: demo build test sanitize races arm fuzz fuzz-akb coverage compare bench lint lint-python lint-web lint-c format clean
+.PHONY: cross wasm windows-hashes
 .PHONY: blender dist check-dist promise test-lowest
 
 demo: build
@@ -62,22 +63,56 @@ races: $(VENV)/.tools
 	setarch --addr-no-randomize build/$@/crowd 4
 	setarch --addr-no-randomize build/$@/crowd 4 host
 
-# Prints the hashes of the crowd and of the driver's scripts, from the build in the folder $(2).
-hashes = { $(1) $(2)/crowd 2 && $(1) $(2)/driver/driver random 1 200; } >$(2)/hashes
+# Writes the hashes of the crowd and of the driver's scripts, from the programs in the folder $(1).
+# $(2) runs them, and $(3) ends their names.
+hashes = { $(2) $(1)/crowd$(3) 2 && $(2) $(1)/crowd$(3) 3 host && \
+  $(2) $(1)/driver/driver$(3) random 1 200; } >$(1)/hashes
 
-arm: $(VENV)/.tools
+define same_hashes
+$(hashes)
+diff --strip-trailing-cr build/native/hashes $(1)/hashes
+@echo "Both print $$(head -n 1 build/native/hashes) for the crowd, and agree on the driver's scripts."
+endef
+
+DRIVER := $(filter-out %/fuzz.c,$(wildcard tests/c/driver/*.c))
+WITH_PACKAGE = -O1 -Icsrc/include animkit/libanimkit.* -Wl,-rpath,"$(CURDIR)/animkit" -lm -pthread
+
+.DELETE_ON_ERROR:
+build/native/hashes: $(VENV)/.built $(filter tests/c/%,$(C_FILES))
+	mkdir -p $(@D)/driver
+	$(CC) tests/c/crowd.c $(WITH_PACKAGE) -o $(@D)/crowd
+	$(CC) $(DRIVER) $(WITH_PACKAGE) -o $(@D)/driver/driver
+	$(call hashes,$(@D))
+
+# Builds the library and the driver in the folder $(1), with the CMake options $(2).
+define cross_build
+$(SAME_CGLM) $(VENV)/bin/cmake -S csrc -B $(1) -DANIMKIT_DRIVER=ON -DANIMKIT_WERROR=ON $(2) >/dev/null
+$(VENV)/bin/cmake --build $(1) --parallel 4 >/dev/null
+endef
+
+arm: build/native/hashes
 	@command -v aarch64-linux-gnu-gcc >/dev/null && command -v qemu-aarch64 >/dev/null || { \
 	  echo "make $@ needs: apt-get install gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"; exit 1; }
-	$(VENV)/bin/cmake -S csrc -B build/native -DANIMKIT_DRIVER=ON >/dev/null
-	$(VENV)/bin/cmake -S csrc -B build/arm -DANIMKIT_DRIVER=ON -DANIMKIT_WERROR=ON \
-	  -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
-	  -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc >/dev/null
-	$(VENV)/bin/cmake --build build/native --parallel 4 >/dev/null
-	$(VENV)/bin/cmake --build build/arm --parallel 4 >/dev/null
-	$(call hashes,,build/native)
-	$(call hashes,ANIMKIT_SIMD=neon qemu-aarch64 -L /usr/aarch64-linux-gnu,build/arm)
-	diff build/native/hashes build/arm/hashes
-	@echo "Both print $$(head -n 1 build/arm/hashes) for the crowd, and agree on the driver's scripts."
+	$(call cross_build,build/arm,-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+	  -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc)
+	$(call same_hashes,build/arm,ANIMKIT_SIMD=neon qemu-aarch64 -L /usr/aarch64-linux-gnu)
+
+cross: $(addprefix cross-,x86_64-windows-gnu aarch64-macos.11.0 x86_64-macos.11.0 wasm32-wasi)
+
+cross-%: $(VENV)/.extra-cross
+	$(call cross_build,build/$*,--toolchain cmake/zig.cmake -DZIG_TARGET=$*)
+
+wasm: cross-wasm32-wasi build/native/hashes
+	$(call same_hashes,build/wasm32-wasi,$(VENV)/bin/python tests/platforms/wasi.py)
+
+# Wine looks for the DLL along WINEPATH. Its choice of instruction set must be this machine's.
+windows-hashes: FOLDER := build/x86_64-windows-gnu
+windows-hashes: RUN := WINEPREFIX="$(CURDIR)/build/wine" WINEPATH="$(CURDIR)/$(FOLDER)" \
+  WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=" wine
+windows-hashes: cross-x86_64-windows-gnu build/native/hashes
+	@command -v wine >/dev/null || { echo "make $@ needs: apt-get install wine wine64"; exit 1; }
+	$(call same_hashes,$(FOLDER),$(RUN),.exe)
+	$(RUN) $(FOLDER)/crowd.exe 1 2>&1 | grep "$$(build/native/crowd 1 2>&1 >/dev/null)"
 
 define fuzz_build
 @ls "$$(clang -print-runtime-dir)"/libclang_rt.fuzzer* >/dev/null || { \

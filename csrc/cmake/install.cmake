@@ -22,5 +22,8 @@ set(pc_libdir "\${prefix}")
 set(pc_includedir "\${prefix}")
 cmake_path(APPEND pc_libdir ${CMAKE_INSTALL_LIBDIR})
 cmake_path(APPEND pc_includedir ${CMAKE_INSTALL_INCLUDEDIR})
+if(ANIMKIT_STATIC) # in Libs, so that no user has to ask with --static
+  list(JOIN system_libraries " " pc_system_libraries)
+endif()
 configure_file(cmake/animkit.pc.in animkit.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/animkit.pc DESTINATION ${pc_folder})

@@ -3,9 +3,10 @@
 // threads meet, models aim at each other's joints, some have a pose rate, and some are posed twice.
 //
 //     crowd THREADS [host]     "host" lends the world a task system of our own
+#include "aligned.h"
+
 #include <animkit/animkit.h>
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -219,13 +220,16 @@ static void stir(const ak_rig_id *rigs, ak_crowd_setting setting, const char *na
 
 static void *allocate(void *count, size_t size, size_t alignment) {
     ++*(size_t *)count;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    return allocate_aligned(size, alignment);
 }
 
 static void release(void *count, void *memory, size_t size) {
     (void)count, (void)size;
-    free(memory);
+    free_aligned(memory);
 }
+
+#ifdef __unix__
+#include <pthread.h>
 
 typedef struct errand {
     ak_task *task;
@@ -239,7 +243,7 @@ static void *run_errand(void *given) {
     return NULL;
 }
 
-static void run_on_new_threads(void *calls, ak_task *task, void *context, uint32_t count) {
+static void run_tasks(void *calls, ak_task *task, void *context, uint32_t count) {
     pthread_t threads[MAX_THREADS];
     errand errands[MAX_THREADS];
     ++*(int *)calls;
@@ -253,6 +257,14 @@ static void run_on_new_threads(void *calls, ak_task *task, void *context, uint32
         pthread_join(threads[i], NULL);
     }
 }
+#else
+static void run_tasks(void *calls, ak_task *task, void *context, uint32_t count) {
+    ++*(int *)calls;
+    while (count > 0) {
+        task(context, --count);
+    }
+}
+#endif
 
 static uint64_t fold(uint64_t hash, const void *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) {
@@ -268,7 +280,7 @@ int main(int argc, char **argv) {
     ak_world_def def;
     ak_world_def_init(&def, sizeof def);
     def.threads = argc > 1 ? (uint32_t)strtoul(argv[1], NULL, 10) : 0;
-    def.run_tasks = lends ? run_on_new_threads : NULL;
+    def.run_tasks = lends ? run_tasks : NULL;
     def.tasks_context = &lent_calls;
     def.allocator = &(ak_allocator){allocate, release, &allocations};
     if (def.threads < 1 || def.threads > MAX_THREADS) {

@@ -1,6 +1,6 @@
+#include "../aligned.h"
 #include "driver.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static void *allocate(void *context, size_t size, size_t alignment) {
@@ -11,8 +11,8 @@ static void *allocate(void *context, size_t size, size_t alignment) {
         counts->refusals++;
         return NULL;
     }
-    void *block = NULL;
-    CHECK(posix_memalign(&block, alignment, size) == 0);
+    void *block = allocate_aligned(size, alignment);
+    CHECK(block != NULL);
     counts->live_blocks++;
     counts->live_bytes += size;
     // Different rubbish each time, so that state which was never written changes the hash.
@@ -24,7 +24,7 @@ static void release(void *context, void *block, size_t size) {
     CHECK(counts->live_blocks > 0 && counts->live_bytes >= size);
     counts->live_blocks--;
     counts->live_bytes -= size;
-    free(block);
+    free_aligned(block);
 }
 
 ak_allocator counting_allocator(memory *counts) {
