@@ -333,6 +333,23 @@ def test_a_height_field_finds_where_a_slanted_ray_meets_it():
 
 
 @pytest.mark.parametrize(
+    ("height", "hit", "most_calls"),
+    [
+        (lambda x, z: 0, (0.75, 0), 8),
+        (lambda x, z: x * x, ((math.sqrt(190) - 10) / 6, (math.sqrt(190) - 10) ** 2 / 36), 12),
+        (lambda x, z: 9 if 0.3 < x < 0.45 else 0, (0.3, 1.5), 50),  # a wall
+        (lambda x, z: None if x < 0.7 else 0, (0.75, 0), 32),  # past a hole
+    ],
+)
+def test_a_slightly_slanted_ray_asks_for_few_heights(height, hit, most_calls):
+    calls = []
+    ground = ak.HeightField(lambda x, z: calls.append(x) or height(x, z))
+    found = ground((0, 2.5, 0), np.array([0.3, -1, 0]) / math.hypot(0.3, 1), 4)
+    assert found[:2] == pytest.approx(hit, abs=1e-8)
+    assert len(calls) <= most_calls
+
+
+@pytest.mark.parametrize(
     "hit", [1.5, (1, 2), "up", False, (0, math.nan, 0), ((0, 0, 0), (0, 1, 0))]
 )
 def test_a_bad_hit_is_an_error_from_the_step(mannequin, hit):

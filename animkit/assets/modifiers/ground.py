@@ -17,7 +17,8 @@ from animkit.assets.modifiers.base import MakeCallback, vector
 Ground = Callable[[NDArray[np.float64], NDArray[np.float64], float], ArrayLike | None]
 
 _SAMPLES = 32
-_HALVINGS = 30
+_SECANTS = 6
+_TOLERANCE = 1e-10  # of a ray's length
 
 
 class HeightGrid:
@@ -74,7 +75,7 @@ class HeightField:
     """A ground query, from a function or a grid that gives the ground's y in the world.
 
     A function ``height(x, z)`` returns None for a hole. A vertical ray costs one call. Any other,
-    from a tilted model, is searched in up to 63.
+    from a tilted model, takes 2 to 20 on smooth ground, and up to about 70.
 
     A grid is copied, and a planter samples it without calling Python. ``height[row][column]`` lies
     ``column`` spacings along x and ``row`` along z from ``origin``, an (x, z). ``spacing`` is one
@@ -111,33 +112,66 @@ class HeightField:
         if abs(dx) + abs(dz) < -1e-9 * dy:
             ground = self._height_at(x, z)
             return (x, ground, z) if y + dy * length <= ground <= y else None
-        return self._search(lambda t: (x + dx * t, y + dy * t, z + dz * t), length)
 
-    def _search(
-        self, point_at: Callable[[float], tuple[float, ...]], length: float
-    ) -> tuple[float, ...] | None:
-        spacing = length / _SAMPLES
-        first = next((i for i in range(_SAMPLES + 1) if self._covers(point_at(i * spacing))), None)
-        if first is None or first == 0:
-            return None
-        above, below = (first - 1) * spacing, first * spacing
-        for _ in range(_HALVINGS):
-            middle = (above + below) / 2
-            above, below = (above, middle) if self._covers(point_at(middle)) else (middle, below)
-        return point_at(below)
+        def clearance(t: float) -> float:
+            return y + dy * t - self._height_at(x + dx * t, z + dz * t)
 
-    def _covers(self, point: Sequence[float]) -> bool:
-        return point[1] <= self._height_at(point[0], point[2])
+        t = _first_contact(clearance, length, -dy, math.hypot(dx, dz))
+        return None if t is None else (x + dx * t, y + dy * t, z + dz * t)
 
     def _height_at(self, x: float, z: float) -> float:
         given = self.height(x, z)
         if given is None:
             return -math.inf
+        if isinstance(given, float | int) and not isinstance(given, bool) and abs(given) < 1e300:
+            return float(given)  # most are, and the check below costs more than most functions
         what = f"what height({x:g}, {z:g}) returns"
         height = input_array(given, what, np.float64)
         if isinstance(given, bool) or height.size != 1 or not math.isfinite(height.item()):
             raise ArgumentError(f"{what} must be a finite number or None, got {given!r:.100}")
         return float(height.item())
+
+
+def _first_contact(
+    clearance: Callable[[float], float], length: float, fall: float, run: float
+) -> float | None:
+    """How far along a ray its height above the ground first reaches 0, if it starts above.
+
+    The ray drops by ``fall`` and travels by ``run`` in a unit of its length. Each stride aims at
+    level ground, but travels no more than a sample's spacing, so as not to pass over a wall.
+    """
+    spacing = length / _SAMPLES
+    longest = spacing * math.hypot(fall, run) / run if run else length
+    t, gap = 0.0, clearance(0)
+    while gap > 0 and t < length:
+        above = t, gap
+        stride = min(gap / fall, longest) if fall > 0 and gap < math.inf else spacing
+        t = min(t + max(stride, spacing), length)
+        if (gap := clearance(t)) <= 0:
+            return _narrow(clearance, above, (t, gap), _TOLERANCE * length)
+    return None
+
+
+def _narrow(
+    clearance: Callable[[float], float],
+    above: tuple[float, float],
+    below: tuple[float, float],
+    tolerance: float,
+) -> float:
+    """The contact between two (distance, clearance): by secants, or at a riser by halving."""
+    low, high = above[0], below[0]
+    (t0, gap0), (t1, gap1) = above, below
+    for attempt in range(_SECANTS + 64):
+        if abs(gap1) <= tolerance:
+            return t1
+        if high - low <= tolerance:
+            break
+        t = t1 - gap1 * (t1 - t0) / (gap1 - gap0) if gap1 != gap0 else math.nan
+        if attempt >= _SECANTS or not low < t < high:
+            t = (low + high) / 2
+        t0, gap0, t1, gap1 = t1, gap1, t, clearance(t)
+        low, high = (t, high) if gap1 > 0 else (low, t)
+    return high
 
 
 def grid_of(ground: object) -> HeightGrid | None:
