@@ -14,6 +14,8 @@ from ._base.errors import (
 )
 from .assets.anatomy import Anatomy, anatomy
 from .assets.attachment import Attachment
+from .assets.bank.config import AnimConfig
+from .assets.bank.layer import LayerConfig
 from .assets.bundle import Bundle
 from .assets.clip import Clip, Keys, Marker, Priority
 from .assets.compression import compress
@@ -48,7 +50,6 @@ from .formats.saver import save
 from .invariants import InvariantError, Invariants, leftovers
 from .runtime.binding import Binding, bind_animation
 from .runtime.bus import Connection
-from .runtime.config import AnimConfig
 from .runtime.crowd import Crowd
 from .runtime.explain import Share
 from .runtime.gait_space import gait_space
@@ -56,7 +57,6 @@ from .runtime.graph_track import GraphTrack
 from .runtime.ik import IkControl, IkHandle, ModifierHandle, ModifierNode
 from .runtime.joint import Joint
 from .runtime.kit import Kit, Preload
-from .runtime.layer import LayerConfig
 from .runtime.nodes import Animation, Animator, Model, Node, Part
 from .runtime.pose_hook import HookPose, PoseHook
 from .runtime.rig import QueuedCall, Rig

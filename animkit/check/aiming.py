@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from animkit.assets.anatomy.facing import RestPose
+from animkit.assets.bank.config import AnimConfig
+from animkit.assets.bank.layer import LayerConfig
 from animkit.assets.clip import Clip
 from animkit.assets.graph import Graph
 from animkit.assets.sampling import best_fit, sample
 from animkit.check.clips import Bodies
 from animkit.check.finding import Finding, quoted
 from animkit.check.measures import Gaits
-from animkit.runtime.config import AnimConfig
-from animkit.runtime.layer import LayerConfig
 
 _ASIDE = 35  # degrees
 

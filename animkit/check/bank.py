@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from animkit._base.errors import spell_apart
+from animkit.assets.bank.config import AnimConfig
+from animkit.assets.bank.layer import LayerConfig
 from animkit.assets.clip import Clip, Marker, Priority, without_namespace
 from animkit.assets.graph import Graph
 from animkit.assets.sampling import best_fit, matched_joints, sample
@@ -17,8 +19,6 @@ from animkit.check.finding import Finding, quoted, respell, under
 from animkit.check.graphs import check_graph
 from animkit.check.looks import check_live_looks
 from animkit.check.seams import body_joints, check_seam
-from animkit.runtime.config import AnimConfig
-from animkit.runtime.layer import LayerConfig
 
 if TYPE_CHECKING:
     from animkit.runtime.kit import Kit

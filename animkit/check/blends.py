@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from animkit.assets.bank.config import AnimConfig
 from animkit.assets.gait import Gait
 from animkit.assets.graph import Graph
 from animkit.assets.graph.parts import Blend
 from animkit.check.clips import Bodies
 from animkit.check.finding import Finding, Keys, quoted
 from animkit.check.measures import Gaits
-from animkit.runtime.config import AnimConfig
 
 _OUT_OF_PHASE = 0.15  # of a stride
 _OFF_SPEED = 1.25  # a ratio

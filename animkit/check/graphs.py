@@ -6,6 +6,7 @@ from typing import Any
 from animkit._base.errors import place
 from animkit._base.native import known
 from animkit._base.validators import listed, table
+from animkit.assets.bank.config import AnimConfig
 from animkit.assets.clip import Clip
 from animkit.assets.graph import Graph, reading
 from animkit.check.blends import check_blends
@@ -13,7 +14,6 @@ from animkit.check.clips import Bodies, check_channels
 from animkit.check.finding import Finding, Keys, Kind, quoted, respell
 from animkit.check.flow import check_flow
 from animkit.check.seams import check_seam
-from animkit.runtime.config import AnimConfig
 
 
 def check_graph(

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from animkit._base.native import ffi, lib
+from animkit.assets.bank.config import AnimConfig
 from animkit.assets.skeleton import Skeleton
 from animkit.invariants.motions import Motion
-from animkit.runtime.config import AnimConfig
 from animkit.runtime.ik import Handle
 from animkit.runtime.journal import Call
 from animkit.runtime.nodes import Model, Node

@@ -5,11 +5,11 @@ import operator
 from collections import Counter
 from typing import NamedTuple
 
+from animkit.assets.bank.layer import LayerConfig
 from animkit.assets.clip import Clip
 from animkit.assets.graph import Graph
 from animkit.assets.graph.parts import Blend, State
 from animkit.assets.skeleton import Skeleton
-from animkit.runtime.layer import LayerConfig
 
 PROPERTIES = ("translation", "rotation", "scale")
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
 from animkit._base.native import decode, error_for, ffi, lib
+from animkit.assets.bank.config import AnimConfig
 from animkit.assets.skeleton import Skeleton
 from animkit.invariants.frame import Frame, Group, HandleState, Loaded, Posed, TrackState
 from animkit.invariants.motions import channels, hidden_by
-from animkit.runtime.config import AnimConfig
 from animkit.runtime.gate import listed
 from animkit.runtime.graph_track import GraphTrack
 from animkit.runtime.ik import Handle

@@ -7,10 +7,10 @@ from typing import Any
 from animkit._base.errors import ArgumentError, StateError
 from animkit._base.native import encode, flag, known, number
 from animkit._base.validators import listed, optional_amount, table
+from animkit.assets.bank.layer import LayerMode
 from animkit.assets.clip import Clip
 from animkit.assets.graph import Graph
 from animkit.runtime.kit import Kit
-from animkit.runtime.layer import LayerMode
 
 MACHINE = "state_machine"  # its name in the bank
 

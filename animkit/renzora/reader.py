@@ -6,6 +6,7 @@ from pathlib import Path, PureWindowsPath
 from typing import TypeVar
 
 from animkit._base.errors import FormatError
+from animkit.assets.bank.layer import LayerMode
 from animkit.assets.clip import Clip
 from animkit.assets.graph import Graph
 from animkit.formats import ron
@@ -15,7 +16,6 @@ from animkit.formats.loader import load
 from animkit.formats.ron import Value
 from animkit.formats.text import read_text
 from animkit.renzora.component import AnimationLayer, AnimatorComponent, ClipSlot
-from animkit.runtime.layer import LayerMode
 
 T = TypeVar("T")
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from animkit._base.errors import ArgumentError
 from animkit._base.native import decode, encode, ffi, lib, new_def, seconds
+from animkit.assets.bank.config import AnimConfig, read_def
 from animkit.assets.clip import Priority
 from animkit.assets.loop import LOOP_NAMES
-from animkit.runtime.config import AnimConfig, read_def
 from animkit.runtime.rig import Rig
 from animkit.runtime.values import from_c
 

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from animkit._base.errors import ArgumentError, place
 from animkit._base.native import decode, encode, ffi, flag, flicks, lib, new_def
+from animkit.assets.bank.config import AnimConfig, AnimKeywords, make_config, read_def, write_def
+from animkit.assets.bank.layer import LayerConfig, LayerMode, LayerSpace, read_layer, write_layer
+from animkit.assets.bank.option_kinds import Memory
 from animkit.assets.clip import Clip
 from animkit.assets.skeleton import Skeleton
-from animkit.runtime.config import AnimConfig, AnimKeywords, make_config, read_def, write_def
 from animkit.runtime.injected_loader import InjectedLoader, LoadTrack
 from animkit.runtime.journal import journaled
-from animkit.runtime.layer import LayerConfig, LayerMode, LayerSpace, read_layer, write_layer
 from animkit.runtime.nodes import Animation, Model
-from animkit.runtime.option_kinds import Memory
 from animkit.runtime.rig import Rig
 from animkit.runtime.scheduler import Job
 from animkit.runtime.view import View

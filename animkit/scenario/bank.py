@@ -1,7 +1,7 @@
 """The keys of a ``[bank.NAME]`` table, which follow from the bank options' kinds."""
 
-from animkit.runtime import option_kinds as kinds
-from animkit.runtime.config import OPTIONS
+from animkit.assets.bank import option_kinds as kinds
+from animkit.assets.bank.config import OPTIONS
 from animkit.scenario import fields as f
 from animkit.scenario.fields import Field
 

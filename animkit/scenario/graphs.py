@@ -4,10 +4,10 @@ import inspect
 from collections.abc import Collection, Mapping
 from typing import Any, get_args
 
+from animkit.assets.bank.layer import LayerMode, LayerSpace
 from animkit.assets.clip import Clip
 from animkit.assets.graph import Graph
 from animkit.assets.skeleton import Skeleton
-from animkit.runtime.layer import LayerMode, LayerSpace
 from animkit.scenario import fields as f
 from animkit.scenario.fields import Field
 from animkit.scenario.gaits import with_gait_spaces

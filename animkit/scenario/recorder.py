@@ -7,13 +7,13 @@ from pathlib import Path
 from animkit._base.errors import AnimKitError, DestroyedError, StateError
 from animkit._base.native import lib
 from animkit.assets.asset_number import asset_number
+from animkit.assets.bank.config import AnimConfig
 from animkit.assets.clip import Clip, Priority
 from animkit.formats.files import StrPath, write_file
 from animkit.invariants import Invariants
 from animkit.runtime import journal
 from animkit.runtime.asset_table import Assets
 from animkit.runtime.bus import notify
-from animkit.runtime.config import AnimConfig
 from animkit.runtime.ik import Handle
 from animkit.runtime.joint import Joint
 from animkit.runtime.kit import Kit

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from animkit._base.printable import printable
 from animkit.assets.asset_number import asset_number
+from animkit.assets.bank.config import AnimConfig
+from animkit.assets.bank.layer import LayerConfig
 from animkit.assets.clip import Clip, Marker
 from animkit.assets.graph import Graph
 from animkit.assets.skeleton import Skeleton
 from animkit.assets.sprites.sheet import SpriteSheet
 from animkit.formats.ids import BUILTIN
 from animkit.invariants import Invariants
-from animkit.runtime.config import AnimConfig
-from animkit.runtime.layer import LayerConfig
 from animkit.scenario import inline
 from animkit.scenario.controls import NOTHING
 from animkit.scenario.graphs import graph_table

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from animkit._base.errors import DestroyedError, UnknownNameError, did_you_mean
+from animkit.assets.bank.config import AnimConfig
 from animkit.assets.clip import Priority
-from animkit.runtime.config import AnimConfig
 from animkit.runtime.rig import Rig
 from animkit.runtime.track import DEFAULT_FADE
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
+from animkit.assets.bank.config import AnimConfig
 from animkit.assets.graph import Graph
-from animkit.runtime.config import AnimConfig
 from animkit.scenario import fields as f
 from animkit.scenario.calls import CALLS
 from animkit.testing import strategies

@@ -9,8 +9,8 @@ import pytest
 
 import animkit as ak
 from animkit._base.native import ffi, lib
-from animkit.runtime.config import OPTIONS, AnimKeywords, write_def
-from animkit.runtime.option_kinds import Memory
+from animkit.assets.bank.config import OPTIONS, AnimKeywords, write_def
+from animkit.assets.bank.option_kinds import Memory
 from animkit.scenario import Recorder, parse_scenario
 
 ROOT = Path(__file__).parents[2]

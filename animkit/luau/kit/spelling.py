@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from animkit._base.errors import ArgumentError, did_you_mean
+from animkit.assets.bank.config import OPTIONS
 from animkit.assets.clip import Marker
 from animkit.luau.records import Value
-from animkit.runtime.config import OPTIONS
 
 Warn = Callable[[str], None]
 

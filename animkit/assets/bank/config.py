@@ -11,12 +11,11 @@ from typing import Annotated, Any, TypedDict, get_type_hints
 from animkit._base import validators
 from animkit._base.errors import ArgumentError
 from animkit._base.native import ffi, lib, seconds
+from animkit.assets.bank import option_kinds as kinds
+from animkit.assets.bank.option_kinds import Kind, Memory
 from animkit.assets.blending import BLENDINGS, Blending
 from animkit.assets.clip import Marker, Priority
 from animkit.assets.loop import LOOP_NAMES, Loop
-from animkit.runtime import option_kinds as kinds
-from animkit.runtime.option_kinds import Kind, Memory
-from animkit.runtime.track import DEFAULT_FADE
 
 MarkerList = Sequence[str | Marker | Mapping[str, Any]]
 
@@ -31,7 +30,7 @@ class AnimConfig:
     """Higher ones get a joint first. By default the clip's own."""
     speed: Annotated[float, kinds.Number(-lib.AK_MAX_SPEED, lib.AK_MAX_SPEED)] = 1.0
     """A multiple of the clip's rate, 1 by default. Below 0 it plays backwards."""
-    fade_in: Annotated[float, kinds.Seconds()] = DEFAULT_FADE
+    fade_in: Annotated[float, kinds.Seconds()] = seconds(lib.AK_DEFAULT_FADE)
     """Seconds that a play fades for unless it gives its own, 0.1 by default."""
     looped: Annotated[bool | None, kinds.Looped()] = None
     """Whether it repeats. By default as the clip does."""

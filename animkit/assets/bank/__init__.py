@@ -1,0 +1,1 @@
+"""What a kit registers: the configs of animations and layers."""
