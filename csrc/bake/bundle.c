@@ -3,9 +3,13 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/sized.h"
+#include "kit/config.h"
+#include "play/layer.h"
 
 static void finalize(aki_object *object) {
     ak_bundle *bundle = (ak_bundle *)object;
+    aki_catalog_free(&bundle->animations);
+    aki_catalog_free(&bundle->layers);
     aki_catalog_free(&bundle->graphs);
     aki_catalog_free(&bundle->clips);
     ak_skeleton_release(bundle->skeleton);
@@ -25,6 +29,9 @@ ak_bundle *aki_bundle_begin(const ak_allocator *allocator, ak_error *error) {
     bundle->object.finalize = finalize;
     bundle->clips = aki_catalog_begin("clip", AK_MAX_BUNDLE_CLIPS, &bundle->object.allocator);
     bundle->graphs = aki_catalog_begin("graph", AK_MAX_BUNDLE_GRAPHS, &bundle->object.allocator);
+    bundle->layers = aki_catalog_begin("layer", AK_MAX_BUNDLE_LAYERS, &bundle->object.allocator);
+    bundle->animations =
+        aki_catalog_begin("animation", AK_MAX_BUNDLE_ANIMATIONS, &bundle->object.allocator);
     return bundle;
 }
 
@@ -53,6 +60,46 @@ bool aki_bundle_add_graph(ak_error *error, ak_bundle *bundle, const char *name,
         }
     }
     return aki_catalog_add(error, &bundle->graphs, name, graph);
+}
+
+bool aki_bundle_add_layer(ak_error *error, ak_bundle *bundle, const ak_layer_def *def) {
+    aki_layer_config *config = aki_layer_config_create(&bundle->object.allocator, def, error);
+    if (config == NULL) {
+        return false;
+    }
+    const ak_clip *reference = config->def.reference;
+    bool added = false;
+    if (reference != NULL && aki_catalog_index(&bundle->clips, reference) < 0) {
+        aki_describe(error, AK_ERROR_ARGUMENT,
+                     "layer \"%.100s\" refers to \"%.100s\", which is not among the bundle's clips",
+                     config->def.name, ak_clip_name(reference));
+    } else {
+        added = aki_catalog_add(error, &bundle->layers, config->def.name, config);
+    }
+    aki_release(config);
+    return added;
+}
+
+bool aki_bundle_add_animation(ak_error *error, ak_bundle *bundle, const ak_anim_def *def) {
+    aki_config *config = aki_config_create(&bundle->object.allocator, def, error);
+    bool added =
+        config != NULL && aki_catalog_add(error, &bundle->animations, config->def.name, config);
+    aki_release(config);
+    return added;
+}
+
+static bool add_bank(ak_error *error, ak_bundle *bundle, const ak_bundle_def *def) {
+    bool added =
+        (def->layer_count == 0 || aki_check_pointer(error, "layers", def->layers)) &&
+        (def->animation_count == 0 || aki_check_pointer(error, "animations", def->animations));
+    for (uint32_t i = 0; added && i < def->layer_count; i++) {
+        added = aki_bundle_add_layer(error, bundle, def->layers[i]);
+    }
+    for (uint32_t i = 0; added && i < def->animation_count; i++) {
+        added = aki_bundle_add_animation(error, bundle, def->animations[i]);
+    }
+    bundle->smooth_fades = def->smooth_fades;
+    return added;
 }
 
 static bool add_assets(ak_error *error, ak_bundle *bundle, const ak_bundle_def *def) {
@@ -87,7 +134,7 @@ ak_bundle *ak_bundle_create(const ak_bundle_def *def, ak_error *error) {
     }
     bundle->skeleton = ak_skeleton_retain(given.skeleton);
     bundle->sheet = ak_sheet_retain(given.sheet);
-    if (!add_assets(error, bundle, &given)) {
+    if (!add_assets(error, bundle, &given) || !add_bank(error, bundle, &given)) {
         aki_release(bundle);
         return NULL;
     }
@@ -144,4 +191,28 @@ const ak_graph *ak_bundle_find_graph(const ak_bundle *bundle, const char *name, 
     bool valid =
         aki_check_pointer(error, "bundle", bundle) && aki_check_text(error, "a graph's name", name);
     return valid ? aki_catalog_find(&bundle->graphs, name, error) : NULL;
+}
+
+uint32_t ak_bundle_layer_count(const ak_bundle *bundle) {
+    return bundle != NULL ? bundle->layers.entries.count : 0;
+}
+
+const ak_layer_def *ak_bundle_layer(const ak_bundle *bundle, uint32_t index) {
+    const aki_layer_config *config =
+        bundle != NULL ? aki_catalog_asset(&bundle->layers, index) : NULL;
+    return config != NULL ? &config->def : NULL;
+}
+
+uint32_t ak_bundle_animation_count(const ak_bundle *bundle) {
+    return bundle != NULL ? bundle->animations.entries.count : 0;
+}
+
+const ak_anim_def *ak_bundle_animation(const ak_bundle *bundle, uint32_t index) {
+    const aki_config *config =
+        bundle != NULL ? aki_catalog_asset(&bundle->animations, index) : NULL;
+    return config != NULL ? &config->def : NULL;
+}
+
+bool ak_bundle_smooth_fades(const ak_bundle *bundle) {
+    return bundle != NULL && bundle->smooth_fades;
 }

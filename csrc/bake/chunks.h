@@ -24,3 +24,6 @@ extern const aki_chunk_type aki_rest_property_chunk;
 extern const aki_chunk_type aki_sheet_chunk;
 extern const aki_chunk_type aki_clip_chunk;
 extern const aki_chunk_type aki_graph_chunk;
+extern const aki_chunk_type aki_kit_chunk;
+extern const aki_chunk_type aki_layer_chunk;
+extern const aki_chunk_type aki_animation_chunk;

@@ -1,5 +1,6 @@
 #include "bake/chunks.h"
 #include "bake/compressed_joints.h"
+#include "bake/marker_list.h"
 #include "pose/clip_create.h"
 
 enum {
@@ -15,7 +16,6 @@ enum {
 enum {
     EASING_SIZE = 8,
     LEAST_KEY_SIZE = 8 + 4,
-    LEAST_MARKER_SIZE = 8 + 2 * AKI_LEAST_TEXT_SIZE,
     LEAST_CHANNEL_SIZE = 2 * AKI_LEAST_TEXT_SIZE + 4 * 4 + LEAST_KEY_SIZE,
 };
 
@@ -73,15 +73,6 @@ static void read_channel(aki_reader *from, ak_channel *channel) {
     keys->easings = easings;
 }
 
-static void write_markers(aki_writer *to, const ak_marker *markers, uint32_t count) {
-    aki_write_u32(to, count);
-    for (uint32_t i = 0; i < count; i++) {
-        aki_write_time(to, markers[i].time);
-        aki_write_text(to, markers[i].name);
-        aki_write_text(to, markers[i].value);
-    }
-}
-
 // The lowest that holds the clip, since more releases read it.
 static uint32_t version_of(const ak_bundle *bundle, uint32_t index) {
     const ak_clip *clip = ak_bundle_clip(bundle, index);
@@ -97,28 +88,17 @@ static void write_clip(aki_writer *to, const ak_bundle *bundle, uint32_t index) 
                           (ak_clip_ping_pong(clip) ? PING_PONG : 0));
     aki_write_u32(to, (uint32_t)ak_clip_priority(clip));
     aki_write_time(to, ak_clip_length(clip));
-    write_markers(to, ak_clip_markers(clip), ak_clip_marker_count(clip));
+    aki_write_markers(to, ak_clip_markers(clip), ak_clip_marker_count(clip));
     aki_write_u32(to, ak_clip_channel_count(clip));
     for (uint32_t i = 0; i < ak_clip_channel_count(clip); i++) {
         write_channel(to, ak_clip_channel(clip, i));
     }
     if (version_of(bundle, index) > 1) {
-        write_markers(to, ak_clip_keyframe_names(clip), ak_clip_keyframe_name_count(clip));
+        aki_write_markers(to, ak_clip_keyframe_names(clip), ak_clip_keyframe_name_count(clip));
     }
     if (clip->compressed != NULL) {
         aki_write_compressed_joints(to, clip->compressed);
     }
-}
-
-static const ak_marker *read_markers(aki_reader *from, uint32_t *count) {
-    *count = aki_read_count(from, "the number of markers", AK_MAX_MARKERS, LEAST_MARKER_SIZE);
-    ak_marker *markers = aki_borrow_scratch(from, *count * sizeof *markers);
-    for (uint32_t i = 0; i < *count && !from->failed; i++) {
-        markers[i].time = aki_read_time(from, "a marker's time");
-        markers[i].name = aki_read_text(from, "a marker's name");
-        markers[i].value = aki_read_text(from, "a marker's value");
-    }
-    return markers;
 }
 
 static void read_channels(aki_reader *from, ak_clip_def *def) {
@@ -146,10 +126,10 @@ static void read_clip(aki_reader *from, uint32_t version, ak_bundle *bundle) {
     def.priority = (int32_t)aki_read_u32(from, "the priority");
     def.has_length = true;
     def.length = aki_read_time(from, "the length");
-    def.markers = read_markers(from, &def.marker_count);
+    def.markers = aki_read_markers(from, &def.marker_count);
     read_channels(from, &def);
     if (version > 1) {
-        def.keyframe_names = read_markers(from, &def.keyframe_name_count);
+        def.keyframe_names = aki_read_markers(from, &def.keyframe_name_count);
     }
     aki_compressed_keys *compressed = version > 2 ? aki_read_compressed_joints(from) : NULL;
     if (from->failed) {

@@ -25,9 +25,9 @@ static const uint8_t signature[VERSION_AT] = {0x89, 'A', 'K', 'B', '\r', '\n', 0
 
 // In the order of writing, so a type may refer to those before it.
 static const aki_chunk_type *const chunk_types[] = {
-    &aki_skeleton_chunk,   &aki_skin_chunk, &aki_morph_chunk,
-    &aki_attachment_chunk, &aki_role_chunk, &aki_rest_property_chunk,
-    &aki_sheet_chunk,      &aki_clip_chunk, &aki_graph_chunk};
+    &aki_skeleton_chunk, &aki_skin_chunk,          &aki_morph_chunk, &aki_attachment_chunk,
+    &aki_role_chunk,     &aki_rest_property_chunk, &aki_sheet_chunk, &aki_clip_chunk,
+    &aki_graph_chunk,    &aki_kit_chunk,           &aki_layer_chunk, &aki_animation_chunk};
 
 static void write_chunk(aki_writer *to, const aki_chunk_type *type, const ak_bundle *bundle,
                         uint32_t index) {

@@ -114,10 +114,7 @@ static void write_settings(aki_writer *to, const ak_bundle *bundle, const ak_gra
     for (uint32_t i = 0; i < def->transition_count; i++) {
         aki_write_u32(to, def->transition_settings[i].blend);
     }
-    aki_write_u32(to, def->sync_count);
-    for (uint32_t i = 0; i < def->sync_count; i++) {
-        aki_write_text(to, def->sync[i]);
-    }
+    aki_write_texts(to, def->sync, def->sync_count);
 }
 
 static void write_graph(aki_writer *to, const ak_bundle *bundle, uint32_t index) {

@@ -123,6 +123,15 @@ const char *aki_read_text(aki_reader *from, const char *what) {
     return from->failed ? "" : text;
 }
 
+const char **aki_read_texts(aki_reader *from, const char *what, uint32_t limit, uint32_t *count) {
+    *count = aki_read_count(from, "the number of names", limit, AKI_LEAST_TEXT_SIZE);
+    const char **texts = aki_borrow_scratch(from, *count * sizeof *texts);
+    for (uint32_t i = 0; i < *count && !from->failed; i++) {
+        texts[i] = aki_read_text(from, what);
+    }
+    return texts;
+}
+
 void *aki_read_numbers(aki_reader *from, const char *what, uint64_t count, size_t width) {
     const uint8_t *bytes = aki_read_bytes(from, what, count, width);
     void *numbers = bytes != NULL ? aki_borrow_scratch(from, count * width) : NULL;

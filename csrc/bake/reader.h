@@ -41,6 +41,9 @@ uint32_t aki_read_count(aki_reader *from, const char *what, uint32_t limit, size
 const char *aki_read_text(aki_reader *from, const char *what);
 #define AKI_LEAST_TEXT_SIZE 3
 
+// A count, then that many texts. The list lasts until aki_free_scratch, and is NULL if empty.
+const char **aki_read_texts(aki_reader *from, const char *what, uint32_t limit, uint32_t *count);
+
 // These two return aligned memory that lasts until aki_free_scratch.
 void *aki_read_numbers(aki_reader *from, const char *what, uint64_t count, size_t width);
 void *aki_borrow_scratch(aki_reader *from, size_t size);

@@ -21,3 +21,10 @@ void aki_write_text(aki_writer *to, const char *text) {
     aki_write_u16(to, (uint16_t)length);
     aki_write_numbers(to, text, length + 1, 1);
 }
+
+void aki_write_texts(aki_writer *to, const char *const *texts, uint32_t count) {
+    aki_write_u32(to, count);
+    for (uint32_t i = 0; i < count; i++) {
+        aki_write_text(to, texts[i]);
+    }
+}

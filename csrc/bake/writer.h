@@ -11,6 +11,7 @@ typedef struct aki_writer {
 
 void aki_write_numbers(aki_writer *to, const void *numbers, size_t count, size_t width);
 void aki_write_text(aki_writer *to, const char *text);
+void aki_write_texts(aki_writer *to, const char *const *texts, uint32_t count); // and the count
 
 static inline void aki_write_u16(aki_writer *to, uint16_t number) {
     aki_write_numbers(to, &number, 1, sizeof number);

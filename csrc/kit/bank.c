@@ -46,8 +46,7 @@ static void release_registration(aki_kits *kits, const aki_registration *registr
     aki_shelf_drop(&kits->host->shelf, registration->config);
 }
 
-// Cannot fail: room is reserved and the config's name and id are on the shelf.
-static void commit(aki_kits *kits, uint32_t kit, uint32_t config) {
+void aki_bank_put(aki_kits *kits, uint32_t kit, uint32_t config) {
     aki_host *host = kits->host;
     const ak_anim_def *def = &((const aki_config *)aki_shelf_object(&host->shelf, config))->def;
     uint32_t slot = aki_bank_find(kits, kit, def->name);
@@ -69,8 +68,7 @@ static void commit(aki_kits *kits, uint32_t kit, uint32_t config) {
     registration->animation = aki_weak_ref(host, animation);
 }
 
-// Returns 0 once it has written the error.
-static uint32_t shelve_config(aki_host *host, const ak_anim_def *def) {
+uint32_t aki_shelve_config(aki_host *host, const ak_anim_def *def) {
     aki_config *config = aki_config_create(&host->context.allocator, def, &host->context.error);
     if (config == NULL) {
         return 0;
@@ -87,6 +85,15 @@ static uint32_t shelve_config(aki_host *host, const ak_anim_def *def) {
     return slot;
 }
 
+bool aki_bank_reserve(aki_kits *kits, uint32_t count) {
+    aki_host *host = kits->host;
+    return aki_pool_reserve(&kits->registrations, count) &&
+           aki_map_reserve(&kits->registration_index, count) &&
+           aki_map_reserve(&kits->seen_ids, (size_t)kits->registration_index.used + count) &&
+           aki_pool_reserve(&host->nodes, count) && aki_pool_reserve(&host->properties, count) &&
+           aki_events_reserve(host, count * AKI_EVENTS_PER_DESTROYED_NODE);
+}
+
 static ak_status prepare(aki_kits *kits, const ak_anim_def *defs, uint32_t count,
                          aki_array *configs) {
     aki_host *host = kits->host;
@@ -95,26 +102,21 @@ static ak_status prepare(aki_kits *kits, const ak_anim_def *defs, uint32_t count
     }
     for (uint32_t i = 0; i < count; i++) {
         // The caller's array has the stride of the release that it was built against.
-        uint32_t config = shelve_config(host, (const void *)((const char *)defs + i * defs->size));
+        uint32_t config =
+            aki_shelve_config(host, (const void *)((const char *)defs + i * defs->size));
         if (config == 0) {
             return host->context.error.status;
         }
         *(uint32_t *)aki_array_push(configs) = config;
     }
-    bool reserved =
-        aki_pool_reserve(&kits->registrations, count) &&
-        aki_map_reserve(&kits->registration_index, count) &&
-        aki_map_reserve(&kits->seen_ids, (size_t)kits->registration_index.used + count) &&
-        aki_pool_reserve(&host->nodes, count) && aki_pool_reserve(&host->properties, count) &&
-        aki_events_reserve(host, count * AKI_EVENTS_PER_DESTROYED_NODE);
-    return reserved ? AK_OK : AKI_HOST_OUT_OF_MEMORY(host);
+    return aki_bank_reserve(kits, count) ? AK_OK : AKI_HOST_OUT_OF_MEMORY(host);
 }
 
 ak_status aki_bank_register(aki_kits *kits, uint32_t kit, const ak_anim_def *defs, uint32_t count) {
     aki_array configs = AKI_ARRAY(uint32_t, &kits->host->context.allocator);
     ak_status status = prepare(kits, defs, count, &configs);
     for (uint32_t i = 0; status == AK_OK && i < configs.count; i++) {
-        commit(kits, kit, ((const uint32_t *)configs.items)[i]);
+        aki_bank_put(kits, kit, ((const uint32_t *)configs.items)[i]);
     }
     aki_array_free(&configs);
     return status;

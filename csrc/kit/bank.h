@@ -33,6 +33,11 @@ uint32_t aki_bank_require(const aki_kits *kits, uint32_t kit, const char *name);
 ak_status aki_bank_register(aki_kits *kits, uint32_t kit, const ak_anim_def *defs, uint32_t count);
 void aki_bank_clear(aki_kits *kits, uint32_t kit);
 
+// Registering in steps. The first returns 0 once it has written the error; the last cannot fail.
+uint32_t aki_shelve_config(aki_host *host, const ak_anim_def *def);
+bool aki_bank_reserve(aki_kits *kits, uint32_t count);
+void aki_bank_put(aki_kits *kits, uint32_t kit, uint32_t config);
+
 uint32_t aki_bank_asset_ids(const aki_kits *kits, uint32_t kit, const char **ids,
                             uint32_t capacity);
 ak_status aki_bank_preload(aki_kits *kits, uint32_t kit, uint32_t *failed);

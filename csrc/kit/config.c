@@ -22,27 +22,6 @@ void ak_anim_def_init(ak_anim_def *def, size_t size) {
 
 // The options -------------------------------------------------------------------------------------
 
-typedef enum option_type {
-    OPTION_NAME, // NULL for none
-    OPTION_NAMES,
-    OPTION_NUMBER,
-    OPTION_ENUM,
-    OPTION_DURATION,
-    OPTION_FLAG,
-    OPTION_MARKERS, // aki_markers and aki_windows check and copy them
-} option_type;
-
-typedef struct option {
-    const char *name;
-    size_t offset;
-    option_type type;
-    double least; // of a number, an enum or the length of a list
-    double most;
-    const char *count_name; // the uint32_t field with a list's length
-    size_t count_offset;
-    uint64_t (*hash)(const aki_config *config); // NULL to hash the field
-} option;
-
 #define FIELD(field) #field, offsetof(ak_anim_def, field)
 #define COUNTED_BY(field) .count_name = #field, .count_offset = offsetof(ak_anim_def, field)
 
@@ -62,29 +41,36 @@ static uint64_t hash_priority(const aki_config *config) {
     return config->def.has_priority ? (uint64_t)config->def.priority : UINT32_MAX;
 }
 
-// A row gets its field checked, copied and hashed. A new row goes last.
-static const option options[] = {
-    {FIELD(group), .type = OPTION_NAME},
-    {FIELD(layer), .type = OPTION_NAME},
-    {FIELD(root_motion), .type = OPTION_NAME},
-    {FIELD(added_markers), .type = OPTION_MARKERS, .hash = hash_added_markers},
-    {FIELD(markers), .type = OPTION_NAMES, .most = AK_MAX_MARKERS, COUNTED_BY(marker_count),
+// A row gets its field checked, copied, hashed and baked. A new row goes last.
+static const aki_option options[] = {
+    {FIELD(group), .type = AKI_OPTION_NAME},
+    {FIELD(layer), .type = AKI_OPTION_NAME},
+    {FIELD(root_motion), .type = AKI_OPTION_NAME},
+    {FIELD(added_markers), .type = AKI_OPTION_MARKERS, .most = AK_MAX_MARKERS,
+     COUNTED_BY(added_marker_count), .hash = hash_added_markers},
+    {FIELD(markers), .type = AKI_OPTION_NAMES, .most = AK_MAX_MARKERS, COUNTED_BY(marker_count),
      .hash = hash_published_markers},
-    {FIELD(speed), .type = OPTION_NUMBER, .least = -AK_MAX_SPEED, .most = AK_MAX_SPEED},
-    {FIELD(fade_in), .type = OPTION_DURATION},
-    {FIELD(fade_out), .type = OPTION_DURATION},
-    {FIELD(loop), .type = OPTION_ENUM, .least = AK_LOOP_FROM_CLIP, .most = AK_LOOP_PING_PONG},
-    {FIELD(priority), .type = OPTION_ENUM, .least = AK_PRIORITY_CORE, .most = AK_PRIORITY_ACTION4,
+    {FIELD(speed), .type = AKI_OPTION_NUMBER, .least = -AK_MAX_SPEED, .most = AK_MAX_SPEED},
+    {FIELD(fade_in), .type = AKI_OPTION_DURATION},
+    {FIELD(fade_out), .type = AKI_OPTION_DURATION},
+    {FIELD(loop), .type = AKI_OPTION_ENUM, .least = AK_LOOP_FROM_CLIP, .most = AK_LOOP_PING_PONG},
+    {FIELD(priority), .type = AKI_OPTION_ENUM, .least = AK_PRIORITY_CORE,
+     .most = AK_PRIORITY_ACTION4, .given_offset = offsetof(ak_anim_def, has_priority),
      .hash = hash_priority},
-    {FIELD(hold), .type = OPTION_FLAG},
-    {FIELD(resume), .type = OPTION_FLAG},
-    {FIELD(root_motion_axes), .type = OPTION_ENUM, .least = AK_AXIS_X,
+    {FIELD(hold), .type = AKI_OPTION_FLAG},
+    {FIELD(resume), .type = AKI_OPTION_FLAG},
+    {FIELD(root_motion_axes), .type = AKI_OPTION_ENUM, .least = AK_AXIS_X,
      .most = AK_AXIS_X | AK_AXIS_Y | AK_AXIS_Z},
-    {FIELD(root_motion_turns), .type = OPTION_FLAG},
-    {FIELD(added_marker_ends), .type = OPTION_MARKERS, .hash = hash_windows},
-    {FIELD(blend), .type = OPTION_ENUM, .least = AK_CROSSFADE, .most = AK_INERTIAL},
-    {FIELD(sync), .type = OPTION_NAMES, .most = AK_MAX_SYNC_NAMES, COUNTED_BY(sync_count)},
+    {FIELD(root_motion_turns), .type = AKI_OPTION_FLAG},
+    {FIELD(added_marker_ends), .type = AKI_OPTION_TIMES, COUNTED_BY(added_marker_count),
+     .hash = hash_windows},
+    {FIELD(blend), .type = AKI_OPTION_ENUM, .least = AK_CROSSFADE, .most = AK_INERTIAL},
+    {FIELD(sync), .type = AKI_OPTION_NAMES, .most = AK_MAX_SYNC_NAMES, COUNTED_BY(sync_count)},
 };
+
+const aki_option *aki_option_at(uint32_t index) {
+    return index < AKI_COUNT_OF(options) ? &options[index] : NULL;
+}
 
 // Later rows are hashed only when they are not at their defaults, so that a new option leaves the
 // hash of every bank that does not use it as it was.
@@ -92,7 +78,7 @@ enum {
     ALWAYS_HASHED = 12
 };
 
-static const void *value_of(const ak_anim_def *def, const option *row) {
+static const void *value_of(const ak_anim_def *def, const aki_option *row) {
     return (const char *)def + row->offset;
 }
 
@@ -102,20 +88,20 @@ typedef struct name_list {
 } name_list;
 
 // The texts that an option points to, if any.
-static name_list names_of(const ak_anim_def *def, const option *row) {
-    if (row->type == OPTION_NAME) {
+static name_list names_of(const ak_anim_def *def, const aki_option *row) {
+    if (row->type == AKI_OPTION_NAME) {
         const char *const *name = (const char *const *)value_of(def, row);
         return (name_list){name, *name != NULL};
     }
     name_list list = {0};
-    if (row->type == OPTION_NAMES) {
+    if (row->type == AKI_OPTION_NAMES) {
         list.items = *(const char *const *const *)value_of(def, row);
         memcpy(&list.count, (const char *)def + row->count_offset, sizeof list.count);
     }
     return list;
 }
 
-static bool check_names(ak_error *error, const option *row, name_list names) {
+static bool check_names(ak_error *error, const aki_option *row, name_list names) {
     bool valid = names.count == 0 || aki_check_pointer(error, row->name, (const void *)names.items);
     for (uint32_t i = 0; valid && i < names.count; i++) {
         valid = aki_check_name(error, row->name, names.items[i]);
@@ -123,23 +109,24 @@ static bool check_names(ak_error *error, const option *row, name_list names) {
     return valid;
 }
 
-static bool check_option(ak_error *error, const ak_anim_def *def, const option *row) {
+static bool check_option(ak_error *error, const ak_anim_def *def, const aki_option *row) {
     const void *value = value_of(def, row);
     name_list names = names_of(def, row);
     switch (row->type) {
-    case OPTION_NAME:
+    case AKI_OPTION_NAME:
         return check_names(error, row, names);
-    case OPTION_NAMES:
+    case AKI_OPTION_NAMES:
         return aki_check_range(error, row->count_name, names.count, row->least, row->most) &&
                check_names(error, row, names);
-    case OPTION_NUMBER:
+    case AKI_OPTION_NUMBER:
         return aki_check_range(error, row->name, *(const double *)value, row->least, row->most);
-    case OPTION_ENUM:
+    case AKI_OPTION_ENUM:
         return aki_check_range(error, row->name, *(const int *)value, row->least, row->most);
-    case OPTION_DURATION:
+    case AKI_OPTION_DURATION:
         return aki_check_duration(error, row->name, *(const ak_time *)value);
-    case OPTION_FLAG:
-    case OPTION_MARKERS:
+    case AKI_OPTION_FLAG:
+    case AKI_OPTION_MARKERS:
+    case AKI_OPTION_TIMES:
         break;
     }
     return true;
@@ -153,26 +140,27 @@ static bool check_def(ak_error *error, const ak_anim_def *def) {
     return valid;
 }
 
-static uint64_t hash_field(const ak_anim_def *def, const option *row) {
+static uint64_t hash_field(const ak_anim_def *def, const aki_option *row) {
     const void *value = value_of(def, row);
     name_list names = names_of(def, row);
     uint64_t word = 0;
     switch (row->type) {
-    case OPTION_NAME:
-    case OPTION_NAMES:
+    case AKI_OPTION_NAME:
+    case AKI_OPTION_NAMES:
         for (uint32_t i = 0; i < names.count; i++) {
             word = aki_hash_text(word, names.items[i]);
         }
         break;
-    case OPTION_NUMBER:
-    case OPTION_DURATION:
+    case AKI_OPTION_NUMBER:
+    case AKI_OPTION_DURATION:
         memcpy(&word, value, sizeof word);
         break;
-    case OPTION_ENUM:
+    case AKI_OPTION_ENUM:
         return (uint64_t)*(const int *)value;
-    case OPTION_FLAG:
+    case AKI_OPTION_FLAG:
         return *(const bool *)value;
-    case OPTION_MARKERS:
+    case AKI_OPTION_MARKERS:
+    case AKI_OPTION_TIMES:
         break;
     }
     return word;
@@ -184,7 +172,7 @@ static uint64_t hash_config(const aki_config *config) {
     ak_anim_def_init(&defaults, sizeof defaults);
     uint64_t hash = aki_hash_word(0, aki_hash_text(aki_hash_text(0, def->name), def->id));
     for (size_t i = 0; i < AKI_COUNT_OF(options); i++) {
-        const option *row = &options[i];
+        const aki_option *row = &options[i];
         uint64_t word = row->hash != NULL ? row->hash(config) : hash_field(def, row);
         if (i < ALWAYS_HASHED) {
             hash = aki_hash_word(hash, word);
@@ -233,7 +221,7 @@ static text_room measure_texts(const ak_anim_def *def) {
     text_room room = {.bytes = strlen(def->name) + strlen(def->id) + 2};
     for (size_t i = 0; i < AKI_COUNT_OF(options); i++) {
         name_list names = names_of(def, &options[i]);
-        room.pointers += options[i].type == OPTION_NAMES ? names.count : 0;
+        room.pointers += options[i].type == AKI_OPTION_NAMES ? names.count : 0;
         for (uint32_t j = 0; j < names.count; j++) {
             room.bytes += strlen(names.items[j]) + 1;
         }
@@ -249,7 +237,7 @@ static void pack_texts(ak_anim_def *def, const char **pointers, char *bytes) {
         name_list names = names_of(def, &options[i]);
         void *field = (char *)def + options[i].offset;
         const char **copies = (const char **)field;
-        if (options[i].type == OPTION_NAMES) {
+        if (options[i].type == AKI_OPTION_NAMES) {
             copies = *(const char ***)field = pointers;
             pointers += names.count;
         }

@@ -30,22 +30,26 @@ static uint32_t find_registration(const aki_kits *kits, uint32_t kit, const char
     return 0;
 }
 
+void aki_kit_put_layer(aki_kits *kits, uint32_t kit, uint32_t config) {
+    uint32_t order;
+    uint32_t slot = find_registration(kits, kit, def_in(kits, config)->name, &order);
+    if (slot == 0) {
+        slot = aki_pool_add(&kits->layer_registrations);
+        aki_list_append(registration_chain(kits), &aki_kit_at(kits, kit)->layers, slot);
+    }
+    aki_shelf_replace(&kits->host->shelf, &registration_at(kits, slot)->config, config);
+}
+
 ak_status aki_kit_register_layer(aki_kits *kits, uint32_t kit, const ak_layer_def *def) {
     aki_host *host = kits->host;
     uint32_t config = aki_shelve_layer_config(host, def);
     if (config == 0) {
         return host->context.error.status;
     }
-    uint32_t order;
-    uint32_t slot = find_registration(kits, kit, def_in(kits, config)->name, &order);
-    if (slot == 0) {
-        if (!aki_pool_reserve(&kits->layer_registrations, 1)) {
-            return AKI_HOST_OUT_OF_MEMORY(host);
-        }
-        slot = aki_pool_add(&kits->layer_registrations);
-        aki_list_append(registration_chain(kits), &aki_kit_at(kits, kit)->layers, slot);
+    if (!aki_pool_reserve(&kits->layer_registrations, 1)) {
+        return AKI_HOST_OUT_OF_MEMORY(host);
     }
-    aki_shelf_replace(&host->shelf, &registration_at(kits, slot)->config, config);
+    aki_kit_put_layer(kits, kit, config);
     return AK_OK;
 }
 

@@ -11,6 +11,9 @@ typedef struct aki_layer_registration {
 } aki_layer_registration;
 AKI_STATE_END
 
+// Cannot fail: the config is on the shelf, and room for a registration is reserved.
+void aki_kit_put_layer(aki_kits *kits, uint32_t kit, uint32_t config);
+
 ak_status aki_kit_register_layer(aki_kits *kits, uint32_t kit, const ak_layer_def *def);
 uint32_t aki_kit_layers(const aki_kits *kits, uint32_t kit, const ak_layer_def **defs,
                         uint32_t capacity);

@@ -47,22 +47,14 @@ static void remove_asset(aki_play *play, uint32_t asset) {
     aki_pool_remove(&play->assets, asset);
 }
 
-ak_status aki_asset_set(aki_play *play, const char *id, const void *motion, bool is_graph) {
-    aki_shelf *shelf = &play->host->shelf;
-    uint32_t asset = find_asset(play, id, 0);
-    if (motion == NULL) {
-        if (asset != 0) {
-            remove_asset(play, asset);
-        }
-        return AK_OK;
-    }
+bool aki_assets_reserve(aki_play *play, uint32_t count) {
+    return aki_pool_reserve(&play->assets, count) && aki_map_reserve(&play->asset_index, count);
+}
 
-    uint32_t shelved_id = aki_shelve_text(shelf, id);
-    uint32_t shelved_motion = aki_shelve(shelf, motion);
-    if (shelved_id == 0 || shelved_motion == 0 || !aki_pool_reserve(&play->assets, 1) ||
-        !aki_map_reserve(&play->asset_index, 1)) {
-        return AKI_HOST_OUT_OF_MEMORY(play->host);
-    }
+void aki_asset_put(aki_play *play, uint32_t shelved_id, uint32_t shelved_motion, bool is_graph) {
+    aki_shelf *shelf = &play->host->shelf;
+    const char *id = aki_shelf_chars(shelf, shelved_id);
+    uint32_t asset = find_asset(play, id, 0);
     if (asset == 0) {
         asset = aki_pool_add(&play->assets);
         aki_asset_at(play, asset)->id = aki_shelf_keep(shelf, shelved_id);
@@ -71,5 +63,22 @@ ak_status aki_asset_set(aki_play *play, const char *id, const void *motion, bool
     }
     aki_shelf_replace(shelf, &aki_asset_at(play, asset)->motion, shelved_motion);
     aki_asset_at(play, asset)->is_graph = is_graph;
+}
+
+ak_status aki_asset_set(aki_play *play, const char *id, const void *motion, bool is_graph) {
+    if (motion == NULL) {
+        uint32_t asset = find_asset(play, id, 0);
+        if (asset != 0) {
+            remove_asset(play, asset);
+        }
+        return AK_OK;
+    }
+
+    uint32_t shelved_id = aki_shelve_text(&play->host->shelf, id);
+    uint32_t shelved_motion = aki_shelve(&play->host->shelf, motion);
+    if (shelved_id == 0 || shelved_motion == 0 || !aki_assets_reserve(play, 1)) {
+        return AKI_HOST_OUT_OF_MEMORY(play->host);
+    }
+    aki_asset_put(play, shelved_id, shelved_motion, is_graph);
     return AK_OK;
 }

@@ -25,3 +25,7 @@ aki_asset aki_asset_resolve(const aki_play *play, const char *id);
 
 // `motion` is a clip or a graph, or NULL to remove the id.
 ak_status aki_asset_set(aki_play *play, const char *id, const void *motion, bool is_graph);
+
+// The same in two halves, of which the second cannot fail.
+bool aki_assets_reserve(aki_play *play, uint32_t count);
+void aki_asset_put(aki_play *play, uint32_t shelved_id, uint32_t shelved_motion, bool is_graph);

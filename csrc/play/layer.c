@@ -72,15 +72,25 @@ static aki_layer_config *copy_def(const ak_allocator *allocator, ak_layer_def de
     return config;
 }
 
-uint32_t aki_shelve_layer_config(aki_host *host, const ak_layer_def *def) {
-    ak_error *error = &host->context.error;
+aki_layer_config *aki_layer_config_create(const ak_allocator *allocator, const ak_layer_def *def,
+                                          ak_error *error) {
     ak_layer_def full;
     ak_layer_def_init(&full, sizeof full);
     if (!aki_sized_read(error, "ak_layer_def", &full, sizeof full, def) ||
         !check_def(error, &full)) {
-        return 0;
+        return NULL;
     }
-    return aki_shelve_new(host, copy_def(&host->context.allocator, full));
+    aki_layer_config *config = copy_def(allocator, full);
+    if (config == NULL) {
+        (void)AKI_OUT_OF_MEMORY(error);
+    }
+    return config;
+}
+
+uint32_t aki_shelve_layer_config(aki_host *host, const ak_layer_def *def) {
+    aki_layer_config *config =
+        aki_layer_config_create(&host->context.allocator, def, &host->context.error);
+    return config != NULL ? aki_shelve_new(host, config) : 0;
 }
 
 // Bindings ----------------------------------------------------------------------------------------

@@ -49,7 +49,9 @@ static inline double aki_layer_weight(const aki_play *play, uint32_t layer) {
     return aki_fade_linear(&aki_layer_at(play, layer)->weight, play->host->now);
 }
 
-// Returns 0 once it has written the error.
+// These return NULL and 0 once they have written the error.
+aki_layer_config *aki_layer_config_create(const ak_allocator *allocator, const ak_layer_def *def,
+                                          ak_error *error);
 uint32_t aki_shelve_layer_config(aki_host *host, const ak_layer_def *def);
 
 // All of adding a layer to a Model node that can fail. `draft` comes with its config.

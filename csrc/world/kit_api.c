@@ -1,5 +1,6 @@
 #include "world/world.h"
 
+#include "bake/register.h"
 #include "base/sized.h"
 #include "kit/bank.h"
 
@@ -48,6 +49,15 @@ ak_status ak_kit_register(ak_world *world, ak_kit_id kit, const ak_anim_def *def
     }
     aki_enter(world);
     return aki_leave(world, aki_bank_register(&world->kits, slot, defs, count));
+}
+
+ak_status ak_kit_register_bundle(ak_world *world, ak_kit_id kit, const ak_bundle *bundle) {
+    uint32_t slot = aki_require_kit(world, kit);
+    if (slot == 0 || !aki_check_pointer(aki_error(world), "bundle", bundle)) {
+        return aki_refusal(world);
+    }
+    aki_enter(world);
+    return aki_leave(world, aki_register_bundle(&world->kits, slot, bundle));
 }
 
 uint32_t ak_kit_bank(const ak_world *world, ak_kit_id kit, const ak_anim_def **defs,
