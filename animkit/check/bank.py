@@ -42,9 +42,18 @@ def check_kit(kit: "Kit", skeleton: Skeleton | None) -> list[Finding]:
     for node in nodes:
         nodes += node.children
     bodies = Bodies(list(dict.fromkeys(skeletons)), {node.name for node in nodes})
-    bank, assets = kit.bank, kit.world.assets
-    findings = [*check_bank(bank, assets, bodies), *check_layers(kit.layers, bodies)]
-    findings += check_layer_spaces(kit.layers, bank, assets, bodies)
+    findings = check_whole_bank(kit.bank, kit.layers, kit.world.assets, bodies)
+    return findings + check_live_looks(models)
+
+
+def check_whole_bank(
+    bank: Mapping[str, AnimConfig],
+    layers: Mapping[str, LayerConfig],
+    assets: Mapping[str, Clip | Graph],
+    bodies: Bodies,
+) -> list[Finding]:
+    findings = [*check_bank(bank, assets, bodies), *check_layers(layers, bodies)]
+    findings += check_layer_spaces(layers, bank, assets, bodies)
     for name, config in bank.items():
         if config.id not in assets:
             message = f"the id {quoted([config.id])} resolves to nothing"
@@ -53,7 +62,7 @@ def check_kit(kit: "Kit", skeleton: Skeleton | None) -> list[Finding]:
         elif isinstance(graph := assets[config.id], Graph):
             found = check_graph(graph, bodies, [config])
             findings += under(("bank", name), found)
-    return findings + check_live_looks(models)
+    return findings
 
 
 def check_bank(

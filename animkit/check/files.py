@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from animkit._base.errors import AnimKitError, ArgumentError
 from animkit._base.log import logger
+from animkit.assets.bank.layer import LayerConfig, read_layer, write_layer
 from animkit.assets.bundle import Bundle
 from animkit.assets.mannequin import builtin
 from animkit.assets.sampling import matched_joints
 from animkit.check.animators import check_animator
+from animkit.check.bank import check_whole_bank
 from animkit.check.clips import Bodies, check_channels
 from animkit.check.finding import Finding, Keys, quoted, under
 from animkit.check.graphs import check_graph, repair
@@ -95,14 +97,23 @@ def measure_file(file: str) -> list[Measures]:
 
 
 def _check_bundle(bundle: Bundle, bodies: Bodies) -> Iterator[Finding]:
-    in_graphs = {clip for graph in bundle.graphs.values() for clip in graph.clips.values()}
+    motions = bundle.motions
+    yield from check_whole_bank(bundle.bank, _layer_configs(bundle), motions, bodies)
+    checked = {motions.get(config.id) for config in bundle.bank.values()}
+    checked.update(clip for graph in bundle.graphs.values() for clip in graph.clips.values())
     for name, clip in bundle.clips.items():
-        if clip not in in_graphs:
+        if clip not in checked:
             yield from check_channels(clip, bodies, ("clips", name))
             if clip.looped and not clip.pingpong:
                 yield from check_seam(clip, bodies, ("clips", name))
     for name, graph in bundle.graphs.items():
-        yield from under(("graphs", name), check_graph(graph, bodies))
+        if graph not in checked:
+            yield from under(("graphs", name), check_graph(graph, bodies))
+
+
+def _layer_configs(bundle: Bundle) -> dict[str, LayerConfig]:
+    memory: list[object] = []
+    return {n: read_layer(write_layer(n, memory, **layer)) for n, layer in bundle.layers.items()}
 
 
 def _check_machine(file: str, clips: str | None) -> list[Finding]:

@@ -186,7 +186,10 @@ def inspect(
 @loading.with_load_flags
 def convert(
     source: Annotated[
-        str, typer.Argument(metavar="IN", help='An animation file, a folder of them, or "builtin".')
+        str,
+        typer.Argument(
+            metavar="IN", help='An animation file, a folder of them, a scenario, or "builtin".'
+        ),
     ],
     target: Annotated[
         str,
@@ -228,7 +231,7 @@ def convert(
         typer.Option(metavar="EXTENSION", help="Of the files in FOLDER/; anim by default."),
     ] = None,
 ) -> None:
-    """Bake, export, retarget, mirror or compress the clips of a file or a folder."""
+    """Bake, export, retarget, mirror or compress the clips of a file, folder or scenario."""
     from animkit.cli import converting
 
     with _reporting():

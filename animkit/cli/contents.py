@@ -3,6 +3,7 @@
 from typing import Any
 
 from animkit.assets.anatomy import Anatomy, anatomy
+from animkit.assets.bank.describing import config_table, layer_tables
 from animkit.assets.bundle import Bundle
 from animkit.assets.sprites.sheet import SpriteSheet
 from animkit.cli import output
@@ -38,6 +39,7 @@ def _bundle_json(file: str, bundle: Bundle) -> dict[str, Any]:
         else {"names": list(skeleton.names), "parents": [int(p) for p in skeleton.parents]},
         "sheet": None if bundle.sheet is None else _sheet_json(bundle.sheet),
         "graphs": graphs,
+        **_bank_json(bundle),
         "clips": [
             {
                 "name": name,
@@ -52,6 +54,13 @@ def _bundle_json(file: str, bundle: Bundle) -> dict[str, Any]:
             for name, clip in bundle.clips.items()
         ],
     }
+
+
+def _bank_json(bundle: Bundle) -> dict[str, Any]:
+    if not (bundle.bank or bundle.layers or bundle.smooth_fades):
+        return {}
+    bank = {name: config_table(config) for name, config in bundle.bank.items()}
+    return {"bank": bank, "layers": layer_tables(bundle), "smooth_fades": bundle.smooth_fades}
 
 
 def _anatomy_json(body: Anatomy) -> dict[str, Any]:

@@ -96,7 +96,12 @@ class _Converter:
         self._first: ak.Skeleton | None = None  # for those files of a folder that have none
 
     def of_file(self, file: str) -> ak.Bundle:
-        bundle = loading.load(file, self._options.flags)
+        is_scenario = Path(file).suffix.lower() == ".toml"
+        bundle = (
+            _bake(file, self._options.flags)
+            if is_scenario
+            else loading.load(file, self._options.flags)
+        )
         if self._options.clips:
             bundle = _with_only(bundle, self._options.clips)
         return self._moved(bundle)
@@ -105,7 +110,7 @@ class _Converter:
         """A file's only clip is named after the file."""
         bundle = loading.load(str(path), self._options.flags)
         self._first = self._first or bundle.skeleton
-        if len(bundle.clips) == 1 and not bundle.graphs:
+        if len(bundle.clips) == 1 and not (bundle.graphs or bundle.bank or bundle.layers):
             (clip,) = bundle.clips.values()
             bundle = ak.Bundle(bundle.skeleton, [clip.replace(name=stem_of(path))], bundle.sheet)
         if wanted := self._options.clips:
@@ -118,6 +123,11 @@ class _Converter:
         keywords = self._options.compression
         if target is None and not mirror and keywords is None:
             return bundle
+        if (bundle.bank or bundle.layers) and (target is not None or mirror):
+            raise ak.ArgumentError(
+                "--retarget and --mirror cannot carry the joints and markers that a bank names; "
+                "give its scenario the keys retarget and mirror, and bake that"
+            )
         source = bundle.skeleton or self._first
         clips = dict(bundle.clips)
         for name, clip in clips.items():
@@ -132,10 +142,21 @@ class _Converter:
             clips[name] = ak.mirror(moved, target or source) if mirror else moved
             if keywords is not None:
                 clips[name] = ak.compress(clips[name], target or source, **keywords)
-        graphs = bundle.graphs_with(clips)
+        changed = bundle._with_clips(clips)
+        graphs = changed.graphs
         if mirror:
             graphs = {name: mirrored_graph(graph, graph.clips) for name, graph in graphs.items()}
-        return ak.Bundle(target or bundle.skeleton, clips, bundle.sheet, graphs)
+        return changed.replace(skeleton=target or bundle.skeleton, graphs=graphs)
+
+
+def _bake(file: str, flags: loading.Flags) -> ak.Bundle:
+    from animkit.scenario import bake, read_scenario  # which other files need not wait for
+
+    if flags:
+        raise ak.ArgumentError(
+            f"options for loading go in a scenario, under the key load, and not beside {file}"
+        )
+    return bake(read_scenario(file))
 
 
 def _skeleton_of(file: str | None, flags: loading.Flags) -> ak.Skeleton | None:
@@ -162,7 +183,7 @@ def _save(bundle: ak.Bundle, target: str) -> None:
 
 
 def _with_only(bundle: ak.Bundle, clips: list[str]) -> ak.Bundle:
-    """Without its other clips, and without the graphs that need them."""
+    """Without its other clips, and without the graphs and animations that need them."""
     kept = {name: bundle.clips[name] for name in clips}
     graphs = {}
     for name, graph in bundle.graphs.items():
@@ -170,7 +191,13 @@ def _with_only(bundle: ak.Bundle, clips: list[str]) -> ak.Bundle:
             logger.warning('the graph "%s" is left out, as it plays "%s"', name, missing[0])
         else:
             graphs[name] = graph
-    return ak.Bundle(bundle.skeleton, kept, bundle.sheet, graphs)
+    bank, gone = {}, bundle.motions.keys() - {*kept, *graphs}
+    for name, config in bundle.bank.items():
+        if config.id in gone:
+            logger.warning('the animation "%s" is left out, as it plays "%s"', name, config.id)
+        else:
+            bank[name] = config
+    return bundle.replace(clips=kept, graphs=graphs, bank=bank)
 
 
 def _add_graphs(bundle: ak.Bundle, files: list[str]) -> None:

@@ -10,6 +10,7 @@ from rich.progress import MofNCompleteColumn, Progress
 import animkit as ak
 from animkit._base.log import logger
 from animkit._base.native import ffi, lib
+from animkit.formats.exporting import warn_of_lost_bank
 from animkit.formats.files import list_folder, stem_of
 from animkit.formats.folders import is_anim, may_hold_clips
 
@@ -58,6 +59,7 @@ class Gathered:
                     )
         whole.skeleton, whole.sheet = whole.skeleton or found.skeleton, whole.sheet or found.sheet
         whole.graphs.update(found.graphs)
+        warn_of_lost_bank(found, f"what is gathered from {path}")
         for name, clip in found.clips.items():
             free = self._free_name(name, path)
             whole.clips[free] = clip if free == name else clip.replace(name=free)

@@ -78,9 +78,7 @@ class ClipEditor:
             check_rewritable(path)
         if Path(path).suffix.lower() == ".animsm":
             raise ArgumentError(f"{path}: a .animsm file holds no clips; save to a .anim file")
-        edited = {name: clip}
-        graphs = bundle.graphs_with(edited)
-        save(path, Bundle(bundle.skeleton, bundle.clips | edited, bundle.sheet, graphs))
+        save(path, bundle._with_clips({name: clip}))
         self._path, self._file, self._saved = Path(path).absolute(), (bundle, name), clip
 
     @property

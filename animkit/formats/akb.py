@@ -4,13 +4,17 @@ from typing import Any
 
 from animkit._base.errors import ArgumentError, UnknownNameError
 from animkit._base.log import logger
-from animkit._base.native import decode, encode, ffi, lib, new_def
+from animkit._base.native import decode, ffi, lib
 from animkit.assets.baking import baked
+from animkit.assets.bank.config import read_def
+from animkit.assets.bank.layer import layer_keywords
+from animkit.assets.bank.option_kinds import Memory
 from animkit.assets.bundle import Bundle
 from animkit.assets.clip import Clip
 from animkit.assets.from_c import clip_from_c, skeleton_from_c
 from animkit.assets.graph import Graph
 from animkit.assets.graph.from_c import graph_from_c
+from animkit.assets.native_bundle import bundle_def
 from animkit.assets.sprites.clips import is_sprite_clip
 from animkit.assets.sprites.sheet import SpriteSheet, sheet_arguments
 from animkit.formats.files import InputFile
@@ -22,18 +26,8 @@ def is_akb(head: bytes) -> bool:
 
 
 def to_bytes(bundle: Bundle) -> bytes:
-    names = [ffi.new("char[]", encode(name, "a clip's name")) for name in bundle.clips]
-    definition = new_def("ak_bundle_def")
-    definition.skeleton = ffi.NULL if bundle.skeleton is None else bundle.skeleton._c
-    definition.sheet = ffi.NULL if bundle.sheet is None else bundle.sheet._c
-    definition.clips = _clips = ffi.new("ak_clip *[]", [c._c for c in bundle.clips.values()])
-    definition.clip_names = _names = ffi.new("char *[]", names)
-    definition.clip_count = len(names)
-    graph_names = [ffi.new("char[]", encode(name, "a graph's name")) for name in bundle.graphs]
-    definition.graphs = _graphs = ffi.new("ak_graph *[]", [g._c for g in bundle.graphs.values()])
-    definition.graph_names = _graph_names = ffi.new("char *[]", graph_names)
-    definition.graph_count = len(graph_names)
-    contents = baked(definition)
+    memory = Memory()
+    contents = baked(bundle_def(bundle, memory))
     for name, clip in bundle.clips.items():
         if muted := [f'"{p}" of "{target}"' for target, props in clip.muted.items() for p in props]:
             more = f" and {len(muted) - 1} more" * (len(muted) > 1)
@@ -54,18 +48,25 @@ def read(file: InputFile, _options: LoadOptions) -> Bundle:
                 )
                 for i in range(lib.ak_bundle_clip_count(loaded))
             }
+            clip_names = {lib.ak_bundle_clip(loaded, i): name for i, name in enumerate(clips)}
+            count = lib.ak_bundle_animation_count(loaded)
+            animations = (lib.ak_bundle_animation(loaded, i) for i in range(count))
             return Bundle(
                 skeleton_from_c(skeleton) if skeleton else None,
                 clips,
                 _sheet(sheet, clips) if sheet else None,
-                _graphs(file, loaded, clips),
+                _graphs(file, loaded, clips, clip_names),
+                bank={decode(each.name): read_def(each) for each in animations},
+                layers=_layers(file, loaded, {c: clips[name] for c, name in clip_names.items()}),
+                smooth_fades=lib.ak_bundle_smooth_fades(loaded),
             )
     except MemoryError:
         raise file.error(f"byte 0: there is not enough memory for {file.size} bytes") from None
 
 
-def _graphs(file: InputFile, loaded: Any, clips: dict[str, Clip]) -> dict[str, Graph]:
-    clip_names = {lib.ak_bundle_clip(loaded, index): name for index, name in enumerate(clips)}
+def _graphs(
+    file: InputFile, loaded: Any, clips: dict[str, Clip], clip_names: dict[Any, str]
+) -> dict[str, Graph]:
     graphs = {}
     for index in range(lib.ak_bundle_graph_count(loaded)):
         name = decode(lib.ak_bundle_graph_name(loaded, index))
@@ -74,6 +75,18 @@ def _graphs(file: InputFile, loaded: Any, clips: dict[str, Clip]) -> dict[str, G
         except (ArgumentError, UnknownNameError) as error:
             raise file.error(f'graphs["{name:.100}"]: {error}') from None
     return graphs
+
+
+def _layers(file: InputFile, loaded: Any, clips: dict[Any, Clip]) -> dict[str, dict[str, Any]]:
+    layers = {}
+    for index in range(lib.ak_bundle_layer_count(loaded)):
+        layer = lib.ak_bundle_layer(loaded, index)
+        name = decode(layer.name)
+        try:
+            layers[name] = layer_keywords(layer, clips.get(layer.reference))
+        except ArgumentError as error:
+            raise file.error(f'layers["{name:.100}"]: {error}') from None
+    return layers
 
 
 def _sheet(sheet: Any, clips: dict[str, Clip]) -> SpriteSheet:

@@ -96,7 +96,8 @@ class Conversion:
         if sheet is not None and factor != 1:
             sheet = sheet.replace(size=[length * factor for length in sheet.size])
         if bundle is not source.bundle:
-            bundle.graphs.update(source.bundle.graphs_with(bundle.clips))
+            bundle = source.bundle._with_clips(bundle.clips).replace(skeleton=bundle.skeleton)
+            self._rename_in_bank(bundle)
         bundle.sheet = sheet
         return bundle
 
@@ -115,6 +116,16 @@ class Conversion:
                 raise ArgumentError(f'"{other}" and "{old}" would both be named "{new[old]}"')
         skeleton = bundle.skeleton and _with_names(bundle.skeleton, new)
         return Bundle(skeleton, {name: clip.renamed(new) for name, clip in bundle.clips.items()})
+
+    def _rename_in_bank(self, bundle: Bundle) -> None:
+        for name, config in bundle.bank.items():
+            if config.root_motion is not None:
+                bundle.bank[name] = replace(config, root_motion=self._new_name(config.root_motion))
+        for layer in bundle.layers.values():
+            if isinstance(mask := layer["mask"], str):
+                layer["mask"] = self._new_name(mask)
+            elif mask is not None:
+                layer["mask"] = tuple(map(self._new_name, mask))
 
     def _new_name(self, old: str) -> str:
         bare = _bare(old)

@@ -29,6 +29,14 @@ class Omissions:
             logger.warning("saved as %s without %s", format_name, "; ".join(parts))
 
 
+def warn_of_lost_bank(bundle: Bundle, target: object) -> None:
+    """For a target that holds no bank."""
+    kinds = {"the bank": list(bundle.bank), "the layers": list(bundle.layers)}
+    lost = [f"{kind} {_listed(names)}" for kind, names in kinds.items() if names]
+    if lost := lost + ["smooth_fades"] * bundle.smooth_fades:
+        logger.warning("%s is without %s; only one .akb file holds it all", target, "; ".join(lost))
+
+
 def _listed(names: Collection[str]) -> str:
     return some_of([f'"{name:.100}"' for name in names], _MOST_NAMED)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from animkit._base.errors import AnimKitError, ArgumentError
 from animkit.assets.bundle import Bundle
+from animkit.formats.exporting import warn_of_lost_bank
 from animkit.formats.files import check_writable, path_in, write_file
 
 _MAX_STEM = 60  # characters, of up to four bytes each
@@ -43,6 +44,7 @@ def extract(
         with _noting(failures, path):
             write_file(path, contents)
             written.append(path)
+    warn_of_lost_bank(bundle, folder)
     return written
 
 

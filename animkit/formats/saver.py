@@ -10,6 +10,7 @@ from animkit.assets.clip import Clip
 from animkit.assets.graph import Graph
 from animkit.formats import akb, anim, animsm
 from animkit.formats.bvh import writer as bvh_writer
+from animkit.formats.exporting import warn_of_lost_bank
 from animkit.formats.files import InputFile, StrPath, stem_of, write_file
 from animkit.formats.gltf import writer as gltf_writer
 from animkit.formats.origins import source_of
@@ -32,8 +33,7 @@ def save(path: StrPath, bundle_or_clip: Bundle | Clip | Graph) -> None:
     elif isinstance(bundle_or_clip, Graph):
         bundle = Bundle(None, bundle_or_clip.clips, graphs={stem_of(Path(path)): bundle_or_clip})
     elif isinstance(bundle_or_clip, Bundle):  # its fields may have been set to anything since
-        given = bundle_or_clip
-        bundle = Bundle(given.skeleton, given.clips, given.sheet, given.graphs)
+        bundle = bundle_or_clip.replace()
     else:
         raise ArgumentError(
             f"save takes a Bundle or a Clip, or a Graph, got {bundle_or_clip!r:.100}"
@@ -42,6 +42,8 @@ def save(path: StrPath, bundle_or_clip: Bundle | Clip | Graph) -> None:
     if source is not None and os.path.realpath(source.path) == os.path.realpath(path):
         check_rewritable(path)
     write_file(path, to_bytes(bundle))
+    if to_bytes is not akb.to_bytes:
+        warn_of_lost_bank(bundle, path)
 
 
 def check_rewritable(path: StrPath) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, MutableMapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from animkit._base.errors import (
     ArgumentError,
@@ -19,7 +19,7 @@ from animkit.assets.clip import Clip
 from animkit.assets.graph import Graph
 from animkit.formats.files import StrPath
 from animkit.formats.ids import load_asset_id
-from animkit.runtime.gate import finish
+from animkit.runtime.gate import finish, listed
 from animkit.runtime.journal import journaled
 from animkit.runtime.view import InWorld
 
@@ -104,6 +104,15 @@ class Assets(InWorld, MutableMapping[str, Clip | Graph]):
         clips = load_folder(path)
         self.update(clips)
         return list(clips)
+
+    def _follow(self, c_world: Any, motions: Iterable[Clip | Graph]) -> None:
+        """Takes note of the ids under which C has put these."""
+        given = {motion._c: motion for motion in motions}
+        for id in listed(lib.ak_world_asset_ids, "char *", c_world):
+            held = lib.ak_world_graph(c_world, id) or lib.ak_world_asset(c_world, id)
+            if held in given:
+                self._motions[decode(id)] = given[held]
+                self._has_had_graphs |= isinstance(given[held], Graph)
 
     def _find_in_files(
         self, ids: Iterable[str], *, skip_damaged: bool = False

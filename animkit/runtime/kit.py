@@ -4,12 +4,15 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from animkit._base.errors import ArgumentError, place
-from animkit._base.native import decode, encode, ffi, flag, flicks, lib, new_def
+from animkit._base.native import create, decode, encode, ffi, flag, flicks, lib, new_def
 from animkit.assets.bank.config import AnimConfig, AnimKeywords, make_config, read_def, write_def
 from animkit.assets.bank.layer import LayerConfig, LayerMode, LayerSpace, read_layer, write_layer
 from animkit.assets.bank.option_kinds import Memory
+from animkit.assets.bundle import Bundle
 from animkit.assets.clip import Clip
+from animkit.assets.native_bundle import bundle_def
 from animkit.assets.skeleton import Skeleton
+from animkit.runtime.gate import finish
 from animkit.runtime.injected_loader import InjectedLoader, LoadTrack
 from animkit.runtime.journal import journaled
 from animkit.runtime.nodes import Animation, Model
@@ -67,7 +70,7 @@ class Kit(View):
             definition.loader = loader._table
         made = ffi.new("ak_kit_id *")
 
-        def create(c_world: Any) -> Any:
+        def make(c_world: Any) -> Any:
             status = lib.ak_kit_create(c_world, definition, made)
             if not status:
                 self._bind(world, made.bits)
@@ -79,7 +82,7 @@ class Kit(View):
 
         self._skip_loop, self._smooth_fades = skip_loop, smooth_fades
         self._role = world.role  # a script's kit takes the script's side instead
-        world._gate.call(create)
+        world._gate.call(make)
 
     def register(
         self, name: str, config: Config | None = None, **fields: Unpack[AnimKeywords]
@@ -131,8 +134,35 @@ class Kit(View):
         By default it overrides every joint, and starts at a ``weight`` of 1 on each rig.
         """
         memory: list[Any] = []
-        definition = write_layer(name, mode, mask, weight, reference, space, memory)
+        definition = write_layer(
+            name, memory, mode=mode, mask=mask, weight=weight, reference=reference, space=space
+        )
         self._gate.call(lib.ak_kit_register_layer, self._id, definition)
+
+    @journaled()
+    def register_bundle(self, bundle: Bundle) -> None:
+        """Registers a baked bank with its layers, clips and graphs, or nothing if that fails.
+
+        The clips and graphs go into ``world.assets`` under their names. A name that another
+        animation has as the id of something else gets a prefix, so that both play what they should.
+        If the bundle has ``smooth_fades``, so has the kit from then on.
+        """
+        if not isinstance(bundle, Bundle):
+            raise ArgumentError(f"bundle must be a Bundle, as ak.load gives, got {bundle!r:.100}")
+        bundle, world, memory = bundle.replace(), self._world, Memory()
+        native = create(lib.ak_bundle_create, bundle_def(bundle, memory), lib.ak_bundle_release)
+
+        def register(c_world: Any) -> Any:
+            status = lib.ak_kit_register_bundle(c_world, self._id, native)
+            if not status:  # before any handler runs
+                world.assets._follow(c_world, bundle.motions.values())
+                world._animation_names.update(bundle.bank)
+                self._smooth_fades |= bundle.smooth_fades
+            return status
+
+        graphs = {graph._c: graph for graph in bundle.graphs.values()}
+        with self._gate:
+            finish(lambda: self._gate.call(world._holding(register, graphs)))
 
     @property
     def layers(self) -> dict[str, LayerConfig]:

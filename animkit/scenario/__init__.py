@@ -1,6 +1,7 @@
 """Scenarios: timelines of calls and expectations, written in TOML."""
 
 from animkit.formats.files import StrPath
+from animkit.scenario.baking import bake
 from animkit.scenario.invariants import InvariantResult
 from animkit.scenario.model import Call, Expectation, Scenario
 from animkit.scenario.parser import parse_scenario, read_scenario
@@ -20,6 +21,7 @@ __all__ = [
     "Scenario",
     "ScenarioError",
     "ScenarioTrace",
+    "bake",
     "parse_scenario",
     "read_scenario",
     "run",

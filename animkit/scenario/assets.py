@@ -18,6 +18,7 @@ from animkit.assets.sprites.sheet import SpriteSheet
 from animkit.formats.files import path_in
 from animkit.formats.folders import clips_in_folder, load_folder
 from animkit.formats.ids import BUILTIN, load_asset_id, load_cached
+from animkit.runtime.kit import Kit
 from animkit.scenario.animators import AnimatorFiles, load_animator_files
 from animkit.scenario.controls import NOTHING
 from animkit.scenario.gaits import skeleton_for
@@ -48,6 +49,17 @@ class Assets:
             self.graphs[id] = motion
         elif motion is not None:
             self.clips[id] = motion
+
+    def register(self, kit: Kit, scenario: Scenario, mistakes: Mistakes) -> None:
+        """Gives a kit and its world the clips, graphs and layers, and the scenario's bank."""
+        kit.world.assets.update(self.clips)
+        kit.world.assets.update(self.graphs)
+        for name, layer in self.layers.items():
+            with mistakes.at("layers", name):
+                kit.register_layer(name, **layer)
+        for name, config in scenario.bank.items():
+            with mistakes.at("bank", name):
+                kit.register(name, config)
 
 
 def load_assets(scenario: Scenario, mistakes: Mistakes) -> Assets:

@@ -67,3 +67,10 @@ def graph_table(graph: Graph) -> Table:
         if state.get("clip", "") is None:
             state["clip"] = False
     return table
+
+
+def played_clips(graph: Graph) -> dict[str, Clip]:
+    """Those of its clips that a state or a tree names. It may have been given a whole file's."""
+    roots = [*graph.trees.values(), *(s.motion for s in graph.states.values() if s.motion)]
+    played = {blend.clip or blend.reference for root in roots for blend in root.walk()}
+    return {slot: clip for slot, clip in graph.clips.items() if slot in played}

@@ -15,6 +15,7 @@ from animkit.formats.text import read_text
 from animkit.runtime.nodes import class_code
 from animkit.scenario import fields as f
 from animkit.scenario.animators import ANIMATOR, SCRIPT_FIELDS
+from animkit.scenario.baked_bank import with_bundle
 from animkit.scenario.bank import BANK_FIELDS
 from animkit.scenario.calls import CALL_NAME, CALLS
 from animkit.scenario.checks import CHECKS, checks_in, key_of
@@ -77,6 +78,7 @@ TOP_FIELDS = {
     "skip_loop": f.FLAG,
     "smooth_fades": f.FLAG,
     "tolerance": f.AMOUNT,
+    "bundle": f.NAME,
     "assets": f.TABLE,
     "asset_folders": f.list_of(f.NAME, "a list of folders"),
     "footsteps": f.list_of(f.NAME, "a list of animation ids"),
@@ -247,7 +249,7 @@ class _Parser:
 
         times = [call.time for call in calls] + [time for time, _ in expectations if time]
         duration = top.get("duration", max([*times, sum(top.get("steps", ()))]))
-        return Scenario(
+        scenario = Scenario(
             duration=duration,
             **{
                 key: top[key]
@@ -276,6 +278,7 @@ class _Parser:
             ),
             source=self._source,
         )
+        return with_bundle(scenario, top["bundle"]) if "bundle" in top else scenario
 
     def _read(self, table: object, fields: Fields, where: KeyPath) -> Table:
         return read_table(table, fields, where, self._mistakes)

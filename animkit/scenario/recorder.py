@@ -8,7 +8,9 @@ from animkit._base.errors import AnimKitError, DestroyedError, StateError
 from animkit._base.native import lib
 from animkit.assets.asset_number import asset_number
 from animkit.assets.bank.config import AnimConfig
+from animkit.assets.bundle import Bundle
 from animkit.assets.clip import Clip, Priority
+from animkit.assets.graph import Graph
 from animkit.formats.files import StrPath, write_file
 from animkit.invariants import Invariants
 from animkit.runtime import journal
@@ -67,6 +69,7 @@ class Recorder:
                 self._unwritable.append("a layer's reference is from before the recording")
         self._kits: dict[int, Kit] = {}  # destroyed ones too
         self._has_loader = False
+        self._had_smooth_fades = False  # before the bundle that is being registered
         self._observer = Observer(before_call=self.before_call, after_call=self.after_call)
         world._observers.add(self._observer)
 
@@ -142,7 +145,9 @@ class Recorder:
     def before_call(self, call: journal.Call) -> None:
         """The world calls this; you need not."""
         self._note_kits()
-        if isinstance(call.subject, Assets) or call.method in ("register", "register_layer"):
+        if call.method == "register_bundle":
+            self._had_smooth_fades = call.subject._smooth_fades
+        if isinstance(call.subject, Assets) or call.method.startswith("register"):
             return
         entry, problem = Entry(self._now, f"{_kind(call.subject)}.{call.method}"), ""
         if call.in_handler and self._open:
@@ -335,20 +340,37 @@ class Recorder:
         return folds
 
     def _follow_bank(self, call: journal.Call) -> None:
+        subject, given = call.subject, call.arguments
+        if call.method == "register_bundle":
+            self._follow_bundle(subject, given["bundle"].replace())
+        elif call.method == "register_layer":
+            self._follow_layer(subject, given["name"], given.get("reference"))
+        elif isinstance(subject, Kit):
+            self._register({name: subject.config(name) for name, _, _ in given["entries"]})
+        else:
+            self._follow_asset(given["id"], given.get("motion"))
+
+    def _follow_bundle(self, kit: Kit, bundle: Bundle) -> None:
+        for asset_id, motion in self._world.assets.items():
+            if self._recording.assets.get(asset_id) is not motion:
+                self._follow_asset(asset_id, motion)
+        for name, layer in bundle.layers.items():
+            self._follow_layer(kit, name, layer["reference"])
+        self._register({name: kit.config(name) for name in bundle.bank})
+        calls = {entry.call for entry in self._recording.entries}
+        is_late = calls & {"rig.ik", "rig.modify", "world.snapshot"}
+        if is_late and kit._smooth_fades and not self._had_smooth_fades:
+            self._unwritable.append("a bundle turned smooth_fades on in the middle of it")
+
+    def _follow_layer(self, kit: Kit, name: str, reference: Clip | None) -> None:
+        recording, layer = self._recording, Layer(kit.layers[name], reference)
+        users = {key for key, config in recording.bank.items() if config.layer == name}
+        if recording.layers.get(name, layer) != layer and self._has_named({name, *users}):
+            self._unwritable.append(f'the layer "{name}" was registered anew after it was used')
+        recording.layers[name] = layer
+
+    def _follow_asset(self, asset_id: str, motion: Clip | Graph | None) -> None:
         recording = self._recording
-        if call.method == "register_layer":
-            name = call.arguments["name"]
-            layer = Layer(call.subject.layers[name], call.arguments.get("reference"))
-            users = {key for key, config in recording.bank.items() if config.layer == name}
-            if recording.layers.get(name, layer) != layer and self._has_named({name, *users}):
-                self._unwritable.append(f'the layer "{name}" was registered anew after it was used')
-            recording.layers[name] = layer
-            return
-        if isinstance(call.subject, Kit):
-            names = (name for name, _, _ in call.arguments["entries"])
-            self._register({name: call.subject.config(name) for name in names})
-            return
-        asset_id, motion = call.arguments["id"], call.arguments.get("motion")
         if recording.motion(asset_id) is not motion and recording.entries:
             asset = _asset(asset_id)
             playable = {name for name, of in recording.bank.items() if _asset(of.id) == asset}

@@ -17,7 +17,7 @@ from animkit.formats.ids import BUILTIN
 from animkit.invariants import Invariants
 from animkit.scenario import inline
 from animkit.scenario.controls import NOTHING
-from animkit.scenario.graphs import graph_table
+from animkit.scenario.graphs import graph_table, played_clips
 from animkit.scenario.model import Table
 from animkit.scenario.parser import FORMAT
 from animkit.scenario.recorded_names import changed_fields, unused
@@ -211,9 +211,7 @@ def _invariants_table(invariants: Invariants | Table | None) -> Table:
 
 def _graph(asset_id: str, graph: Graph, id_of: Callable[[Clip], str]) -> str:
     name, options = f"graphs.{key(asset_id)}", graph_table(graph)
-    roots = [*graph.trees.values(), *(s.motion for s in graph.states.values() if s.motion)]
-    played = {blend.clip or blend.reference for root in roots for blend in root.walk()}
-    ids = {slot: id_of(clip) for slot, clip in graph.clips.items() if slot in played}
+    ids = {slot: id_of(clip) for slot, clip in played_clips(graph).items()}
     states, transitions = options.pop("states"), options.pop("transitions", ())
     return "".join(
         [

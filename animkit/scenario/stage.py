@@ -61,14 +61,7 @@ class Stage:
 
     def _set_up(self) -> None:
         scenario, assets, mistakes = self._scenario, self._assets, Mistakes(self._scenario.source)
-        self.world.assets.update(assets.clips)
-        self.world.assets.update(assets.graphs)
-        for name, layer in assets.layers.items():
-            with mistakes.at("layers", name):
-                self.kit.register_layer(name, **layer)
-        for name, config in scenario.bank.items():
-            with mistakes.at("bank", name):
-                self.kit.register(name, config)
+        assets.register(self.kit, scenario, mistakes)
         for name, options in scenario.models.items():
             if not options.get("late") and not (scenario.game and name == CHARACTER):
                 with mistakes.at("models", name):

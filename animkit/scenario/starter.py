@@ -17,10 +17,18 @@ from animkit.scenario.controls import PLACES
 from animkit.scenario.recorded_names import unused
 from animkit.scenario.toml_text import key, quoted
 
-_HEAD = """\
+_START = """\
 # A starter scenario. Save it, then: animkit run FILE --plot weights.png
 # A relative path in it starts from the folder that it is saved in.
 format = 1
+"""
+_BAKED_HEAD = """\
+duration = 2.0
+bundle = {file}  # its bank, layers, clips and graphs, and each model's skeleton
+
+[models.Hero]
+"""
+_HEAD = """\
 duration = {duration}
 rate = 60  # steps a second
 
@@ -67,11 +75,13 @@ _FAMILIAR = ("idle", "walk", "run")
 def starter(file: str, bundle: Bundle) -> str:
     file = file.replace(os.sep, "/")  # which every system reads
     """A commented scenario, in ASCII, that crossfades up to three clips and lists the others."""
+    if bundle.bank:
+        return _for_bank(file, bundle)
     if not bundle.clips:
         raise FormatError(f"{file} has no clips, so a scenario would have nothing to play")
     played = _choose(bundle.clips)
     model = "\n".join(_model(file, bundle, [bundle.clips[name] for name in played]))
-    parts = [_HEAD.format(duration=float(len(played)), model=model)]
+    parts = [_START, _HEAD.format(duration=float(len(played)), model=model)]
     parts += _bank(file, played, looped=bundle.sheet is None)
     parts += _timeline([quoted(name) for name in played])
     if bundle.skeleton is not None:
@@ -79,6 +89,18 @@ def starter(file: str, bundle: Bundle) -> str:
     if others := [name for name in bundle.clips if name not in played]:
         parts.append("\n# The other clips:\n")
         parts += [f"# id = {quoted(f'{file}#{name}')}\n" for name in others]
+    return "".join(parts)
+
+
+def _for_bank(file: str, bundle: Bundle) -> str:
+    """Plays the first animation of a baked bank, and lists the others."""
+    first, *others = map(quoted, bundle.bank)
+    parts = [_START, _BAKED_HEAD.format(file=quoted(file))]
+    parts.append(_PLAY.format(time=0.0, name=first, fade=0.0))
+    parts += [f"# name = {name}\n" for name in others]
+    parts.append(_EXPECT.format(time=0.0, name=first, weight=1.0))
+    if bundle.skeleton is not None:
+        parts.append(_look(bundle.skeleton))
     return "".join(parts)
 
 

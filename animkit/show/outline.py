@@ -1,12 +1,14 @@
 """What there is to say about an asset, as plain text in tables."""
 
 import contextlib
+import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from animkit._base.errors import AnimKitError
 from animkit._base.printable import counted
 from animkit.assets.anatomy import Anatomy
+from animkit.assets.bank.describing import config_table, layer_tables
 from animkit.assets.bundle import Bundle
 from animkit.assets.clip import Clip, Keys
 from animkit.assets.graph import Graph
@@ -63,6 +65,9 @@ def of_bundle(bundle: Bundle, title: str = "Bundle") -> Outline:
     parts = [*(parts or ["no skeleton"]), counted(len(bundle.clips), "clip")]
     if bundle.graphs:
         parts.append(counted(len(bundle.graphs), "graph"))
+    parts += [counted(len(bundle.layers), "layer")] * bool(bundle.layers)
+    parts += [f"a bank of {counted(len(bundle.bank), 'animation')}"] * bool(bundle.bank)
+    parts += ["smooth fades"] * bundle.smooth_fades
     clips = [_clip_row(name, clip) for name, clip in bundle.clips.items()]
     graphs = [_graph_row(name, graph) for name, graph in bundle.graphs.items()]
     settings: list[tuple[str, ...]] = [
@@ -74,8 +79,29 @@ def of_bundle(bundle: Bundle, title: str = "Bundle") -> Outline:
         Table("clips", ("clip", "length", "looped", "priority", "markers"), clips, (1,)),
         Table("graphs", ("graph", "initial", "transitions", "parameters", "states"), graphs, (2,)),
         Table("graph settings", ("graph", "setting", "value"), settings),
+        *_bank_tables(bundle.replace()),
     ]
     return Outline(title, ", ".join(parts), tables, skeleton)
+
+
+def _bank_tables(bundle: Bundle) -> list[Table]:
+    bank: list[tuple[str, ...]] = [
+        (name, config.id, _options(config_table(config), "id"))
+        for name, config in bundle.bank.items()
+    ]
+    layers: list[tuple[str, ...]] = [
+        (name, layer["mode"], _options(layer, "mode"))
+        for name, layer in layer_tables(bundle).items()
+    ]
+    return [
+        Table("layers", ("layer", "mode", "options"), layers),
+        Table("bank", ("animation", "id", "options"), bank),
+    ]
+
+
+def _options(table: dict[str, object], shown: str) -> str:
+    others = (item for item in table.items() if item[0] != shown)
+    return ", ".join(f"{key} {json.dumps(given, ensure_ascii=False)}" for key, given in others)
 
 
 def of_clip(clip: Clip) -> Outline:

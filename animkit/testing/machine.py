@@ -11,6 +11,7 @@ from hypothesis import stateful
 from hypothesis.strategies import SearchStrategy
 
 from animkit._base.errors import ArgumentError, UnknownNameError, did_you_mean
+from animkit.assets.bundle import Bundle
 from animkit.assets.clip import Clip
 from animkit.assets.graph import Graph
 from animkit.assets.mannequin import builtin
@@ -56,6 +57,8 @@ class KitMachine(Machine):
     Each example gets a new ``world``, a ``kit``, and ``characters`` and their ``rigs`` by name.
     """
 
+    baked: ClassVar[Bundle | None] = None
+    """A bundle with a bank. It gives the next six, except for those that are set beside it."""
     bank: ClassVar[Mapping[str, Config]] = {}
     """What the kit registers, by name. Empty by default."""
     assets: ClassVar[Mapping[str, Clip | Graph]] = {}
@@ -66,12 +69,12 @@ class KitMachine(Machine):
     """Of every model; the mannequin's by default."""
     sheet: ClassVar[SpriteSheet | None] = None
     """Of every model, if they are sprites."""
+    smooth_fades: ClassVar[bool] = False
+    """As for ``Kit``."""
     models: ClassVar[Sequence[str] | Mapping[str, Mapping[str, Any]]] = ("Hero",)
     """Names, or each name's keywords for ``world.spawn``."""
     role: ClassVar[Literal["server", "client"]] = "server"
     """The world's role."""
-    smooth_fades: ClassVar[bool] = False
-    """As for ``Kit``."""
     # Read from the class, because Hypothesis keeps its own list under this name on the instance.
     invariants: Any = Invariants(markers_once=True, nothing_stuck=True, finite_poses=True)
     """The ``Invariants`` that are checked after each call."""
@@ -111,6 +114,7 @@ class KitMachine(Machine):
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
+        _take_bundle(cls)
         _check_attributes(cls)
         drawn = stock_arguments(cls, _wanted_rules(cls))
         for name, action in ACTIONS.items():
@@ -210,6 +214,16 @@ class KitMachine(Machine):
             name, arguments = self._stock.waiting.pop(0)
             ACTIONS[name](self, **arguments)
             machine_rules.excuse_windows(self, name)
+
+
+def _take_bundle(machine: type[KitMachine]) -> None:
+    if (bundle := vars(machine).get("baked")) is None:
+        return
+    if not isinstance(bundle, Bundle):
+        raise ArgumentError(f"baked must be a Bundle, as ak.load gives, got {bundle!r:.100}")
+    for name in ("bank", "assets", "layers", "skeleton", "sheet", "smooth_fades"):
+        if name not in vars(machine):
+            setattr(machine, name, bundle.motions if name == "assets" else getattr(bundle, name))
 
 
 def _check_attributes(machine: type[KitMachine]) -> None:

@@ -88,3 +88,12 @@ def graph(parameters=(), nodes=None, states=None, transitions=(), flags=0, initi
     lists = parameters, nodes or [clip_node()], states or [state()], transitions
     head = text("G") + u32(flags, initial) + times(fade)
     return chunk(b"GRPH", head + b"".join(map(listed, lists)))
+
+
+def layer(rest=b"", name="L", flags=0, mode=0, space=0, weight=1):
+    return chunk(b"LAYR", text(name) + u32(flags, mode, space) + f64(weight) + rest)
+
+
+def animation(name="Walk", id="A", **options):
+    given = b"".join(text(option) + value for option, value in options.items())
+    return chunk(b"ANIM", text(name) + text(id) + given)

@@ -100,7 +100,25 @@ def samples():
     wave = np.sin(np.linspace(0, 3, 40))[:, None] * [0.1, 0.2, 0, 0] + [0, 0, 0, 1]
     waving = {"Kné": {"rotation": ak.Keys(np.linspace(0, 1, 40), wave)}, "Lamp": lamp}
     sampled = plain, cubic.replace(channels=waving, from_rest=True)
+    steps = ["Step", ak.Marker(0.5, "Hit", "lëft", until=0.25), ak.Marker(0.1, "Dust")]
+    walk = {"id": "Plain", "group": "Legs", "markers": steps, "loop": "pingpong", "sync": ["Step"]}
+    walk |= {"root_motion": "rig:Hips", "root_motion_axes": "y", "root_motion_turns": False}
+    greet = {"id": "Moves", "layer": "Ärm", "priority": "Idle", "speed": -2, "blend": "inertial"}
+    greet |= {"fade_in": 0, "fade_out": 0.5, "hold": True, "resume": True}
+    layers = {
+        "Ärm": {"mask": "足", "space": "model", "weight": 0.5},
+        "Lean": {"mode": "add", "mask": ["Kné", "足"], "reference": cubic},
+        "Off": {"mask": []},
+    }
     return {
+        "bank": ak.Bundle(
+            skeleton,
+            [plain],
+            graphs={"Moves": ak.Graph([plain])},
+            bank={"Walk": walk, "Greet": greet, "Later": {"id": "streamed"}},
+            layers=layers,
+            smooth_fades=True,
+        ),
         "graph": ak.Bundle(skeleton, graphs={"Locomotion": graph}),
         "sprite graphs": ak.Bundle(sheet=grid, graphs={"a": swaying, "b": ak.Graph(grid.clips)}),
         "kinds": ak.Bundle(skeleton, [ak.Clip("Lamp", {"Lamp": lamp}, pingpong=True)]),

@@ -29,6 +29,7 @@ def assert_round_trip(path, bundle):
     assert to_bytes(loaded) == path.read_bytes()
     assert list(loaded.clips) == list(bundle.clips)
     assert getattr(loaded.skeleton, "names", None) == getattr(bundle.skeleton, "names", None)
+    assert list(loaded.bank) == list(bundle.bank)
     assert (loaded.sheet is None) == (bundle.sheet is None)
     for name, clip in bundle.clips.items():
         copy = loaded.clips[name]

@@ -3,7 +3,19 @@ import random
 
 import pytest
 from formats import damage
-from formats.akb_by_hand import channel, chunk, clip, file, skeleton, text, times, u32
+from formats.akb_by_hand import (
+    animation,
+    channel,
+    chunk,
+    clip,
+    f64,
+    file,
+    layer,
+    skeleton,
+    text,
+    times,
+    u32,
+)
 from formats.akb_by_hand import with_checksum as repaired
 from formats.akb_samples import samples
 from pose.test_library import Allocator, create
@@ -42,6 +54,20 @@ REFUSALS = {
     "times must not decrease": file(clip(channel(at=(1, 0)))),
     "an easing's curve must be between": file(clip(channel(easings=[(999, 0, 0)]))),
     "is after the end": file(clip(markers=[(2, "Late", "")])),
+    f"byte {BODY}: reserved bits 0x2 are set in the kit's": file(chunk(b"KITS", u32(2))),
+    "byte 44: reserved bits 0x8 are set in a layer's": file(layer(flags=8)),
+    "mode must be between": file(layer(mode=4)),
+    "a layer refers to clip 1, but 1 come before": file(clip(), layer(u32(1), flags=4, mode=2)),
+    'two layers are named "L"': file(layer(), layer()),
+    r'layers\["L"\]: its mask has the descendants of a list': file(layer(u32(0), flags=3)),
+    'two animations are named "Walk"': file(animation(), animation()),
+    'byte 51: the option "later" is unknown; .* newer': file(animation(later=u32(1))),
+    'the option "speed" is out of order': file(animation(hold=u32(1), speed=f64(2))),
+    "reserved bits 0x2 are set in hold": file(animation(hold=u32(2))),
+    'animation "Walk": speed must be': file(animation(speed=f64(math.nan))),
+    "too few for added_marker_ends": file(
+        animation(added_markers=u32(1) + times(0) + text("M") + text(""), added_marker_ends=b"")
+    ),
 }
 
 
@@ -87,6 +113,17 @@ def test_damage_under_a_correct_checksum_loads_or_names_the_byte(tmp_path):
     assert all(GOOD[size : size + 4] in (b"SKEL", b"CLIP") for size in places if loads(GOOD[:size]))
 
 
+def test_damage_to_a_bank_loads_or_names_the_byte(tmp_path):
+    good, chance, loaded = to_bytes(samples()["bank"]), random.Random(4), 0
+    places = range(good.index(b"KITS"), len(good), 2)
+    for i in places:
+        content = repaired(good[:i] + bytes([good[i] ^ 1 << chance.randrange(8)]) + good[i + 1 :])
+        loaded += damage.loads_or_names_the_place(
+            tmp_path / "a.akb", content, place=r"byte \d|layers\["
+        )
+    assert 0 < loaded < len(places) / 2
+
+
 def test_declared_sizes_are_refused_before_memory_is_spent(tmp_path):
     keys = bytes(12 * 65536)
     cases = {
@@ -101,6 +138,9 @@ def test_declared_sizes_are_refused_before_memory_is_spent(tmp_path):
         "parameters is 1048576, but only": chunk(b"GRPH", GRAPH_START + u32(1 << 20)),
         "nodes is 1048577; the limit": chunk(b"GRPH", GRAPH_START + u32(0, 1048577)),
         "the limit of 65536 clips": b"".join(clip(name=str(i)) for i in range(65537)),
+        "names is 65536, but only": layer(u32(65536), flags=1),
+        "names is 4294967295; the limit": animation(markers=u32(-1)),
+        "the limit of 1024 layers": b"".join(layer(name=str(i)) for i in range(1025)),
         "the limit is 2147483647": b"",
     }
     paths = [tmp_path / f"{i}.akb" for i in range(len(cases))]
@@ -112,7 +152,7 @@ def test_declared_sizes_are_refused_before_memory_is_spent(tmp_path):
         assert expected in message
 
 
-@pytest.mark.parametrize("sample", ["everything", "graph", "roles and pages", "compressed"])
+@pytest.mark.parametrize("sample", ["everything", "graph", "roles and pages", "compressed", "bank"])
 def test_each_allocation_may_fail_and_nothing_leaks(sample):
     content = to_bytes(samples()[sample])
     for grants in range(1000):

@@ -70,6 +70,16 @@ def test_register_takes_every_option_as_a_typed_keyword():
     assert get_type_hints(AnimKeywords) == wanted | {"id": str}
 
 
+def test_the_manual_gives_the_baked_layout_of_every_member():
+    page = (ROOT / "docs/akb.md").read_text(encoding="utf-8")
+    listed = set(re.findall(r"`(\w+)`", page[page.index("### `ANIM`") :]))
+    assert {name for name in MEMBERS - listed if not name.endswith("_count")} == {
+        "name",
+        "id",
+        "has_priority",
+    }
+
+
 def test_the_c_driver_sets_every_member():
     source = (ROOT / "tests/c/driver/actions.c").read_text(encoding="utf-8")
     assert set(re.findall(r"defs\[\w\]\.(\w+) =", source)) >= MEMBERS
@@ -111,6 +121,20 @@ def test_a_recorded_scenario_keeps_it(option):
             kit.register("Walk", config)
             read = ak.AnimConfig(**parse_scenario(recorder.text()).bank["Walk"])
             assert read == kit.config("Walk")
+
+
+@each_option
+def test_a_baked_file_keeps_it_and_so_does_a_scenario_that_uses_the_file(option, tmp_path):
+    layers = {layer: {} for layer in EXAMPLES["layer"]}
+    for config in configs(option):
+        ak.save(tmp_path / "a.akb", ak.Bundle(bank={"Walk": config}, layers=layers))
+        table = parse_scenario('format = 1\nbundle = "a.akb"', folder=tmp_path).bank["Walk"]
+        with ak.World() as world:
+            typed, baked, read = ak.Kit(world), ak.Kit(world), ak.Kit(world)
+            typed.register("Walk", config)
+            baked.register_bundle(ak.load(tmp_path / "a.akb"))
+            read.register("Walk", table)
+            assert baked.bank == typed.bank == read.bank
 
 
 def test_one_entry_is_read_without_the_rest(kit):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple, get_args
 
+from animkit._base import validators
 from animkit._base.errors import ArgumentError
 from animkit._base.native import decode, encode, ffi, known, lib, new_def, number
 from animkit.assets.clip import Clip
@@ -11,6 +12,7 @@ LayerMode = Literal["override", "replace", "add", "multiply"]
 _MODES: tuple[LayerMode, ...] = get_args(LayerMode)  # in the order of ak_layer_mode
 LayerSpace = Literal["local", "model"]
 _SPACES: tuple[LayerSpace, ...] = get_args(LayerSpace)  # in the order of ak_layer_space
+_KEYWORDS = ("mode", "mask", "weight", "reference", "space")
 
 
 class LayerConfig(NamedTuple):
@@ -44,12 +46,13 @@ class ModelSpaceLayerConfig(LayerConfig):
 
 def write_layer(
     name: str,
-    mode: object,
-    mask: object,
-    weight: object,
-    reference: object,
-    space: object,
     memory: list[Any],
+    *,
+    mode: object = "override",
+    mask: object = None,
+    weight: object = 1.0,
+    reference: object = None,
+    space: object = "local",
 ) -> Any:
     """An ``ak_layer_def *``. What it points to is appended to ``memory``."""
     mode = known("mode", mode, _MODES)
@@ -80,3 +83,18 @@ def read_layer(definition: Any) -> LayerConfig:
         mask = mask[0] if definition.mask_descendants else mask
     kind = ModelSpaceLayerConfig if definition.space == lib.AK_LAYER_MODEL_SPACE else LayerConfig
     return kind(_MODES[definition.mode], mask, definition.weight)
+
+
+def layer_keywords(definition: Any, reference: Clip | None) -> dict[str, Any]:
+    """All the keywords for ``kit.register_layer`` that make this ``ak_layer_def *``."""
+    if definition.mask and definition.mask_descendants and definition.mask_count != 1:
+        raise ArgumentError("its mask has the descendants of a list of joints, as only C's can")
+    config = read_layer(definition)
+    return config._asdict() | {"reference": reference, "space": config.space}
+
+
+def complete_layer(name: str, given: object) -> dict[str, Any]:
+    """Checks some of those keywords, and adds the rest."""
+    keywords = validators.table(given, "a layer", _KEYWORDS)
+    memory: list[Any] = []
+    return layer_keywords(write_layer(name, memory, **keywords), keywords.get("reference"))

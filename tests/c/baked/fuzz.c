@@ -87,6 +87,52 @@ static void use_graphs(const ak_bundle *bundle) {
     }
 }
 
+static void play_bank(ak_world *world, ak_kit_id kit, const ak_bundle *bundle) {
+    ak_model_def def;
+    ak_model_def_init(&def, sizeof def);
+    def.name = "Hero";
+    def.skeleton = ak_bundle_skeleton(bundle);
+    ak_node_id model;
+    ak_rig_id rig;
+    CHECK(ak_world_spawn(world, &def, &model) == AK_OK);
+    CHECK(ak_kit_attach_rig(world, kit, model, &rig) == AK_OK);
+    for (uint32_t i = 0; i < ak_bundle_animation_count(bundle); i++) {
+        const char *name = ak_bundle_animation(bundle, i)->name;
+        CHECK(ak_kit_find(world, kit, name) != NULL);
+        (void)ak_rig_play(world, rig, name, NULL, NULL); // its layer or its joint may be missing
+    }
+    (void)ak_world_step(world, AK_SECOND / 1000); // which is refused if it has too many events
+    if (def.skeleton != NULL) {
+        float *pose = malloc(16 * sizeof *pose * ak_skeleton_joint_count(def.skeleton));
+        CHECK(pose != NULL && ak_model_pose(world, model, AK_ROW_MAJOR, pose) == AK_OK);
+        free(pose);
+    }
+}
+
+// Registers it with one allocation refused, which must change nothing, and then for good.
+static void use_bank(const ak_bundle *bundle, uint8_t refusal) {
+    memory counts = {0};
+    ak_allocator allocator = counting_allocator(&counts);
+    ak_world_def def;
+    ak_world_def_init(&def, sizeof def);
+    def.allocator = &allocator;
+    ak_world *world;
+    ak_kit_id kit;
+    CHECK(ak_world_create(&def, &world, NULL) == AK_OK);
+    CHECK(ak_kit_create(world, NULL, &kit) == AK_OK);
+    uint64_t before = ak_world_hash(world);
+    counts.refuse_from = counts.requests + 1 + refusal % 64;
+    counts.refuse_count = 1;
+    ak_status status = ak_kit_register_bundle(world, kit, bundle);
+    CHECK(status == AK_OK || (status == AK_ERROR_MEMORY && ak_world_hash(world) == before));
+    counts.refuse_count = 0;
+    CHECK(ak_kit_register_bundle(world, kit, bundle) == AK_OK);
+    CHECK(ak_kit_layers(world, kit, NULL, 0) == ak_bundle_layer_count(bundle));
+    play_bank(world, kit, bundle);
+    ak_world_destroy(world);
+    CHECK(counts.live_bytes == 0);
+}
+
 static void use_sheet(const ak_sheet *sheet) {
     uint32_t count = sheet != NULL ? ak_sheet_definition(sheet)->frame_count : 0;
     for (uint32_t frame = 0; frame < count; frame += 1 + count / 64) {
@@ -127,6 +173,7 @@ static void check_file(const uint8_t *file, size_t size) {
     if (bundle != NULL) {
         use_clips(bundle);
         use_graphs(bundle);
+        use_bank(bundle, file[CHECKSUM_AT + 1]);
         use_sheet(ak_bundle_sheet(bundle));
         check_round_trip(bundle);
         ak_bundle_release(bundle);
