@@ -4,7 +4,7 @@ python examples/third_person/fuzz_knight.py Knight.glb --examples 2000
 """
 
 import argparse
-import copy
+import dataclasses
 import math
 from collections.abc import Callable
 from typing import Any
@@ -14,15 +14,11 @@ from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 from knight import (
     ARMS_FADE,
-    COMBO,
     FEET,
-    GAITS,
     LOOK_FADE,
     MAX_FOOT_SLIDE,
-    RECOVERED,
     RUN,
     Assets,
-    Design,
     Knight,
     design_knight,
     hillside,
@@ -38,6 +34,7 @@ FRAMES = st.sampled_from(
 )
 SMOOTHSTEP_SLOPE = 1.5  # the steepest that an IK fade gets
 STRIDE, FOOTFALL = 0.6, 0.5  # at a run, his feet part by these metres within these seconds
+RECOVERED = 0.85  # the part of a blow by which it is over
 STATE = ("speed", "side", "turn_rate", "yaw", "sword_hurts")
 
 
@@ -141,41 +138,55 @@ class KnightMachine(KitMachine):
         vars(self.knight).update(knights)
 
 
+class Design:
+    """A bundle's parts, to be edited."""
+
+    def __init__(self, bundle: ak.Bundle) -> None:
+        self.bundle = bundle.replace()
+        self.graphs = {id: graph.description() for id, graph in bundle.graphs.items()}
+
+    def change(self, animation: str, **fields: Any) -> None:
+        self.bundle.bank[animation] = dataclasses.replace(self.bundle.bank[animation], **fields)
+
+    def build(self) -> ak.Bundle:
+        old = self.bundle.graphs
+        graphs = {id: ak.Graph(old[id].clips, **keywords) for id, keywords in self.graphs.items()}
+        return self.bundle.replace(graphs=graphs)
+
+
 def _guess_the_speeds(design: Design) -> None:
-    guessed = [{"clip": clip, "at": at} for clip, at in zip(GAITS, (0, 1.5, 4), strict=True)]
+    speeds = {"Idle": 0, "Walking_A": 1.5, "Running_A": 4}
+    guessed = [{"clip": clip, "at": at} for clip, at in speeds.items()]
     design.graphs["legs"]["states"]["move"]["space"] = guessed
 
 
-def _forget_the_footsteps(design: Design) -> None:
-    legs = design.graphs["legs"]
-    del legs["sync"], legs["states"]["move"]["footsteps"]
-
-
 def _use_a_pair_of_markers(design: Design) -> None:
-    for blow, (_, start, end) in COMBO.items():
-        pair = [{"name": "HitStart", "at": start}, {"name": "HitEnd", "at": end}]
-        design.graphs["combo"]["states"][blow]["events"] = pair
+    for state in design.graphs["combo"]["states"].values():
+        for hit in state.pop("events", ()):
+            edges = {"HitStart": hit["at"], "HitEnd": hit["until"]}
+            state["events"] = [{"name": name, "at": at} for name, at in edges.items()]
 
 
 REMOVALS: dict[str, Callable[[Design], object]] = {
     "fade": lambda design: design.graphs["legs"].update(fade=0),
-    "inertial": lambda design: design.bank["Combo"].pop("blend"),
+    "inertial": lambda design: design.change("Combo", blend="crossfade"),
     "smoothing": lambda design: design.graphs["legs"].pop("smoothing"),
-    "sync": _forget_the_footsteps,
+    "sync": lambda design: design.graphs["legs"].pop("sync"),
     "gait_space": _guess_the_speeds,
-    "root_motion": lambda design: design.bank["Legs"].pop("root_motion"),
+    "root_motion": lambda design: design.change("Legs", root_motion=None),
     "until": _use_a_pair_of_markers,
     "exact_transitions": lambda design: design.graphs["combo"].pop("exact_transitions"),
-    "model_space": lambda design: design.layers["Arms"].pop("space"),
-    "smooth_fades": lambda design: setattr(design, "smooth_fades", False),
+    "model_space": lambda design: design.bundle.layers["Arms"].pop("space"),
+    "smooth_fades": lambda design: setattr(design.bundle, "smooth_fades", False),
 }
 
 
-def machine_for(design: Design, without: str | None = None) -> type[KnightMachine]:
+def machine_for(bundle: ak.Bundle, without: str | None = None) -> type[KnightMachine]:
     if without is not None:
-        design = copy.deepcopy(design)
+        design = Design(bundle)
         REMOVALS[without](design)
-    return KnightMachine.configured("Knight", knight_assets=design.build())
+        bundle = design.build()
+    return KnightMachine.configured("Knight", knight_assets=Assets(bundle))
 
 
 def main() -> None:

@@ -1,8 +1,9 @@
 """A third-person knight, as a game would ship him.
 
 He walks, runs, strafes, dodges, aims and strikes a combo, with his feet on the ground and his eyes
-on a foe. This plays a few seconds of input, and writes a page for the inspector. It takes the path
-of Knight.glb, from Kay Lousberg's KayKit Adventurers:
+on a foe. knight.toml has his graphs, layers and bank, and this is his controller. It plays a few
+seconds of input, and writes a page for the inspector. It takes the path of Knight.glb, from Kay
+Lousberg's KayKit Adventurers:
 
     python examples/third_person/knight.py Knight.glb knight.html
 """
@@ -11,113 +12,39 @@ import argparse
 import dataclasses
 import math
 from collections.abc import Callable
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 
 import animkit as ak
+from animkit.scenario import bake, parse_scenario
 
 Point = tuple[float, float, float]
 
 FEET = ("foot.l", "foot.r")
-GAITS = ("Idle", "Walking_A", "Running_A")
-STRAFES = {"Running_Strafe_Right": -1, "Running_A": 0, "Running_Strafe_Left": 1}
 RUN = 3.8  # metres a second
 MAX_FOOT_SLIDE = 1.5  # leg lengths a second, which is 15% of that
-# Each blow's clip, and the seconds between which its sword hurts.
-COMBO = {
-    "slice": ("1H_Melee_Attack_Slice_Diagonal", 0.3, 0.5),
-    "chop": ("1H_Melee_Attack_Chop", 0.5, 0.65),
-    "stab": ("1H_Melee_Attack_Stab", 0.3, 0.45),
-}
-NEXT_BLOW, RECOVERED = 0.65, 0.85  # parts of a blow
 ARMS_FADE, LOOK_FADE = 0.2, 0.3
 
 
-@dataclasses.dataclass
-class Design:
-    """What an animator hands over: made once, and shared by every knight."""
-
-    bundle: ak.Bundle
-    graphs: dict[str, dict[str, Any]]  # keywords for ak.Graph
-    bank: dict[str, dict[str, Any]]
-    layers: dict[str, dict[str, Any]]
-    smooth_fades: bool = True
-
-    def build(self) -> "Assets":
-        clips, skeleton = self.bundle.clips, self.bundle.skeleton
-        graphs = {id: ak.Graph(**keywords) for id, keywords in self.graphs.items()}
-        velocities = [ak.measure_gait(clips[name], skeleton).velocity for name in STRAFES]
-        return Assets(
-            self,
-            {"aim": clips["1H_Ranged_Aiming"], **graphs},
-            [math.atan2(left, ahead) for left, _, ahead in velocities],
-            ak.anatomy(skeleton).look_axes("head"),
-        )
+def design_knight(path: str) -> ak.Bundle:
+    """Bakes knight.toml as if it lay beside that Knight.glb. A game would load knight.akb."""
+    text = Path(__file__).with_name("knight.toml").read_text(encoding="utf-8")
+    scenario = parse_scenario(text, "knight.toml", Path(path).parent)
+    return bake(dataclasses.replace(scenario, duration=0, calls=(), expectations=()))
 
 
-@dataclasses.dataclass
 class Assets:
-    design: Design
-    motions: dict[str, ak.Clip | ak.Graph]
-    strafe_headings: list[float]  # radians to the left
-    look_axes: dict[str, Point]
+    """What an animator hands over, and what is measured on it: shared by every knight."""
 
-
-def design_legs(bundle: ak.Bundle) -> dict[str, Any]:
-    clips, skeleton = bundle.clips, bundle.skeleton
-    sideways = [{"clip": clip, "at": at} for clip, at in STRAFES.items()]
-    return {
-        "clips": {**clips, **{name: ak.mark_footsteps(clips[name], skeleton) for name in STRAFES}},
-        "params": {"speed": 0, "side": 0, "strafing": False},
-        "triggers": ["dodge"],
-        "states": {
-            "move": ak.gait_space({name: clips[name] for name in GAITS}, skeleton),
-            "strafe": {"space": sideways, "param": "side"},
-            "dodge": {"clip": "Dodge_Left", "loop": "once"},
-        },
-        "transitions": [
-            {"from": "*", "to": "dodge", "trigger": "dodge", "blend": "inertial"},
-            {"from": "dodge", "to": "move", "exit_time": 1},
-            {"from": "move", "to": "strafe", "when": {"strafing": True}, "fade": 0.5},
-            {"from": "strafe", "to": "move", "when": {"strafing": False}, "fade": 0.5},
-        ],
-        "fade": 0.15,
-        "smoothing": {"speed": 0.25, "side": 0.15},
-        "sync": ["Left", "Right"],
-    }
-
-
-def design_combo(bundle: ak.Bundle) -> dict[str, Any]:
-    blows = {
-        blow: {"clip": clip, "loop": "once", "events": [{"name": "Hit", "at": at, "until": until}]}
-        for blow, (clip, at, until) in COMBO.items()
-    }
-    return {
-        "clips": bundle.clips,
-        "triggers": ["attack"],
-        "states": {**blows, "done": {"clip": "Idle"}},
-        "transitions": [
-            {"from": "slice", "to": "chop", "trigger": "attack", "exit_time": NEXT_BLOW},
-            {"from": "chop", "to": "stab", "trigger": "attack", "exit_time": NEXT_BLOW},
-            {"from": list(COMBO), "to": "done", "exit_time": RECOVERED},
-        ],
-        "fade": 0.15,
-        "latch_triggers": True,  # so that a press waits for its place in the combo
-        "exact_transitions": True,
-    }
-
-
-def design_knight(path: str) -> Design:
-    bundle = ak.load(path)
-    arms = {"layer": "Arms", "group": "Arms", "fade_in": ARMS_FADE, "blend": "inertial"}
-    bank = {
-        "Legs": {"id": "legs", "group": "Legs", "fade_in": 0, "root_motion": "root"},
-        "Combo": {"id": "combo", **arms},
-        "Aim": {"id": "aim", "looped": False, "hold": True, **arms},
-    }
-    graphs = {"legs": design_legs(bundle), "combo": design_combo(bundle)}
-    return Design(bundle, graphs, bank, {"Arms": {"mask": "spine", "space": "model"}})
+    def __init__(self, bundle: ak.Bundle) -> None:
+        self.bundle, legs = bundle, bundle.graphs["legs"]
+        strafes = legs.description()["states"]["strafe"]["space"]
+        gaits = [ak.measure_gait(legs.clips[each["clip"]], bundle.skeleton) for each in strafes]
+        self.strafe_sides = [each["at"] for each in strafes]
+        # In radians to the left.
+        self.strafe_headings = [math.atan2(gait.velocity[0], gait.velocity[2]) for gait in gaits]
+        self.look_axes = ak.anatomy(bundle.skeleton).look_axes("head")
 
 
 class Knight:
@@ -126,16 +53,13 @@ class Knight:
     def __init__(
         self, world: ak.World, assets: Assets, ground: Callable[[float, float], float]
     ) -> None:
-        self.assets, self.ground, design = assets, ground, assets.design
+        self.assets, self.ground = assets, ground
         self.speed = self.side = self.turn_rate = self.yaw = 0.0
         self.sword_hurts = False
 
-        world.assets.update(assets.motions)
-        self.kit = ak.Kit(world, smooth_fades=design.smooth_fades)
-        for name, options in design.layers.items():
-            self.kit.register_layer(name, **options)
-        self.kit.register_bank(design.bank)
-        self.model = world.spawn("Knight", design.bundle.skeleton)
+        self.kit = ak.Kit(world)
+        self.kit.register_bundle(assets.bundle)
+        self.model = world.spawn("Knight", assets.bundle.skeleton)
         self.rig = self.kit.attach_rig(self.model)
         self.legs = self.rig.play("Legs")
         self.rig.modify("Feet", ak.FootPlanter(FEET, ak.HeightField(ground)))
@@ -186,7 +110,7 @@ class Knight:
         weights, shown = self.legs.state_weights, self.legs.parameters | self.legs.smoothed
         self._steer(shown["speed"], weights["strafe"])
         # Legs blend by their angles, so a half strafe is as fast as a whole one.
-        heading = np.interp(shown["side"], list(STRAFES.values()), self.assets.strafe_headings)
+        heading = np.interp(shown["side"], self.assets.strafe_sides, self.assets.strafe_headings)
         left, ahead = (weights["strafe"] * RUN * part(heading) for part in (math.sin, math.cos))
         ahead += weights["move"] * shown["speed"]
 
@@ -243,7 +167,7 @@ def main() -> None:
     parser.add_argument("page", help="the inspector page to write")
     given = parser.parse_args()
     world = ak.World()
-    knight = Knight(world, design_knight(given.path).build(), hillside)
+    knight = Knight(world, Assets(design_knight(given.path)), hillside)
     for topic in ("Anim.WindowOpened", "Anim.WindowClosed"):
         world.bus.subscribe(topic, lambda topic, *_: print(f"{world.time:.2f} s: {topic}"))
     trace = world.record()
