@@ -1,7 +1,6 @@
 """The sdist's C library, built with no Python on the path and linked by an outside project."""
 
 import functools
-import os
 import shlex
 import shutil
 from importlib import metadata
@@ -24,8 +23,7 @@ def shell(tmp_path_factory):
         assert shutil.which(name), f"this check needs {name}"
         (tools / name).symlink_to(shutil.which(name))
     (tools / "cmake").symlink_to(Path(CMAKE_BIN_DIR, "cmake"))  # not pip's launcher, a script
-    variables = {name: value for name, value in os.environ.items() if name.startswith("CGLM_")}
-    variables |= {"PATH": str(tools), "CMAKE_BUILD_PARALLEL_LEVEL": "4"}
+    variables = {"PATH": str(tools), "CMAKE_BUILD_PARALLEL_LEVEL": "4"}
     return lambda *command, code=0, **more: run(*command, code=code, env=variables | more)
 
 
@@ -41,6 +39,8 @@ def prefix(shell, tmp_path_factory):
     # The wheel has the optimised build, which takes several times as long.
     options = "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_INSTALL_LIBDIR=lib"
     shell("cmake", "-S", unpack_source(work), "-B", work / "build", *options)
+    cglm = work / "third_party/cglm"  # and not whichever this machine has
+    assert f"={cglm}/include\n" in (work / "build/CMakeCache.txt").read_text("utf-8")
     shell("cmake", "--build", work / "build")
     shell("cmake", "--install", work / "build", "--prefix", work / "first")
     (work / "first").rename(moved)

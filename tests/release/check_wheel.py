@@ -17,6 +17,7 @@ import pytest
 from packaging.requirements import Requirement
 from release.distributions import ROOT, built, run, tracked
 
+WHEEL = "*-cp311-abi3-linux_*.whl"
 BUILT = {"animkit/_cffi.abi3.so", "animkit/libanimkit.so.0", "animkit/cglm-LICENSE.txt"}
 
 
@@ -28,7 +29,7 @@ class Environment:
         self.folder = folder
         self.site = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
         self.borrow(["pip"])
-        self.run("python", "-m", "pip", "install", "--no-deps", "--no-compile", built("*.whl"))
+        self.run("python", "-m", "pip", "install", "--no-deps", "--no-compile", built(WHEEL))
         (installed,) = metadata.distributions(name="animkit", path=[str(self.site)])
         self.borrow(installed.requires)
 
@@ -54,7 +55,7 @@ def installed(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def wheel():
-    with zipfile.ZipFile(built("*-cp311-abi3-*.whl")) as archive:
+    with zipfile.ZipFile(built(WHEEL)) as archive:
         yield archive
 
 
@@ -67,9 +68,18 @@ def test_the_wheel_has_every_tracked_file_of_the_package_and_no_stray(wheel):
 def test_the_sdist_has_the_sources_and_nothing_built():
     with tarfile.open(built("*.tar.gz")) as archive:
         names = {member.name.partition("/")[2] for member in archive if member.isfile()}
-    sources = {name for name in names if name.startswith(("animkit/", "csrc/"))}
-    assert sources == tracked("animkit") | tracked("csrc")
+    for folder in ("animkit/", "build_support/", "csrc/"):
+        assert {name for name in names if name.startswith(folder)} == tracked(folder)
     assert "LICENSE" in names
+
+
+def test_the_sdist_has_cglms_headers_and_licence_and_the_repository_has_neither(wheel):
+    cglm = f"animkit-{metadata.version('animkit')}/third_party/cglm/"
+    with tarfile.open(built("*.tar.gz")) as archive:
+        assert archive.getmember(f"{cglm}include/cglm/cglm.h").isfile()
+        licence = archive.extractfile(f"{cglm}LICENSE").read()
+    assert licence == wheel.read("animkit/cglm-LICENSE.txt")
+    assert not tracked("third_party")
 
 
 def test_the_wheel_carries_both_licences(wheel):
