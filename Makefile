@@ -7,11 +7,12 @@ PIP := $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 BUILD_TOOLS := 'setuptools>=77' 'cffi>=1.16' 'cmake>=3.21'
 
 C_FILES := $(shell find $(wildcard csrc examples tests benchmarks) -name '*.[ch]')
-C_BUILD := $(filter csrc/%,$(C_FILES)) csrc/CMakeLists.txt $(wildcard csrc/cmake/*) setup.py
+C_BUILD := $(filter csrc/%,$(C_FILES)) csrc/CMakeLists.txt $(wildcard csrc/cmake/*) setup.py \
+  $(wildcard build_support/*.py)
 
 .PHONY: demo build test sanitize races arm fuzz fuzz-akb coverage compare bench lint lint-python lint-web lint-c format clean
 .PHONY: cross wasm windows-hashes
-.PHONY: blender dist check-dist promise test-lowest
+.PHONY: blender dist sdist wheel-native check-dist windows promise test-lowest
 
 demo: build
 	$(VENV)/bin/animkit run --html build/demo.html
@@ -158,15 +159,44 @@ blender: $(VENV)/.extra-test
 SAME_CGLM = CGLM_INCLUDE_DIR="$$(sed -n 's/^CGLM_INCLUDE_DIR:PATH=//p' build/editable/CMakeCache.txt | \
   grep . || echo "$$CGLM_INCLUDE_DIR")"
 
-# The wheel is built from the sdist. setuptools would add whatever an old egg-info lists.
-dist: $(VENV)/.extra-test
-	rm -rf dist animkit.egg-info
-	mkdir -p build
-	$(SAME_CGLM) $(VENV)/bin/python -m build --no-isolation >build/dist.log || { cat build/dist.log; exit 1; }
+CROSS_WHEELS := $(addprefix wheel-,win_amd64 macosx_11_0_arm64 macosx_11_0_x86_64)
+
+dist: $(CROSS_WHEELS) wheel-native
 	@ls dist/*
 
+# setuptools would add whatever an old egg-info lists.
+sdist: $(VENV)/.extra-test
+	rm -rf dist animkit.egg-info
+	mkdir -p build
+	$(SAME_CGLM) $(VENV)/bin/python -m build --sdist --no-isolation >build/dist.log || { \
+	  cat build/dist.log; exit 1; }
+
+# Each wheel is built from the sdist, and with the cglm in it.
+FROM_SDIST = env -u CGLM_INCLUDE_DIR -u CGLM_LICENSE $(PIP) wheel --no-build-isolation --no-deps \
+  --no-cache-dir --wheel-dir dist dist/*.tar.gz
+
+wheel-native: sdist
+	$(FROM_SDIST)
+
+wheel-%: sdist $(VENV)/.extra-cross
+	ANIMKIT_PLATFORM=$* CMAKE_ARGS=-DANIMKIT_WERROR=ON $(FROM_SDIST)
+
 check-dist: dist
-	$(SAME_CGLM) $(VENV)/bin/python -m pytest -n 2 --dist loadfile tests/release/check_*.py $(ARGS)
+	$(VENV)/bin/python -m pytest -n 2 --dist loadfile tests/release/check_*.py $(ARGS)
+
+# The suite on the installed wheel, whose DLL the driver loads too.
+WINE := build/windows-python
+
+windows: $(WINE)/.ready wheel-win_amd64 windows-hashes
+	$(WINE)/python -m pip install --quiet --no-index --no-deps --force-reinstall \
+	  --no-warn-script-location dist/*-win_amd64.whl
+	PYTHONSAFEPATH=1 WINEPATH="$(CURDIR)/$(WINE)/cpython/Lib/site-packages/animkit" \
+	  ANIMKIT_DRIVER="$(CURDIR)/build/x86_64-windows-gnu/driver/driver.exe" \
+	  $(WINE)/python -m pytest $(ARGS) </dev/null
+
+$(WINE)/.ready: tests/wine/set_up.sh pyproject.toml | $(VENV)/.extra-cross
+	tests/wine/set_up.sh $(WINE)
+	touch $@
 
 promise: $(VENV)/.extra-test
 	PYTHONPATH=tests $(VENV)/bin/python -m release.promise $(ARGS)
@@ -205,7 +235,8 @@ format: $(VENV)/.extra-lint
 	@$(VENV)/bin/clang-format -i $(C_FILES)
 
 clean:
-	rm -rf $(VENV) build dist animkit.egg-info animkit/*.so animkit/*.so.* animkit/*.dylib
+	rm -rf $(VENV) build dist animkit.egg-info animkit/*.so animkit/*.so.* animkit/*.dylib \
+	  animkit/*.dll animkit/*.pyd
 
 $(VENV)/.tools:
 	$(PYTHON) -m venv $(VENV)
@@ -216,6 +247,8 @@ $(VENV)/.built: $(VENV)/.tools pyproject.toml $(C_BUILD)
 	$(PIP) install --no-build-isolation --editable .
 	touch $@
 
+# pip finds animkit installed, and adds the extra without building it again.
+.PRECIOUS: $(VENV)/.extra-%
 $(VENV)/.extra-%: pyproject.toml | $(VENV)/.built
-	$(PIP) install --no-build-isolation --editable '.[$*]'
+	$(PIP) install 'animkit[$*]'
 	touch $@

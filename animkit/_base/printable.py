@@ -25,6 +25,13 @@ def shell_word(path: str) -> str:
     return shlex.quote(path)
 
 
+def shell_program(path: str) -> str:
+    """The path as it would be typed to start a command on this system."""
+    if sys.platform == "win32":  # PowerShell takes a line that starts with a quote for a string
+        return "\\".join(part and shell_word(part) for part in path.split("\\"))
+    return shell_word(path)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -3,6 +3,10 @@
 # runs a Windows program, and `$1/python` that Python. Every work-around for Wine is here.
 set -euo pipefail
 
+need() { command -v "$1" >/dev/null || { echo "make windows needs $2" >&2 && exit 1; }; }
+need wine "Wine: apt-get install wine wine64"
+need micromamba "micromamba on the path, to install conda-forge's Python for Windows"
+
 folder=$(realpath -m "$1")
 rm -rf "$folder"
 mkdir -p "$folder"
