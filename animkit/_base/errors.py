@@ -3,9 +3,10 @@
 import contextlib
 import difflib
 import re
-import shlex
 import sys
 from collections.abc import Iterable, Iterator
+
+from animkit._base.printable import shell_program
 
 _NEAR = 0.6  # the share of their letters that two names have in common
 _SHORTEST_PART = 3  # fewer letters turn up in a longer name by chance
@@ -102,4 +103,4 @@ def place(where: str) -> Iterator[None]:
 
 def how_to_install(extra: str) -> str:
     """Names this very Python, whose pip finds animkit installed and adds only the extra."""
-    return f'run: {shlex.quote(sys.executable)} -m pip install "animkit[{extra}]"'
+    return f'run: {shell_program(sys.executable)} -m pip install "animkit[{extra}]"'

@@ -8,7 +8,7 @@ import pytest
 from system import WINDOWS, only_on_windows
 
 import animkit as ak
-from animkit._base.printable import shell_word
+from animkit._base.printable import shell_program, shell_word
 from animkit.formats.files import list_folder, referenced_path, relative_path
 from animkit.formats.folders import clips_in_folder
 from animkit.formats.ids import load_asset_id
@@ -40,6 +40,12 @@ def test_an_id_may_hold_a_full_path_as_the_system_spells_it(tmp_path):
 def test_a_path_in_a_command_is_quoted_for_this_systems_shell():
     assert shell_word("out/a.toml") == "out/a.toml"
     assert shell_word("a & b.toml") == ('"a & b.toml"' if WINDOWS else "'a & b.toml'")
+
+
+def test_a_program_is_quoted_as_both_cmd_and_powershell_run_it(monkeypatch):
+    monkeypatch.setattr("sys.platform", "win32")
+    assert shell_program(r"C:\Program Files\python.exe") == r'C:\"Program Files"\python.exe'
+    assert shell_program(r"\\server\tools\python.exe") == r"\\server\tools\python.exe"
 
 
 @only_on_windows
