@@ -117,7 +117,8 @@ class SdistWithCglm(sdist):
 options = {"bdist_wheel": {"py_limited_api": "cp311"}}
 if CROSS:
     options["bdist_wheel"]["plat_name"] = CROSS
-    options["build"] = {"build_lib": f"build/{CROSS}/lib", "build_temp": f"build/{CROSS}/c"}
+if WITH_ZIG:  # apart from this machine's build, and short, as Windows limits a path's length
+    options["build"] = {"build_lib": f"build/{PLATFORM}/lib", "build_temp": f"build/{PLATFORM}/c"}
 
 setup(
     ext_modules=[Extension(MODULE, sources=[], py_limited_api=True)],
