@@ -68,9 +68,8 @@ static ak_modifier *make_ragdoll(const ak_skeleton *skeleton, entity *entities) 
 
 static void run_frame(ak_world *world, const ak_skeleton *skeleton, ak_node_id model) {
     check(world, ak_world_step(world, AK_SECOND / 5));
-    const ak_event *event;
-    while ((event = ak_world_next_event(world, 1U << AK_EVENT_HANDLE_RELEASED)) != NULL) {
-        printf("entity %u is up again\n", (unsigned)event->user_data);
+    while (ak_world_next_event(world, 1U << AK_EVENT_HANDLE_RELEASED) != NULL) {
+        printf("entity %u is up again\n", (unsigned)ak_world_event_user_data(world));
     }
 
     ak_transform locals[JOINT_COUNT];

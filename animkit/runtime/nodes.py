@@ -93,7 +93,8 @@ class Node(View):
             node = _new_node(world, event.node.bits, event.node_class, decode(event.name))
             world._views[node._bits] = node
         # A restore may have changed these.
-        node._last_name, node._last_user_data = decode(event.name), event.user_data
+        node._last_name = decode(event.name)
+        node._last_user_data = lib.ak_world_event_user_data(world._gate.world or ffi.NULL)
         return node
 
     def _info(self) -> Any:

@@ -54,8 +54,7 @@ void aki_emit(aki_host *host, aki_event event) {
         return;
     }
     event.public.time = host->now;
-    event.public.user_data =
-        aki_user_data(host, aki_pool_find(&host->nodes, event.public.node.bits));
+    event.user_data = aki_user_data(host, aki_pool_find(&host->nodes, event.public.node.bits));
     event.public.topic = ak_event_topic(event.public.type);
     for (size_t i = 0; i < AKI_COUNT_OF(event.owners); i++) {
         aki_retain(event.owners[i]);

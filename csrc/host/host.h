@@ -12,6 +12,7 @@
 typedef struct aki_event {
     ak_event public;
     const void *owners[3];
+    uint64_t user_data;  // of its node
     bool outlives_track; // it is delivered even if its track is gone
 } aki_event;
 

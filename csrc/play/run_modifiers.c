@@ -40,6 +40,7 @@ static void blend_joint(aki_posture before, aki_posture after, uint32_t joint, d
 static void run_hook(const aki_play *play, aki_workspace *workspace, uint32_t model,
                      const ak_modifier *modifier, aki_posture posture) {
     ak_hook_pose pose = {
+        .size = sizeof pose,
         .skeleton = modifier->skeleton,
         .locals = workspace->scratch,
         .joint_count = posture.skeleton->joint_count,

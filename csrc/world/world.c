@@ -267,3 +267,7 @@ const ak_event *ak_world_next_event(ak_world *world, uint64_t mask) {
     }
     return event;
 }
+
+uint64_t ak_world_event_user_data(const ak_world *world) {
+    return world != NULL ? world->host.current_event.user_data : 0;
+}

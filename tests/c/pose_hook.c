@@ -101,7 +101,7 @@ int main(void) {
     MUST(ak_node_set_user_data(world, models[0], UINT64_MAX));
     MUST(ak_node_destroy(world, models[0]));
     const ak_event *event = ak_world_next_event(world, 1U << AK_EVENT_DESTROYING);
-    printf("destroying %llx, and now %llx\n", (unsigned long long)event->user_data,
+    printf("destroying %llx, and now %llx\n", (unsigned long long)ak_world_event_user_data(world),
            (unsigned long long)ak_node_user_data(world, event->node));
     ak_skeleton_release(skeleton);
     return (int)ak_world_destroy(world);

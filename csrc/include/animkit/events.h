@@ -59,7 +59,6 @@ typedef struct ak_event {
     uint32_t total;
     bool ok;
     ak_tween_id tween;
-    uint64_t user_data; // of `node` when it happened, even if that is gone now
 } ak_event;
 
 // How many are left for ak_world_next_event to take or discard.
@@ -72,6 +71,10 @@ AK_API uint32_t ak_world_events_waiting(const ak_world *world);
 // destroyed track's AK_EVENT_TRACK_ ones, unless they came after ak_track_destroy_when_ended. NULL
 // when none is left. The event and its strings are good until the next call of this.
 AK_API const ak_event *ak_world_next_event(ak_world *world, uint64_t mask);
+
+// Of the event that was taken last: the user data that its `node` had when it happened, even if
+// that node is gone now. 0 for an event without a node.
+AK_API uint64_t ak_world_event_user_data(const ak_world *world);
 
 // The bus topic that events of a type are published under, or NULL.
 AK_API const char *ak_event_topic(ak_event_type type);

@@ -7,8 +7,9 @@
 
 AK_BEGIN_DECLS
 
-// What a hook is given. It lasts until the hook returns. Later releases may add fields at the end.
+// What a hook is given. It lasts until the hook returns.
 typedef struct ak_hook_pose {
+    size_t size; // as the library has it
     const ak_skeleton *skeleton;
 
     // In and out: each joint relative to its parent, in the skeleton's order. A rotation that is

@@ -49,7 +49,7 @@ void read_events(driver *d, ak_world *world, uint64_t mask) {
         for (size_t i = 0; i < COUNT_OF(texts); i++) {
             CHECK(texts[i] == NULL || is_text(texts[i]));
         }
-        CHECK(event->node.bits != 0 || event->user_data == 0);
+        CHECK(event->node.bits != 0 || ak_world_event_user_data(world) == 0);
         d->warnings += event->type == AK_EVENT_WARNING;
         opened += (event->type == AK_EVENT_WINDOW_OPENED) - (event->type == AK_EVENT_WINDOW_CLOSED);
     }
