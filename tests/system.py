@@ -5,12 +5,16 @@ import os
 import shutil
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 
+import animkit
+
 WINDOWS = sys.platform == "win32"
 WINE = WINDOWS and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
+(LIBRARY,) = Path(animkit.__file__).parent.glob("animkit.dll" if WINDOWS else "libanimkit.*")
 
 only_on_windows = pytest.mark.skipif(not WINDOWS, reason="this is about Windows")
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

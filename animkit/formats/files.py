@@ -14,6 +14,7 @@ from animkit._base.errors import ArgumentError, FormatError, MissingFileError, n
 StrPath = str | os.PathLike[str]
 
 _HEAD_BYTES = 4096
+_ERROR_INVALID_NAME = 123  # of Windows, for a name that holds "?", say
 
 
 class InputFile:
@@ -27,9 +28,10 @@ class InputFile:
                 kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or a pipe"
                 raise self.error(f"this is {kind}, not a file")
             self._stream = self.path.open("rb")
-        except (FileNotFoundError, NotADirectoryError):
-            raise MissingFileError(f"{self.path}: no such file{_suggestion(self.path)}") from None
         except OSError as error:
+            if _is_missing(error):
+                problem = f"no such file{_suggestion(self.path)}"
+                raise MissingFileError(f"{self.path}: {problem}") from None
             raise self.error(f"cannot be opened: {error.strerror}") from None
         except ValueError:
             raise FormatError(f"{str(self.path)!r} is not a valid path") from None
@@ -64,6 +66,11 @@ class InputFile:
         if len(data) != length:
             raise self.error(f"byte {offset}: the file ends within the next {length} bytes")
         return data
+
+
+def _is_missing(error: OSError) -> bool:
+    is_forbidden_name = getattr(error, "winerror", None) == _ERROR_INVALID_NAME
+    return is_forbidden_name or isinstance(error, FileNotFoundError | NotADirectoryError)
 
 
 def _as_path(path: StrPath) -> Path:

@@ -3,20 +3,16 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from system import need_c_compiler
-
-import animkit
+from system import LIBRARY, need_c_compiler
 
 ROOT = Path(__file__).resolve().parents[2]
 
 
 def build(sources, program, compiler=None, flags=()):
     need_c_compiler()
-    package = Path(animkit.__file__).parent
-    (library,) = package.glob("libanimkit.*")
     command = [compiler or os.environ.get("CC", "cc"), "-Wall", "-Wextra", "-Werror", *flags]
-    command += ["-I", ROOT / "csrc/include", *sources, "-x", "none", library]
-    subprocess.run([*command, f"-Wl,-rpath,{package}", "-o", program], check=True)
+    command += ["-I", ROOT / "csrc/include", *sources, "-x", "none", LIBRARY]
+    subprocess.run([*command, f"-Wl,-rpath,{LIBRARY.parent}", "-o", program], check=True)
 
 
 def run(*command):

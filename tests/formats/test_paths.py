@@ -82,7 +82,7 @@ def test_a_reference_may_differ_from_its_folder_in_case(tmp_path):
 def test_a_name_that_windows_forbids_is_refused(tmp_path, name):
     with pytest.raises(ak.ArgumentError, match="cannot be written"):
         ak.save(tmp_path / name, ak.builtin())
-    with pytest.raises(ak.FormatError):
+    with pytest.raises(ak.MissingFileError):
         ak.load(tmp_path / name)
     assert list(tmp_path.iterdir()) == []
 

@@ -2,7 +2,7 @@ import os
 import random
 
 import pytest
-from system import needs_fifos
+from system import WINDOWS, needs_fifos
 
 import animkit as ak
 from animkit.formats.text import MAX_TEXT_BYTES, read_text
@@ -108,7 +108,8 @@ def test_a_pipe_is_not_opened(tmp_path):
     ids=["no string", "zero byte", "too long"],
 )
 def test_an_impossible_path_gives_a_typed_error(path, error):
-    with pytest.raises(error, match=r"path|cannot be opened"):
+    too_long = "no such file" if WINDOWS else "cannot be opened"  # as each system reports it
+    with pytest.raises(error, match=f"path|{too_long}"):
         read_text(path)
 
 

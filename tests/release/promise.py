@@ -9,14 +9,13 @@ from pathlib import Path
 from release.c_surface import c_surface
 from release.cli_surface import cli_surface, plugin_surface
 from release.python_surface import accepts_the_same_calls, python_surface
+from system import LIBRARY
 
-import animkit
 from animkit.cli.app import app
 from animkit.testing import plugin
 
 PROMISED = Path(__file__).with_name("promised")
 UMBRELLA = Path(__file__).resolve().parents[2] / "csrc/include/animkit/animkit.h"
-(LIBRARY,) = Path(animkit.__file__).parent.glob("libanimkit.*")
 PUBLIC_MODULES = [
     "animkit",
     "animkit.editor",

@@ -16,7 +16,7 @@ micromamba create --quiet --yes --prefix "$folder/cpython" --platform win-64 \
 # micromamba puts pip where Linux would have it, and Wine cannot tell lib from Lib.
 cp -r "$folder"/cpython/lib/python3.11/site-packages "$folder/cpython/Lib"
 rm -r "$folder/cpython/lib"
-uv pip install --quiet --python-version 3.11 --python-platform x86_64-pc-windows-msvc \
+uv pip install --quiet --compile-bytecode --python-version 3.11 --python-platform x86_64-pc-windows-msvc \
   --target "$folder/cpython/Lib/site-packages" --requirements pyproject.toml --extra test
 
 # Modules written in Rust need this DLL, which Wine 8 lacks.
