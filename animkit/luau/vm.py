@@ -107,7 +107,8 @@ def _compile(source: str, optimization: int) -> bytes:
 
 @functools.cache
 def _engine_module(path: str) -> tuple[str, bytes]:
-    file = f"{path}/init" if (_ENGINE / path).is_dir() else path
+    # The file first: where case does not count, "Classes" also names the folder "classes".
+    file = path if (_ENGINE / f"{path}.luau").is_file() else f"{path}/init"
     return file, _compile((_ENGINE / f"{file}.luau").read_text(encoding="utf-8"), 2)
 
 
