@@ -84,7 +84,8 @@ def test_the_windows_module_needs_only_the_dll_and_the_stable_abi(binary):
 
 
 def dylib_exports(dylib):
-    return {symbol.name[1:] for symbol in dylib.exported_symbols}
+    from_the_linker = {"_mh_dylib_header", "__dso_handle"}
+    return {symbol.name[1:] for symbol in dylib.exported_symbols} - from_the_linker
 
 
 def dylib_imports(dylib):
