@@ -32,12 +32,24 @@ def unpack_source(folder):
     return folder / "csrc"
 
 
+KINDS = {
+    "shared": [],
+    "static": ["-DANIMKIT_STATIC=ON"],
+    "static without threads": ["-DANIMKIT_STATIC=ON", "-DANIMKIT_THREADS=OFF"],
+}
+
+
+@pytest.fixture(scope="module", params=KINDS)
+def kind(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def prefix(shell, tmp_path_factory):
+def prefix(kind, shell, tmp_path_factory):
     """An install that has been moved, and whose source and build are gone."""
     work, moved = tmp_path_factory.mktemp("work"), tmp_path_factory.mktemp("prefix") / "moved"
     # The wheel has the optimised build, which takes several times as long.
-    options = "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_INSTALL_LIBDIR=lib"
+    options = "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_INSTALL_LIBDIR=lib", *KINDS[kind]
     shell("cmake", "-S", unpack_source(work), "-B", work / "build", *options)
     cglm = work / "third_party/cglm"  # and not whichever this machine has
     assert f"={cglm}/include\n" in (work / "build/CMakeCache.txt").read_text("utf-8")
@@ -63,13 +75,40 @@ def test_the_install_has_the_headers_and_both_licences(prefix):
     assert names(prefix / "share/doc/animkit") == {"LICENSE", "cglm-LICENSE.txt"}
 
 
+def pkg_config(shell, prefix):
+    return functools.partial(shell, "pkg-config", PKG_CONFIG_PATH=str(prefix / "lib/pkgconfig"))
+
+
 def test_a_program_links_through_pkg_config(shell, prefix, game):
-    ask = functools.partial(shell, "pkg-config", PKG_CONFIG_PATH=str(prefix / "lib/pkgconfig"))
+    ask = pkg_config(shell, prefix)
     assert ask("--modversion", "animkit").strip() == VERSION
     flags = shlex.split(ask("--cflags", "--libs", "animkit"))
     rpath = "-Wl,-rpath," + ask("--variable=libdir", "animkit").strip()
     shell("cc", game / "crossfade.c", *flags, rpath, "-o", game / "game")
     assert HALFWAY in shell(game / "game")
+
+
+def test_the_library_is_of_its_kind_and_keeps_to_its_own_names(kind, prefix):
+    (library,) = {path.resolve() for path in prefix.glob("lib/libanimkit*")}
+    assert (library.suffix == ".a") == ("static" in kind)
+
+    def symbols(*options):
+        return run("nm", "--format=just-symbols", *options, library).split()
+
+    defined = symbols("--extern-only", "--defined-only")
+    assert "ak_version" in defined
+    assert [name for name in defined if not name.startswith(("ak_", "aki_"))] == []
+    uses_threads = any("pthread" in name for name in symbols("--undefined-only"))
+    assert uses_threads == ("without threads" not in kind)
+
+
+def test_threads_change_no_bit_whether_the_hosts_or_the_librarys(shell, prefix, game):
+    """The crowd fails if the world leaves the host's task system unused."""
+    flags = shlex.split(pkg_config(shell, prefix)("--cflags", "--libs", "animkit"))
+    source, crowd = ROOT / "tests/c/crowd.c", game / "crowd"
+    shell("cc", source, *flags, "-pthread", f"-Wl,-rpath,{prefix}/lib", "-o", crowd)
+    hashes = {shell(crowd, *threads).split()[-1] for threads in (["1"], ["3"], ["3", "host"])}
+    assert len(hashes) == 1
 
 
 def test_a_project_links_through_find_package(shell, prefix, game):
