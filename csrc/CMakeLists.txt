@@ -66,10 +66,16 @@ target_compile_options(animkit PRIVATE
   $<$<BOOL:${ANIMKIT_WERROR}>:-Werror>)
 
 # The library picks an instruction set at run time, so only these files may assume AVX2.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  set_source_files_properties(pose/kernels_avx2.c solve/ik_kernels_avx2.c
-    PROPERTIES COMPILE_OPTIONS -mavx2)
+set(avx2 "")
+if(APPLE AND CMAKE_OSX_ARCHITECTURES) # which may name another processor than the host's, or both
+  if(x86_64 IN_LIST CMAKE_OSX_ARCHITECTURES)
+    set(avx2 -Xarch_x86_64 -mavx2)
+  endif()
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  set(avx2 -mavx2)
 endif()
+set_source_files_properties(pose/kernels_avx2.c solve/ik_kernels_avx2.c
+  PROPERTIES COMPILE_OPTIONS "${avx2}")
 
 option(ANIMKIT_INSTALL "Add the rules of cmake --install" ${PROJECT_IS_TOP_LEVEL})
 if(ANIMKIT_INSTALL)
