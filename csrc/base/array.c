@@ -20,6 +20,9 @@ bool aki_array_reserve(aki_array *array, size_t extra) {
     size_t needed = array->count + extra;
     size_t capacity = (size_t)array->capacity + array->capacity / 2 + 8;
     capacity = capacity < needed ? needed : capacity;
+    if (capacity > SIZE_MAX / array->stride) { // only where size_t has 32 bits
+        return false;
+    }
     void *items = aki_allocate(array->allocator, capacity * array->stride);
     if (items == NULL) {
         return false;

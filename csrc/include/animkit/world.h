@@ -34,7 +34,8 @@ typedef struct ak_world_def {
     ak_role role;
 
     // The most that ak_world_poses uses, the caller's included; 1 by default. No result depends on
-    // it. Without a task system of the host's, the world starts threads of its own.
+    // it. Without a task system of the host's, the world starts threads of its own, unless the
+    // library was built without them: then the caller does all the work.
     uint32_t threads;
     ak_run_tasks *run_tasks;
     void *tasks_context;
