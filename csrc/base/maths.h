@@ -2,6 +2,8 @@
 // the C library's differ between machines in their last bits. Each is within 1e-14 of the truth.
 #pragma once
 
+#include <math.h>
+
 #define AKI_TAU 6.283185307179586
 
 // Angles are in whole turns, which reduce exactly where radians do not.
@@ -18,6 +20,15 @@ static inline double aki_exp(double exponent) {
 
 // In radians, from -pi to pi; 0 at the origin.
 double aki_atan2(double y, double x);
+
+// fmin and fmax, except that each system decides for itself which of 0 and -0 those return.
+static inline double aki_min(double a, double b) {
+    return a < b || isnan(b) ? a : b;
+}
+
+static inline double aki_max(double a, double b) {
+    return a > b || isnan(b) ? a : b;
+}
 
 static inline double aki_clamp(double value, double low, double high) {
     return value < low ? low : value > high ? high : value;

@@ -1,5 +1,7 @@
 #include "offline/figure.h"
 
+#include "base/maths.h"
+
 #include <string.h>
 
 static const double CLEAR_BEND = 0.35;  // radians at which an elbow or knee shows its hinge
@@ -120,7 +122,7 @@ aki_vec aki_figure_ankle(const aki_figure *figure, int side) {
 double aki_figure_lift(const aki_figure *figure, int side) {
     const aki_figure_leg *leg = &figure->legs[side];
     double dip = aki_rotate(aki_figure_turn(figure, leg->foot), leg->toe).y - leg->toe.y;
-    return aki_figure_ankle(figure, side).y - figure->floor + fmin(dip, 0);
+    return aki_figure_ankle(figure, side).y - figure->floor + aki_min(dip, 0);
 }
 
 // Where a joint is drawn. A rigid part's pivot may be off to one side of the limb.
@@ -191,11 +193,11 @@ static void find_legs(aki_figure *figure) {
         return;
     }
     figure->leg_length = (left + right) / 2;
-    figure->floor = fmin(aki_figure_ankle(figure, 0).y, aki_figure_ankle(figure, 1).y);
+    figure->floor = aki_min(aki_figure_ankle(figure, 0).y, aki_figure_ankle(figure, 1).y);
     double sole = figure->floor;
     for (int side = 0; side < 2; side++) {
         int32_t toes = figure->roles[AK_BONE_LEFT_TOES + side * AKI_LEG_ROLES];
-        sole = toes >= 0 ? fmin(sole, aki_figure_at(figure, toes).y) : sole;
+        sole = toes >= 0 ? aki_min(sole, aki_figure_at(figure, toes).y) : sole;
     }
     figure->grounded =
         sole > -LEVEL * figure->leg_length && sole < HIGHEST_SOLE * figure->leg_length;

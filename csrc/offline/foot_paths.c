@@ -1,6 +1,7 @@
 #include "offline/foot_paths.h"
 
 #include "base/error.h"
+#include "base/maths.h"
 #include "base/memory.h"
 
 enum {
@@ -125,14 +126,14 @@ static double lowest(const aki_foot_paths *paths, int side, int point, uint32_t 
 // A cycle has one floor. A capture's floor drifts, or is a stair, so there it is the lowest that
 // the point gets in the second before or the second after, whichever is higher.
 static void find_lifts(aki_foot_paths *paths, int side, int point) {
-    uint32_t span = (uint32_t)fmin(ceil(paths->rate), 2 * CLIP_RATE);
+    uint32_t span = (uint32_t)aki_min(ceil(paths->rate), 2 * CLIP_RATE);
     bool level = paths->steps < (paths->cyclic ? 4 : 2) * span;
     double floor = lowest(paths, side, point, 0, paths->steps);
     for (uint32_t i = 0; i <= paths->steps; i++) {
         if (!level) {
-            floor = fmax(i >= span ? lowest(paths, side, point, i - span, i) : -INFINITY,
-                         i + span <= paths->steps ? lowest(paths, side, point, i, i + span)
-                                                  : -INFINITY);
+            floor = aki_max(i >= span ? lowest(paths, side, point, i - span, i) : -INFINITY,
+                            i + span <= paths->steps ? lowest(paths, side, point, i, i + span)
+                                                     : -INFINITY);
         }
         aki_foot_point *here = &paths->frames[i].feet[side][point];
         here->lift = here->height - floor;

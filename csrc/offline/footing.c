@@ -32,7 +32,7 @@ static int compare_numbers(const void *a, const void *b) {
 }
 
 static aki_vec nearest_axis(aki_vec v) {
-    double most = fmax(fabs(v.x), fmax(fabs(v.y), fabs(v.z)));
+    double most = aki_max(fabs(v.x), aki_max(fabs(v.y), fabs(v.z)));
     return most == fabs(v.y)   ? (aki_vec){0, copysign(1, v.y), 0}
            : most == fabs(v.x) ? (aki_vec){copysign(1, v.x), 0, 0}
                                : (aki_vec){0, 0, copysign(1, v.z)};
@@ -55,7 +55,7 @@ static ak_status find_up(aki_transfer *transfer, bool *tilted, ak_error *error) 
         up = aki_add(up, aki_times(aki_rotate(aki_figure_turn(source, hips), AKI_UP), share));
         feet = aki_add(feet, aki_times(ankles, share));
         start = i == 0 ? aki_figure_at(source, hips) : start;
-        travel = fmax(travel, aki_length(aki_sub(aki_figure_at(source, hips), start)));
+        travel = aki_max(travel, aki_length(aki_sub(aki_figure_at(source, hips), start)));
     }
     aki_vec axis = nearest_axis(up);
     bool on_plane = fabs(aki_dot(feet, axis)) < ON_PLANE * source->leg_length;
@@ -82,7 +82,7 @@ ak_status aki_find_source_floor(aki_transfer *transfer, ak_error *error) {
     ak_status status = find_up(transfer, &tilted, error);
     for (uint32_t i = 0; status == AK_OK && i < transfer->frame_count; i++) {
         status = aki_pose_source(transfer, i, error);
-        double lift = fmin(aki_figure_lift(source, 0), aki_figure_lift(source, 1));
+        double lift = aki_min(aki_figure_lift(source, 0), aki_figure_lift(source, 1));
         lifts[i] = isfinite(lift) ? lift : 0;
     }
     if (status == AK_OK) {
@@ -129,7 +129,7 @@ static void hold_contact(const aki_transfer *transfer, int point, uint32_t first
     for (uint32_t i = first; i <= last; i++) {
         aki_transfer_frame *frame = lap_frame(transfer, i);
         aki_vec hold = aki_sub(mean, frame->drift[point]);
-        frame->hold[point] = aki_times(hold, most / fmax(most, aki_length(hold)));
+        frame->hold[point] = aki_times(hold, most / aki_max(most, aki_length(hold)));
     }
 }
 
@@ -323,7 +323,7 @@ void aki_keep_footing(aki_transfer *transfer, const aki_transfer_frame *frame) {
         ease_heel(transfer, side, lifts[side]);
         ease_swivel(transfer, side, frame->hold[AKI_TOES + side]);
     }
-    double lowest = fmin(lifts[0], lifts[1]);
+    double lowest = aki_min(lifts[0], lifts[1]);
     aki_vec goals[2];
     double rises[2]; // of the hips, for each leg to reach its goal with the knee as it is
     double weights[2];
@@ -338,10 +338,10 @@ void aki_keep_footing(aki_transfer *transfer, const aki_transfer_frame *frame) {
         goals[side] = aki_add(ankle, hold);
         goals[side].y += lifts[side] * target->leg_length - aki_figure_lift(target, side);
         aki_vec out = aki_across(aki_add(leg, hold), AKI_UP);
-        double drop = sqrt(fmax(aki_dot(leg, leg) - aki_dot(out, out), 0));
+        double drop = sqrt(aki_max(aki_dot(leg, leg) - aki_dot(out, out), 0));
         rises[side] = goals[side].y - copysign(drop, leg.y) - hip.y;
         weights[side] = fade_out((lifts[side] - lowest) / BOTH_DOWN);
-        support = fmax(support, standing * fade_out(lifts[side] / AIRBORNE - NEAR_FLOOR));
+        support = aki_max(support, standing * fade_out(lifts[side] / AIRBORNE - NEAR_FLOOR));
     }
     // A knee can always bend but not always stretch, so the leg that needs the hips lower decides.
     int low = rises[1] < rises[0];
@@ -351,7 +351,7 @@ void aki_keep_footing(aki_transfer *transfer, const aki_transfer_frame *frame) {
         double slack = goals[side].y - aki_figure_ankle(target, side).y;
         double free = (rises[side] - rise) * (1 - support * weights[side]);
         double sunk = -(aki_figure_lift(target, side) + slack - free);
-        goals[side].y -= free - aki_clamp(sunk * support, 0, fmax(free, 0));
+        goals[side].y -= free - aki_clamp(sunk * support, 0, aki_max(free, 0));
         reach_for(transfer, side, goals[side]);
     }
 }

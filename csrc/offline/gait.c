@@ -3,6 +3,7 @@
 #include "animkit/gait.h"
 
 #include "base/error.h"
+#include "base/maths.h"
 #include "base/sized.h"
 #include "offline/foot_paths.h"
 
@@ -30,7 +31,7 @@ static aki_vec hips_velocity(const aki_foot_paths *paths, uint32_t from, uint32_
 static double highest_lift(const aki_foot_paths *paths, int side) {
     double most = 0;
     for (uint32_t i = 0; i <= paths->steps; i++) {
-        most = fmax(most, paths->frames[i].feet[side][AKI_ANKLE].lift);
+        most = aki_max(most, paths->frames[i].feet[side][AKI_ANKLE].lift);
     }
     return most;
 }
@@ -105,7 +106,7 @@ static double mean_slide(const aki_foot_paths *paths, aki_vec ground) {
             for (int point = 0; point < AKI_FOOT_POINTS; point++) {
                 if (paths->frames[i].feet[side][point].planted) {
                     aki_vec velocity = point_velocity(paths, i, side, point);
-                    least = fmin(least, aki_length(aki_sub(velocity, ground)));
+                    least = aki_min(least, aki_length(aki_sub(velocity, ground)));
                 }
             }
             sum += least < INFINITY ? least : 0;
@@ -164,7 +165,7 @@ static void add_stride(const aki_foot_paths *paths, aki_vec ground, uint32_t lan
 
 // A contact lasts from one swing to the next, whatever bounces there are between.
 static void list_foot(const aki_foot_paths *paths, aki_vec ground, int side, contact_list *list) {
-    double clearance = fmax(SWING * highest_lift(paths, side), paths->least_lift);
+    double clearance = aki_max(SWING * highest_lift(paths, side), paths->least_lift);
     bool swung = false;
     bool was_down = false;
     for (uint32_t i = 0; paths->cyclic && i < paths->steps; i++) { // as the lap before leaves it

@@ -1,5 +1,6 @@
 #include "play/graph_forecast.h"
 
+#include "base/maths.h"
 #include "host/scheduler.h"
 #include "play/decision.h"
 #include "play/smoothed_parameters.h"
@@ -15,7 +16,7 @@ static double top_rate(const ak_graph *graph, const aki_run *run, uint32_t state
     double shortest = INFINITY;
     for (uint32_t leaf = plan.first_leaf; leaf < plan.first_leaf + plan.leaf_count; leaf++) {
         const aki_leaf *clip = &graph->leaves[leaf];
-        double length = (double)clip->length / (clip->speed * fmax(clip->cycles, 1));
+        double length = (double)clip->length / (clip->speed * aki_max(clip->cycles, 1));
         shortest = length > 0 && length < shortest ? length : shortest;
     }
     double tempo = graph->def.sync_count > 0 || run->is_bank_synced ? AKI_MAX_TEMPO : 1;
@@ -34,7 +35,7 @@ static aki_forecast forecast_state(const aki_play *play, const aki_run *run, uin
     for (uint32_t leaf = plan.first_leaf; leaf < plan.first_leaf + plan.leaf_count; leaf++) {
         double count = aki_leaf_clip(graph, leaf)->markers->count;
         // With smoothing, the lead may pass from clip to clip within a lap.
-        markers = run->smoothed != 0 ? markers + count : fmax(markers, count);
+        markers = run->smoothed != 0 ? markers + count : aki_max(markers, count);
     }
     markers += entered->event_count + (added != NULL ? added->count : 0);
     const aki_windows *windows =
@@ -42,7 +43,7 @@ static aki_forecast forecast_state(const aki_play *play, const aki_run *run, uin
     markers += aki_window_count(windows) + aki_window_count(plan.windows);
     double laps =
         entered->loop == AK_LOOP_ONCE || run->paused ? 0 : top_rate(graph, run, state) * (double)dt;
-    double cues = fmin(laps * (markers + 1), AK_MAX_CUES_PER_STEP + 1);
+    double cues = aki_min(laps * (markers + 1), AK_MAX_CUES_PER_STEP + 1);
     return (aki_forecast){.cues = (size_t)cues, .events = 2 * (size_t)(cues + 2 * markers + 4)};
 }
 
@@ -112,7 +113,7 @@ static double least_wait(const ak_graph *graph, const aki_run *run, const stage 
     double left = transition->exit_time - at->plays - may_skip - 2 * AKI_PLAYS_TOLERANCE;
     double rate = top_rate(graph, run, state);
     double playing = left > 0 && rate > 0 ? left / rate : 0;
-    return fmax(playing, (double)transition->elapsed - at->stay);
+    return aki_max(playing, (double)transition->elapsed - at->stay);
 }
 
 // Moves on by one transition. Returns the least time that takes, which may be infinite.
@@ -128,10 +129,10 @@ static double advance(const ak_graph *graph, const aki_run *run, const double *p
                 !may_hold(graph, transition, parameters, &surely)) {
                 continue;
             }
-            wait = fmin(wait, least_wait(graph, run, at, state, transition));
+            wait = aki_min(wait, least_wait(graph, run, at, state, transition));
             include(&next, graph, transition->to);
             ak_time fade = aki_choose_fade(graph, transition->fade, state, transition->to);
-            next.fade = fmax(next.fade, (double)fade);
+            next.fade = aki_max(next.fade, (double)fade);
             if (surely && transition->elapsed <= 0 && transition->exit_time <= 0) {
                 break; // no later one gets its turn
             }
@@ -139,7 +140,7 @@ static double advance(const ak_graph *graph, const aki_run *run, const double *p
     }
     next.plays = at->keeps_playing ? INFINITY : 0;
     next.may_resume = wait < at->fade;
-    next.fade = at->keeps_playing ? fmax(next.fade, at->fade) : next.fade;
+    next.fade = at->keeps_playing ? aki_max(next.fade, at->fade) : next.fade;
     *at = next;
     return wait;
 }
@@ -163,7 +164,7 @@ static stage first_stage(const aki_play *play, const aki_run *run, aki_decision 
     at.plays += is_jump && run->jump_position != AKI_NEVER;
     at.may_resume = run->outgoing != 0;
     at.fade =
-        fmax(at.fade, (double)aki_choose_fade(graph, given, run->state, (uint32_t)made.state));
+        aki_max(at.fade, (double)aki_choose_fade(graph, given, run->state, (uint32_t)made.state));
     return at;
 }
 
@@ -179,7 +180,7 @@ static void forecast_chain(const aki_play *play, const aki_run *run, aki_decisio
     for (uint32_t brief_stays = 0; forecast->cues <= AK_MAX_CUES_PER_STEP;) {
         double wait = advance(graph, run, parameters, &at);
         if (wait >= (double)brief || ++brief_stays > graph->def.state_count + 1) {
-            time += fmax(wait, (double)brief) - 1;
+            time += aki_max(wait, (double)brief) - 1;
             brief_stays = 0;
         }
         if (time > (double)dt) {

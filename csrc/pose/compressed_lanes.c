@@ -1,5 +1,6 @@
 #include "pose/compressed_lanes.h"
 
+#include "base/maths.h"
 #include "base/memory.h"
 #include "pose/decompress.h"
 #include "pose/ground.h"
@@ -251,10 +252,10 @@ static void widen_extremes(rotation_extremes *worst, const channel_walk *walk) {
     for (uint32_t row = 0; row < walk->clip->compressed->parts.row_count; row++) {
         float value[4] = {0};
         read_value(walk, row, value);
-        worst->excess = fmax(worst->excess, fabs(aki_rotation_dot(value, value) - 1));
+        worst->excess = aki_max(worst->excess, fabs(aki_rotation_dot(value, value) - 1));
         aki_make_unit(value);
         if (row > 0) {
-            worst->gap = fmax(worst->gap, aki_align_rotation(before, value));
+            worst->gap = aki_max(worst->gap, aki_align_rotation(before, value));
         }
         memcpy(before, value, sizeof value);
     }

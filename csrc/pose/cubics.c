@@ -1,5 +1,6 @@
 #include "pose/cubics.h"
 
+#include "base/maths.h"
 #include "base/memory.h"
 
 #include <float.h>
@@ -34,7 +35,7 @@ static void take_samples(const aki_cubics_source *source, ak_time start, ak_time
             numbers[n] = -numbers[n];
         }
         for (uint32_t n = source->turn_width; n < source->width; n++) {
-            furthest = fmax(furthest, fabs(numbers[n]));
+            furthest = aki_max(furthest, fabs(numbers[n]));
         }
     }
     taken->size = source->reach + furthest;

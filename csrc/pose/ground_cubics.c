@@ -1,4 +1,5 @@
 // Fitting cubics to a ground's strides, and to the channels that those are taken out of.
+#include "base/maths.h"
 #include "pose/ground_joints.h"
 
 // A held channel needs a piece for every key of the travel too. Beyond so many more than its own,
@@ -78,7 +79,7 @@ static void sample_channel(const void *context, ak_time time, double *numbers) {
 static double largest_key(const ak_keys *keys) {
     float largest = 0;
     for (size_t i = 0; i < (size_t)keys->count * keys->width; i++) {
-        largest = fmaxf(largest, fabsf(keys->values[i]));
+        largest = (float)aki_max(largest, fabsf(keys->values[i]));
     }
     return largest;
 }

@@ -1,5 +1,6 @@
 #include "pose/lane_keys.h"
 
+#include "base/maths.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -113,7 +114,7 @@ static double fill_lane(const aki_group_plan *plan, uint32_t lane, const aki_eas
             memcpy(splines[i].to, next, sizeof next);
             aki_flush_packed(plan, splines[i].to);
         }
-        widest_gap = fmax(widest_gap, gap);
+        widest_gap = aki_max(widest_gap, gap);
     }
     return widest_gap;
 }
@@ -154,7 +155,7 @@ static aki_lane_keys fill_group(const aki_group_plan *plan, layout at,
     AKI_EACH_BIT (lane, plan->moving) {
         double gap =
             fill_lane(plan, lane, easings, keys + first, splines != NULL ? splines + first : NULL);
-        widest_gap = fmax(widest_gap, gap);
+        widest_gap = aki_max(widest_gap, gap);
         fill_column(&group, plan->keys[lane], first, grid + column);
         if (at.is_eased) {
             channels[column] = plan->keys[lane];

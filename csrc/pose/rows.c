@@ -1,5 +1,6 @@
 #include "pose/rows.h"
 
+#include "base/maths.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -118,7 +119,7 @@ static double fill_linear_lane(const aki_timeline *timeline, const aki_group_pla
         if (plan->property == AKI_ROTATION && row > 0) {
             double gap = aki_align_rotation(before, value);
             (to - timeline->row_floats)[4 * AKI_BLOCK] = (float)-gap;
-            widest_gap = fmax(widest_gap, gap);
+            widest_gap = aki_max(widest_gap, gap);
         }
         memcpy(before, value, sizeof before);
         aki_flush_packed(plan, value);
@@ -145,7 +146,7 @@ void aki_fill_rows(aki_timeline *timeline, const aki_group_plan *groups, uint32_
                 fill_spline_lane(timeline, plan, lane, rows + plan->place + lane);
             } else if (plan->kind == AKI_GROUP_ROWS || plan->kind == AKI_GROUP_EASED_ROWS) {
                 double gap = fill_linear_lane(timeline, plan, lane, rows + plan->place + lane);
-                widest_gap = fmax(widest_gap, gap);
+                widest_gap = aki_max(widest_gap, gap);
             }
             for (uint32_t row = 0;
                  plan->kind == AKI_GROUP_EASED_ROWS && row + 1 < timeline->keys.count; row++) {

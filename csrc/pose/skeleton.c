@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/maths.h"
 #include "base/memory.h"
 #include "base/nearest.h"
 #include "base/sized.h"
@@ -270,7 +271,7 @@ static void find_ground(ak_skeleton *skeleton) {
              aki_dot(above.up, local.axes[2])},
             aki_dot(above.up, local.position) + above.y,
         };
-        skeleton->ground = fmin(skeleton->ground, skeleton->heights[i].y);
+        skeleton->ground = aki_min(skeleton->ground, skeleton->heights[i].y);
     }
 }
 

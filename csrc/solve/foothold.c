@@ -1,5 +1,7 @@
 #include "solve/foothold.h"
 
+#include "base/maths.h"
+
 // In leg lengths: how far a foot's joint stays from an edge that stops it.
 #define MARGIN 0.01
 
@@ -36,7 +38,7 @@ aki_spot aki_choose_tread(const aki_probe *probe, aki_spot foot, aki_flat toe) {
 
 aki_spot aki_back_off(const aki_probe *probe, aki_spot foot, aki_flat toe, double most) {
     aki_edge riser;
-    double depth = most > 0 ? fmin(toes_in_riser(probe, foot, toe, &riser), most) : 0;
+    double depth = most > 0 ? aki_min(toes_in_riser(probe, foot, toe, &riser), most) : 0;
     return depth > 0 ? aki_keep_to_tread(probe, foot, go_on(probe, foot, toe, -depth)) : foot;
 }
 
@@ -56,7 +58,7 @@ aki_foot_move aki_clear_toes(const aki_probe *probe, aki_spot under, aki_flat to
     // Toes that are barely in go back out, and those that are far in go over.
     double length = aki_flat_length(toe);
     double depth = aki_flat_length(tip.point - riser.after.point);
-    double back = fmin(fmin(depth, below), length - depth);
+    double back = aki_min(aki_min(depth, below), length - depth);
     return (aki_foot_move){toe * (-back / length),
-                           below * fmin(depth / fmin(below, length / 2), 1)};
+                           below * aki_min(depth / aki_min(below, length / 2), 1)};
 }

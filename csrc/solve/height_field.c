@@ -121,8 +121,8 @@ static void clip(const crossing *axis, double cells, double *from, double *to) {
     if (axis->rate != 0) {
         double a = -axis->start / axis->rate;
         double b = (cells - axis->start) / axis->rate;
-        *from = fmax(*from, fmin(a, b));
-        *to = fmin(*to, fmax(a, b));
+        *from = aki_max(*from, aki_min(a, b));
+        *to = aki_min(*to, aki_max(a, b));
     } else if (!(axis->start >= 0 && axis->start <= cells)) {
         *to = -1;
     }
@@ -161,14 +161,14 @@ static double march(const ak_height_field *field, aki_vec origin, aki_vec direct
         axes[i].cell =
             aki_clamp(floor(axes[i].start + axes[i].rate * from), 0, field->counts[i] - 2);
     }
-    double slack = BORDER * fmin(field->spacing[0], field->spacing[1]);
+    double slack = BORDER * aki_min(field->spacing[0], field->spacing[1]);
     for (uint32_t left = field->counts[0] + field->counts[1]; left > 0 && from <= to; left--) {
         crossing *next = &axes[leaves_cell(&axes[1]) < leaves_cell(&axes[0])];
         double end = leaves_cell(next);
         aki_patch cell;
         if (patch_at(field, axes[0].cell, axes[1].cell, &cell)) {
             double further = meet_patch(&cell, axes, origin.y, direction.y, from);
-            if (further >= -slack && from + further <= fmin(end, to) + slack) {
+            if (further >= -slack && from + further <= aki_min(end, to) + slack) {
                 return from + further;
             }
         }

@@ -29,14 +29,14 @@ static arc arc_at(const follow_path *self, ak_time age, double chain_length) {
     double length = self->chain_length ? chain_length : self->length;
     double travel = self->speed * ak_to_seconds(age);
     if (self->path->closed) {
-        travel = self->loop ? travel : fmin(fmax(travel, -whole), whole);
+        travel = self->loop ? travel : aki_min(aki_max(travel, -whole), whole);
         return (arc){aki_wrap(self->offset + travel, whole), length > 0 ? length : whole};
     }
-    length = fmin(length, whole);
+    length = aki_min(length, whole);
     double room = whole - length;
-    double start = fmin(fmax(self->offset, 0), room) + travel;
+    double start = aki_min(aki_max(self->offset, 0), room) + travel;
     if (start < 0 || start > room) {
-        start = self->loop ? aki_wrap(start, room) : fmin(fmax(start, 0), room);
+        start = self->loop ? aki_wrap(start, room) : aki_min(aki_max(start, 0), room);
     }
     return (arc){start, length > 0 ? length : whole - start};
 }

@@ -1,6 +1,7 @@
 // The springs advance in ticks on a fixed grid of the clock, with the animation interpolated across
 // each step, so the frame rate matters only through how often it samples the animation.
 #include "base/error.h"
+#include "base/maths.h"
 #include "base/sized.h"
 #include "solve/modifier.h"
 #include "solve/strand.h"
@@ -54,7 +55,7 @@ static aki_vec restore_length(const tail *self, aki_vec offset, aki_vec bone) {
     }
     double length = aki_length(bone);
     if (self->stretch) {
-        length = fmin(fmax(aki_length(offset), length / MAX_STRETCH), length * MAX_STRETCH);
+        length = aki_min(aki_max(aki_length(offset), length / MAX_STRETCH), length * MAX_STRETCH);
     }
     return aki_times(direction, length);
 }

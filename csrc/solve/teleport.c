@@ -1,5 +1,7 @@
 #include "solve/teleport.h"
 
+#include "base/maths.h"
+
 // Long enough for a game that moves its models less often than it steps them.
 #define LEAP_MEMORY 0.1
 
@@ -17,7 +19,7 @@ bool aki_note_move(aki_travel *travel, aki_vec move, double seconds, double leas
         aki_vec velocity = aki_times(move, 1 / seconds);
         travel->velocity = is_teleport ? travel->velocity : velocity;
         travel->leap_velocity = is_leap ? velocity : travel->leap_velocity;
-        travel->leap_memory = is_leap ? LEAP_MEMORY : fmax(travel->leap_memory - seconds, 0);
+        travel->leap_memory = is_leap ? LEAP_MEMORY : aki_max(travel->leap_memory - seconds, 0);
     }
     return is_teleport;
 }
