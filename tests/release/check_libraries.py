@@ -18,7 +18,10 @@ PLATFORMS = {
 # C leaves their last bits, or the sign of a zero, to each system.
 UNPORTABLE = r"(a?(sin|cos|tan)h?|sincos|atan2|exp\w*|log\w*|pow|cbrt|hypot|fmin|fmax)[fl]?"
 
-pytestmark = pytest.mark.parametrize("platform", PLATFORMS)
+# zig's linker adds these two addresses to every macOS library, and has no option against it.
+FROM_THE_LINKER = {"_mh_dylib_header", "__dso_handle"}
+
+each_platform = pytest.mark.parametrize("platform", PLATFORMS)
 
 
 @pytest.fixture
@@ -36,15 +39,17 @@ def exports(library):
     """Data as well as functions."""
     if isinstance(library, lief.PE.Binary):
         return names(library, library.get_export().entries)
-    return names(library, library.exported_symbols)
+    return names(library, library.exported_symbols) - FROM_THE_LINKER
 
 
+@each_platform
 def test_it_exports_what_the_headers_declare_and_nothing_else(library):
     headers = (ROOT / "csrc/include/animkit").glob("*.h")
     text = "".join(header.read_text(encoding="utf-8") for header in headers)
     assert exports(library) == set(re.findall(r"^AK_API [^(]*\b(ak_\w+)\(", text, flags=re.M))
 
 
+@each_platform
 def test_it_needs_only_the_system(platform, library):
     _, processor, system = PLATFORMS[platform]
     assert processor in (None, library.abstract.header.architecture.name)
@@ -54,6 +59,7 @@ def test_it_needs_only_the_system(platform, library):
     assert [name for name in needed if not re.fullmatch(system, name)] == []
 
 
+@pytest.mark.parametrize("platform", ["*linux*"])  # zig links such functions in, unseen
 def test_it_takes_no_maths_that_differs_between_systems(library):
     imports = names(library, library.imported_functions)
     assert "qsort" in imports
