@@ -29,8 +29,8 @@ void aki_reject(aki_reader *from, size_t byte, ak_status status, const char *for
 }
 
 void aki_reject_for(aki_reader *from, size_t byte, const ak_error *cause) {
-    ak_status status = cause->status == AK_ERROR_ARGUMENT ? AK_ERROR_FORMAT : cause->status;
-    aki_reject(from, byte, status, "%s", cause->message);
+    bool is_kept = cause->status == AK_ERROR_LIMIT || cause->status == AK_ERROR_MEMORY;
+    aki_reject(from, byte, is_kept ? cause->status : AK_ERROR_FORMAT, "%s", cause->message);
 }
 
 const uint8_t *aki_read_bytes(aki_reader *from, const char *what, uint64_t count, size_t size) {

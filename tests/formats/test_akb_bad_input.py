@@ -77,6 +77,14 @@ def test_a_refusal_names_its_cause(load, message):
         load(REFUSALS[message])
 
 
+def test_an_unknown_name_in_a_file_is_a_format_error_in_c_too():
+    glow = u32(1) + text("Nobody") + text("glow") + u32(0, 1) + f64(1)
+    content, error = file(skeleton(), chunk(b"PROP", glow)), ffi.new("ak_error *")
+    assert not lib.ak_bundle_load(content, len(content), ffi.NULL, error)
+    assert 'unknown joint "Nobody"' in decode(error.message)
+    assert error.status == lib.AK_ERROR_FORMAT
+
+
 def test_text_is_refused_exactly_when_it_is_not_utf8():
     chance = random.Random(0)
     edges = b"a\x80\x8f\x90\x9f\xa0\xbf\xc0\xc2\xe0\xed\xef\xf0\xf4\xf5\xf8\xff"
