@@ -88,7 +88,7 @@ def test_c_samples_compile(page):
 
 def test_the_sample_state_machine_loads(tmp_path):
     (text,) = samples(ROOT / "docs/anim.md", "ron")
-    (tmp_path / "hero.animsm").write_text(text)
+    (tmp_path / "hero.animsm").write_text(text, encoding="utf-8")
     assert list(ak.load_graph(tmp_path / "hero.animsm", ak.builtin().clips).states) == [
         "rest",
         "move",

@@ -26,9 +26,9 @@ def apply(patch):
     """One hunk of one file."""
     name, _, *hunk = patch.partition("+++ b/")[2].splitlines()
     old, new = ("\n".join(it[1:] for it in hunk if not it.startswith(sign)) for sign in "+-")
-    text = Path(name).read_text()
+    text = Path(name).read_text(encoding="utf-8")
     assert text.count(old) == 1
-    Path(name).write_text(text.replace(old, new))
+    Path(name).write_text(text.replace(old, new), encoding="utf-8")
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def dojo(tmp_path, monkeypatch):
         shutil.copytree(DOJO, tmp_path / "dojo")
         monkeypatch.chdir(tmp_path / "dojo")
         for fault in FAULTS.keys() - kept:
-            apply(Path(f"fixes/{fault}.patch").read_text())
+            apply(Path(f"fixes/{fault}.patch").read_text(encoding="utf-8"))
 
     return with_faults
 
@@ -64,14 +64,20 @@ def animkit(*words):
 def test_a_fault_is_found_at_its_line_and_replays(dojo, fault):
     dojo(fault)
     check, file, text = FAULTS[fault]
-    (line,) = [n for n, it in enumerate(Path(file).read_text().splitlines(), 1) if text in it]
+    (line,) = [
+        n
+        for n, it in enumerate(Path(file).read_text(encoding="utf-8").splitlines(), 1)
+        if text in it
+    ]
 
     found = animkit("fuzz", narrowed(fault), "--html", "found.html")
     assert found.exit_code == 1
     assert f"{file}:{line}: " in found.stdout
     assert "Replay it with" in found.stdout
     assert "rbxassetid://1001 (Idle) has no clip" in found.stdout
-    assert "(src/character/Animate.client.luau:33)" in Path("found.html").read_text()
+    assert "(src/character/Animate.client.luau:33)" in Path("found.html").read_text(
+        encoding="utf-8"
+    )
 
     replay = json.loads(animkit("run", "default-failure.toml", "--json").stdout)
     assert len(replay["calls"]) <= 8
@@ -90,11 +96,11 @@ def test_a_tour_of_the_fixed_game_passes(dojo):
 def test_a_seed_gives_the_same_result_in_another_process(dojo):
     dojo("roll")
     words = "fuzz", narrowed("roll"), "--out", "f.toml"
-    here = animkit(*words).stdout, Path("f.toml").read_text()
+    here = animkit(*words).stdout, Path("f.toml").read_text(encoding="utf-8")
     environment = os.environ | {"PYTHONHASHSEED": "7"}
     command = [sys.executable, "-m", "animkit", *words]
     there = subprocess.run(command, capture_output=True, text=True, env=environment)
-    assert (there.stdout, Path("f.toml").read_text()) == here
+    assert (there.stdout, Path("f.toml").read_text(encoding="utf-8")) == here
 
 
 def test_a_search_of_the_fixed_game_passes_in_two_jobs(dojo):

@@ -245,7 +245,8 @@ def test_a_combat_scripts_dressing_runs(game):
 
 
 def test_every_inert_property_takes_its_own_default(game):
-    files = (Path(animkit.luau.__file__).parent / "engine" / "inert").glob("[A-Z]*.luau")
+    folder = Path(animkit.luau.__file__).parent / "engine" / "inert"
+    files = [file for file in folder.glob("*.luau") if file.name[0].isupper()]
     entry = re.compile(r"^\t(\w+) =(.*?),$(?!\n\t\t)", re.MULTILINE | re.DOTALL)
     classes = dict(pair for file in files for pair in entry.findall(file.read_text()))
     assert len(classes) > 150
