@@ -1,5 +1,6 @@
 import shutil
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -33,7 +34,7 @@ def test_a_folder_of_captures_is_retargeted_and_one_bad_file_loses_no_other(
     result = animkit("convert", "mocap/", "out.akb", "--retarget", data / "gltf/Knight.glb")
     assert result.exit_code == 2
     errors = [line for line in result.stderr.splitlines() if "is retargeted without" not in line]
-    assert [line.split(":")[1] for line in errors] == [" mocap/torn.bvh"]
+    assert [line.split(":")[1] for line in errors] == [f" {Path('mocap/torn.bvh')}"]
     out, walk = ak.load("out.akb"), ak.load(mocap / "walk.bvh")
     knight = ak.load(data / "gltf/Knight.glb").skeleton
     assert (list(out.clips), out.skeleton.names) == (["other", "walk"], knight.names)
