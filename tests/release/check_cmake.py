@@ -19,7 +19,7 @@ VERSION = metadata.version("animkit")
 def shell(tmp_path_factory):
     """Runs a command with only a C toolchain on the path."""
     tools = tmp_path_factory.mktemp("tools")
-    for name in ("as", "cc", "ld", "make", "pkg-config", "uname"):
+    for name in ("ar", "as", "cc", "ld", "make", "pkg-config", "ranlib", "uname"):
         assert shutil.which(name), f"this check needs {name}"
         (tools / name).symlink_to(shutil.which(name))
     (tools / "cmake").symlink_to(Path(CMAKE_BIN_DIR, "cmake"))  # not pip's launcher, a script
