@@ -7,7 +7,10 @@ from animkit.formats.files import check_writable
 from animkit.scenario import ScenarioTrace
 from animkit.scenario.replay import with_aftermath
 
-_NEXT_STEP = "Next: animkit init YOUR.glb > first.toml && animkit run first.toml --plot first.png"
+# Without "&&", which the PowerShell that comes with Windows refuses.
+_NEXT_STEP = (
+    "Next: animkit init YOUR.glb > first.toml, then animkit run first.toml --plot first.png"
+)
 
 
 def run(

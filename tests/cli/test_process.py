@@ -80,15 +80,16 @@ def test_a_command_imports_only_what_it_needs(words, needed, unneeded):
     assert not modules & {"hypothesis", "matplotlib", *unneeded}
 
 
-# Windows cannot send Ctrl-C to one process, so the command raises it when it is told to.
-INTERRUPTIBLE = """
-import os, signal, threading, time
-def interrupt():
-    while not os.path.exists("ctrl-c"):
-        time.sleep(0.05)
-    signal.raise_signal(signal.SIGINT)
+# Says when the search is under way. Windows cannot send Ctrl-C to one process, so this raises it.
+WATCHED = """
+import pathlib, signal, rich.progress
+def update(bar, task, completed=0, **_):
+    if completed:
+        pathlib.Path("searching").touch()
+    if pathlib.Path("ctrl-c").exists():
+        signal.raise_signal(signal.SIGINT)
+rich.progress.Progress.update = update
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a job may ignore it
-threading.Thread(target=interrupt, daemon=True).start()
 import animkit.__main__
 """
 
@@ -96,14 +97,14 @@ import animkit.__main__
 @pytest.mark.parametrize("ending", ["killed", "interrupted"])
 def test_fuzz_workers_end_with_their_parent(tmp_path, ending):
     parent = subprocess.Popen(
-        [sys.executable, "-c", INTERRUPTIBLE, "fuzz", "--examples=1000000", "--jobs=2"],
+        [sys.executable, "-c", WATCHED, "fuzz", "--examples=1000000", "--jobs=2"],
         cwd=tmp_path,
         env=os.environ | {"TMPDIR": str(tmp_path)},
         stdout=subprocess.PIPE,
     )
     family = [psutil.Process(parent.pid)]
     try:
-        while len(list(tmp_path.glob("*/[01]"))) < 2:  # each search keeps caches under its seed
+        while not (tmp_path / "searching").exists():
             assert parent.poll() is None
             time.sleep(0.05)
         family += family[0].children(recursive=True)
