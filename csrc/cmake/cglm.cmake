@@ -62,7 +62,6 @@ if(NOT CGLM_INCLUDE_DIR)
     "  apt-get install libcglm-dev\n"
     "  dnf install cglm-devel\n"
     "  brew install cglm\n"
-    "  git clone --depth 1 --branch v0.9.6 https://github.com/recp/cglm third_party/cglm\n"
-    "(the last on any system, in animkit's folder), or set CGLM_INCLUDE_DIR to the folder that "
-    "holds cglm/cglm.h.")
+    "or set CGLM_INCLUDE_DIR to the folder that holds cglm/cglm.h. On Windows, unpack a release of "
+    "cglm as third_party/cglm, or install animkit from its sdist, which has the headers.")
 endif()
