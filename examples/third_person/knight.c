@@ -3,9 +3,8 @@
 //
 //     animkit convert knight.toml knight.akb
 //     cmake -S csrc -B build/c && cmake --build build/c
-//     cc examples/third_person/knight.c -Icsrc/include -Lbuild/c -lanimkit -Wl,-rpath,build/c -o
-//     knight
-//     ./knight knight.akb
+//     cc examples/third_person/knight.c -Icsrc/include -Lbuild/c -lanimkit -Wl,-rpath,build/c
+//     ./a.out knight.akb
 #include <animkit/animkit.h>
 
 #include <stdio.h>

@@ -1,5 +1,7 @@
 import random
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -76,6 +78,13 @@ def test_the_c_knight_has_the_events_and_pose_bits_of_his_scenario(
     assert [line for line in lines if not line.startswith("frame")] == events
     assert len({frame.split()[3] for frame in frames}) > 290
     assert len(events) >= 10
+
+
+def test_the_knights_scenario_has_no_findings(data, tmp_path):
+    shutil.copyfile(data / "gltf/Knight.glb", tmp_path / "Knight.glb")
+    command = [sys.executable, "-m", "animkit", "check", shutil.copy(KNIGHT, tmp_path)]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout + result.stderr
 
 
 def test_seeded_changes_keep_the_fuzz_targets_promises(c_program, tmp_path):
