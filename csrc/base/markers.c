@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/memory.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -37,7 +38,7 @@ aki_markers *aki_markers_create(const ak_allocator *allocator, const ak_marker *
             !aki_check_duration(error, "a marker's time", markers[i].time)) {
             return NULL;
         }
-        size += strlen(markers[i].name) + strlen(value_of(&markers[i])) + 2;
+        size = aki_add_sizes(size, strlen(markers[i].name) + strlen(value_of(&markers[i])) + 2);
     }
 
     aki_markers *list = aki_object_create(allocator, size);

@@ -24,6 +24,9 @@ bool aki_choose_allocator(ak_error *error, const ak_allocator *given, ak_allocat
 }
 
 void *aki_allocate(const ak_allocator *allocator, size_t size) {
+    if (size == SIZE_MAX) {
+        return NULL;
+    }
     return allocator->allocate(allocator->context, size, size >= 256 ? 64 : 16);
 }
 

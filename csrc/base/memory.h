@@ -41,12 +41,18 @@ static inline void aki_end_streaming(void) {
 void *aki_allocate(const ak_allocator *allocator, size_t size);
 void aki_free(const ak_allocator *allocator, void *memory, size_t size);
 
+// A sum that stops at SIZE_MAX, which aki_allocate refuses. Where size_t has 32 bits, a definition
+// within all limits can add up to more, by naming one text or array many times.
+static inline size_t aki_add_sizes(size_t a, size_t b) {
+    return a + b < a ? SIZE_MAX : a + b;
+}
+
 // Lays arrays end to end in one allocation: adds one to `*size` and returns where it starts. Those
 // of 64 bytes or more start on a cache line.
 static inline size_t aki_reserve(size_t *size, size_t bytes) {
     size_t alignment = bytes >= 64 ? 64 : 8;
-    size_t start = (*size + alignment - 1) / alignment * alignment;
-    *size = start + bytes;
+    size_t start = aki_add_sizes(*size, -*size % alignment);
+    *size = aki_add_sizes(start, bytes);
     return start;
 }
 

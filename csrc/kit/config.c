@@ -223,7 +223,7 @@ static text_room measure_texts(const ak_anim_def *def) {
         name_list names = names_of(def, &options[i]);
         room.pointers += options[i].type == AKI_OPTION_NAMES ? names.count : 0;
         for (uint32_t j = 0; j < names.count; j++) {
-            room.bytes += strlen(names.items[j]) + 1;
+            room.bytes = aki_add_sizes(room.bytes, strlen(names.items[j]) + 1);
         }
     }
     return room;
@@ -268,9 +268,8 @@ static aki_config *copy_def(const ak_allocator *allocator, const ak_anim_def *de
     text_room room = measure_texts(def);
     bool has_ends = def->added_marker_ends != NULL && def->added_marker_count <= AK_MAX_MARKERS;
     size_t end_count = has_ends ? def->added_marker_count : 0;
-    aki_config *config =
-        aki_object_create(allocator, sizeof *config + end_count * sizeof(ak_time) +
-                                         room.pointers * sizeof(char *) + room.bytes);
+    size_t size = sizeof(aki_config) + end_count * sizeof(ak_time) + room.pointers * sizeof(char *);
+    aki_config *config = aki_object_create(allocator, aki_add_sizes(size, room.bytes));
     if (config == NULL) {
         (void)AKI_OUT_OF_MEMORY(error);
         return NULL;

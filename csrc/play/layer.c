@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/maths.h"
+#include "base/memory.h"
 #include "base/sized.h"
 #include "host/events.h"
 #include "play/model.h"
@@ -45,7 +46,7 @@ static void finalize_config(aki_object *object) {
 static aki_layer_config *copy_def(const ak_allocator *allocator, ak_layer_def def) {
     size_t size = sizeof(aki_layer_config) + def.mask_count * sizeof(char *) + strlen(def.name) + 1;
     for (uint32_t i = 0; i < def.mask_count; i++) {
-        size += strlen(def.mask[i]) + 1;
+        size = aki_add_sizes(size, strlen(def.mask[i]) + 1);
     }
     aki_layer_config *config = aki_object_create(allocator, size);
     if (config == NULL) {

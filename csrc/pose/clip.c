@@ -147,7 +147,7 @@ static const void *pack(packer *to, const void *data, size_t bytes) {
     bool is_new = like->bytes != bytes || memcmp(like->data, data, bytes) != 0;
     if (is_new) {
         *like = (packed_array){data, bytes, to->size};
-        to->size += (bytes + sizeof(ak_time) - 1) / sizeof(ak_time) * sizeof(ak_time);
+        to->size = aki_add_sizes(to->size, bytes + -bytes % sizeof(ak_time));
     }
     if (to->clip == NULL) {
         return data;

@@ -133,12 +133,12 @@ static uint32_t name_count(const ak_sheet_def *def) {
 static size_t measure_texts(const ak_sheet_def *def) {
     size_t bytes = def->texture != NULL ? strlen(def->texture) + 1 : 0;
     for (uint32_t i = 0; i < name_count(def); i++) {
-        bytes += strlen(def->frame_names[i]) + 1;
+        bytes = aki_add_sizes(bytes, strlen(def->frame_names[i]) + 1);
     }
     for (uint32_t i = 0; i < def->page_count; i++) {
         ak_sheet_page page;
         (void)read_page(NULL, def, i, &page);
-        bytes += strlen(page.texture) + 1;
+        bytes = aki_add_sizes(bytes, strlen(page.texture) + 1);
     }
     return bytes;
 }
@@ -168,7 +168,7 @@ ak_sheet *ak_sheet_create(const ak_sheet_def *def, ak_error *error) {
     size_t size = sizeof(ak_sheet) + frame_bytes;
     size_t names_at = aki_reserve(&size, name_count(&given) * sizeof(char *));
     size_t pages_at = aki_reserve(&size, given.page_count * sizeof(ak_sheet_page));
-    ak_sheet *sheet = aki_object_create(&allocator, size + measure_texts(&given));
+    ak_sheet *sheet = aki_object_create(&allocator, aki_add_sizes(size, measure_texts(&given)));
     if (sheet == NULL) {
         (void)AKI_OUT_OF_MEMORY(error);
         return NULL;

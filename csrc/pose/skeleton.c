@@ -100,7 +100,7 @@ static ak_skeleton *allocate(const ak_allocator *allocator, const ak_skeleton_de
     size_t offset_matrices = aki_reserve(&size, offset_count * sizeof(aki_matrix));
     size_t texts = size;
     for (uint32_t joint = 0; joint < count; joint++) {
-        size += strlen(def->names[joint]) + 1;
+        size = aki_add_sizes(size, strlen(def->names[joint]) + 1);
     }
 
     ak_skeleton *skeleton = aki_object_create(allocator, size);

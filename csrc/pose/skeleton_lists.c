@@ -37,6 +37,11 @@ static bool blame(ak_error *error, const char *kind, const char *name, const ak_
     return false;
 }
 
+// Stops at SIZE_MAX, as aki_add_sizes does.
+static size_t array_size(uint64_t count, size_t item_size) {
+    return count > SIZE_MAX / item_size ? SIZE_MAX : (size_t)count * item_size;
+}
+
 static void *create_list(ak_error *error, const ak_skeleton *skeleton, size_t size) {
     void *list = aki_object_create(&skeleton->object.allocator, size);
     if (list == NULL) {
@@ -83,7 +88,7 @@ bool aki_skeleton_add_skins(ak_error *error, ak_skeleton *skeleton, const ak_ski
     if (count == 0 || !check_list(error, "skins", skins, count)) {
         return count == 0;
     }
-    size_t entries = 0;
+    uint64_t entries = 0;
     size_t letters = 0;
     for (uint32_t i = 0; i < count; i++) {
         ak_skin skin;
@@ -91,12 +96,13 @@ bool aki_skeleton_add_skins(ak_error *error, ak_skeleton *skeleton, const ak_ski
             return false;
         }
         entries += skin.joint_count;
-        letters += strlen(skin.name) + 1;
+        letters = aki_add_sizes(letters, strlen(skin.name) + 1);
     }
     size_t size = sizeof(aki_skin_list) + count * sizeof(ak_skin);
-    size_t joints_at = aki_reserve(&size, entries * sizeof(char *));
-    size_t binds_at = aki_reserve(&size, entries * 16 * sizeof(float));
-    aki_skin_list *list = skeleton->skins = create_list(error, skeleton, size + letters);
+    size_t joints_at = aki_reserve(&size, array_size(entries, sizeof(char *)));
+    size_t binds_at = aki_reserve(&size, array_size(entries, sizeof(float[16])));
+    aki_skin_list *list = skeleton->skins =
+        create_list(error, skeleton, aki_add_sizes(size, letters));
     if (list == NULL) {
         return false;
     }
@@ -164,7 +170,7 @@ bool aki_skeleton_add_morphs(ak_error *error, ak_skeleton *skeleton, const ak_mo
         if (!read_morph(error, skeleton, item_at(morphs, i), &morph)) {
             return false;
         }
-        size += morph.count * sizeof(double);
+        size = aki_add_sizes(size, morph.count * sizeof(double));
     }
     aki_morph_list *list = skeleton->morphs = create_list(error, skeleton, size);
     if (list == NULL) {
@@ -269,7 +275,7 @@ bool aki_skeleton_add_properties(ak_error *error, ak_skeleton *skeleton,
     if (count == 0 || !check_list(error, "properties", properties, count)) {
         return count == 0;
     }
-    size_t entries = 0;
+    uint64_t entries = 0;
     size_t letters = 0;
     for (uint32_t i = 0; i < count; i++) {
         ak_rest_property property;
@@ -277,11 +283,11 @@ bool aki_skeleton_add_properties(ak_error *error, ak_skeleton *skeleton,
             return false;
         }
         entries += property.count;
-        letters += strlen(property.name) + 1;
+        letters = aki_add_sizes(letters, strlen(property.name) + 1);
     }
     size_t size = sizeof(aki_rest_property_list) + count * sizeof(ak_rest_property);
-    size_t numbers_at = aki_reserve(&size, entries * sizeof(double));
-    aki_rest_property_list *list = create_list(error, skeleton, size + letters);
+    size_t numbers_at = aki_reserve(&size, array_size(entries, sizeof(double)));
+    aki_rest_property_list *list = create_list(error, skeleton, aki_add_sizes(size, letters));
     if (list == NULL) {
         return false;
     }
@@ -381,7 +387,7 @@ bool aki_skeleton_add_attachments(ak_error *error, ak_skeleton *skeleton,
         if (!read_attachment(error, skeleton, item_at(attachments, i), &attachment)) {
             return false;
         }
-        size += strlen(attachment.name) + 1;
+        size = aki_add_sizes(size, strlen(attachment.name) + 1);
     }
     aki_attachment_list *list = skeleton->attachments = create_list(error, skeleton, size);
     if (list == NULL) {
@@ -432,7 +438,7 @@ bool aki_skeleton_add_roles(ak_error *error, ak_skeleton *skeleton, const char *
         if (!aki_check_text(error, "a role", roles[joint])) {
             return false;
         }
-        size += strlen(roles[joint]) + 1;
+        size = aki_add_sizes(size, strlen(roles[joint]) + 1);
     }
     aki_role_list *list = skeleton->roles = create_list(error, skeleton, size);
     if (list == NULL) {
