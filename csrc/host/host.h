@@ -49,6 +49,8 @@ typedef struct aki_host {
     uint32_t events_read;
     bool events_lost;
     aki_event current_event;
+
+    atomic_uint hooks_running; // on all threads; 0 between public calls
 } aki_host;
 
 // Needs `context.allocator`. On failure the host must still be freed.

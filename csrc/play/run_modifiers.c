@@ -53,7 +53,9 @@ static void run_hook(const aki_play *play, aki_workspace *workspace, uint32_t mo
     memcpy(pose.rotation, transform.rotation, sizeof pose.rotation);
     memcpy(pose.scale, transform.scale, sizeof pose.scale);
     play->kernels->to_transforms(posture.skeleton, posture.pose, pose.locals);
+    atomic_fetch_add_explicit(&play->host->hooks_running, 1, memory_order_relaxed);
     modifier->apply(modifier, &(aki_modifier_input){.posture = posture, .for_hook = &pose});
+    atomic_fetch_sub_explicit(&play->host->hooks_running, 1, memory_order_relaxed);
 }
 
 static void apply(const aki_play *play, aki_workspace *workspace, uint32_t model, uint32_t instance,

@@ -3,12 +3,25 @@
 #include "kit/rig.h"
 #include "play/model.h"
 
+bool aki_check_not_in_hook(ak_world *world) {
+    if (world != NULL &&
+        atomic_load_explicit(&world->host.hooks_running, memory_order_relaxed) > 0) {
+        aki_describe(aki_error(world), AK_ERROR_STATE,
+                     "a pose hook cannot use its world, which is part way through a pose");
+        return false;
+    }
+    return world != NULL;
+}
+
 bool aki_check_not_in_callback(ak_world *world, const char *call) {
-    if (world != NULL && world->depth > 0) {
+    if (!aki_check_not_in_hook(world)) {
+        return false;
+    }
+    if (world->depth > 0) {
         aki_describe(aki_error(world), AK_ERROR_STATE,
                      "cannot %s from inside a function that the world called", call);
     }
-    return world != NULL && world->depth == 0;
+    return world->depth == 0;
 }
 
 bool aki_check_has_pose(ak_world *world, uint32_t model) {
@@ -21,6 +34,9 @@ bool aki_check_has_pose(ak_world *world, uint32_t model) {
 }
 
 static uint32_t require(ak_world *world, const char *what, uint64_t id, uint32_t slot) {
+    if (!aki_check_not_in_hook(world)) {
+        return 0;
+    }
     if (slot == 0) {
         aki_describe(aki_error(world), AK_ERROR_DESTROYED, "the %s %s", what,
                      id == 0 ? "id is null" : "was destroyed");

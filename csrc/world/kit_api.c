@@ -11,7 +11,7 @@ void ak_kit_def_init(ak_kit_def *def, size_t size) {
 ak_status ak_kit_create(ak_world *world, const ak_kit_def *def, ak_kit_id *kit) {
     ak_error *error = aki_error(world);
     ak_kit_def full = {0};
-    if (world == NULL || !aki_check_pointer(error, "kit", kit) ||
+    if (!aki_check_not_in_hook(world) || !aki_check_pointer(error, "kit", kit) ||
         (def != NULL && !aki_sized_read(error, "ak_kit_def", &full, sizeof full, def))) {
         return aki_refusal(world);
     }

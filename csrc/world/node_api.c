@@ -46,7 +46,7 @@ static ak_status leave_with_node(ak_world *world, ak_status status, uint32_t mad
 
 ak_status ak_node_create(ak_world *world, ak_class node_class, const char *name, ak_node_id parent,
                          ak_node_id *node) {
-    if (world == NULL || !check_parent(world, parent) ||
+    if (!aki_check_not_in_hook(world) || !check_parent(world, parent) ||
         (name != NULL && !aki_check_text(aki_error(world), "name", name))) {
         return aki_refusal(world);
     }
@@ -80,7 +80,8 @@ ak_status ak_world_spawn(ak_world *world, const ak_model_def *def, ak_node_id *m
     ak_error *error = aki_error(world);
     ak_model_def full;
     ak_model_def_init(&full, sizeof full);
-    if (world == NULL || !aki_sized_read(error, "ak_model_def", &full, sizeof full, def) ||
+    if (!aki_check_not_in_hook(world) ||
+        !aki_sized_read(error, "ak_model_def", &full, sizeof full, def) ||
         !aki_check_text(error, "name", full.name)) {
         return aki_refusal(world);
     }
@@ -132,8 +133,10 @@ bool ak_node_is_alive(const ak_world *world, ak_node_id node) {
 }
 
 ak_status ak_node_read(ak_world *world, ak_node_id node, ak_node_info *info, size_t size) {
-    uint32_t slot = aki_require_node(world, "node", node);
-    if (slot == 0 || !aki_check_pointer(aki_error(world), "info", info)) {
+    // A live node is read in a pose hook too, where a binding has to wrap the hook's model.
+    uint32_t slot = find_node(world, node);
+    if ((slot == 0 && aki_require_node(world, "node", node) == 0) ||
+        !aki_check_pointer(aki_error(world), "info", info)) {
         return aki_refusal(world);
     }
     const aki_host *host = &world->host;

@@ -93,7 +93,7 @@ ak_status ak_rig_play(ak_world *world, ak_rig_id rig, const char *name,
 }
 
 static ak_status stop(ak_world *world, ak_rig_id rig, const char *name, ak_time fade) {
-    if (world == NULL || !aki_check_fade(aki_error(world), fade)) {
+    if (!aki_check_not_in_hook(world) || !aki_check_fade(aki_error(world), fade)) {
         return aki_refusal(world);
     }
     uint32_t slot = aki_live_rig(world, rig);

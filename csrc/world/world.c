@@ -64,6 +64,9 @@ ak_status aki_leave(ak_world *world, ak_status status) {
 
 ak_status aki_destroy_when_safe(ak_world *world, aki_destroyer *destroy, uint64_t id,
                                 size_t events) {
+    if (!aki_check_not_in_hook(world)) {
+        return aki_refusal(world);
+    }
     bool postpone = world->depth > 0;
     if (!aki_events_reserve(&world->host, events) ||
         (postpone && !aki_array_reserve(&world->postponed, 1))) {

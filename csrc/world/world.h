@@ -54,6 +54,7 @@ static inline ak_status aki_refusal(const ak_world *world) {
     return world != NULL ? world->host.context.error.status : AK_ERROR_ARGUMENT;
 }
 
+bool aki_check_not_in_hook(ak_world *world);
 bool aki_check_not_in_callback(ak_world *world, const char *call);
 bool aki_check_has_pose(ak_world *world, uint32_t model);
 

@@ -1,3 +1,8 @@
+from pathlib import Path
+
+CSRC = Path(__file__).resolve().parents[2] / "csrc"
+
+
 def test_the_crossfade_example_fades_and_fires_its_marker(run_c):
     # The hips go from 1.0 to 0.6 in 0.4 s, and the head is 0.5 above them.
     assert run_c("examples/crossfade.c").splitlines() == [
@@ -29,6 +34,14 @@ def test_only_thread_safe_hooks_run_in_tasks_and_a_failed_one_changes_nothing(ru
         "50 in tasks, 0 outside, hips at 0",
         "destroying ffffffffffffffff, and now 0",
     ]
+
+
+def test_a_hook_that_calls_its_own_world_is_refused(run_c):
+    assert run_c("tests/c/hook_calls_world.c") == "hips at 2\n"
+
+
+def test_sums_of_sizes_stop_at_the_largest(run_c):
+    assert run_c("tests/c/sizes.c", flags=("-std=c11", "-I", CSRC)) == ""
 
 
 def test_a_loader_injected_from_c_drives_the_hosts_own_tracks(run_c):

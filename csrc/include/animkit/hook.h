@@ -28,7 +28,7 @@ typedef struct ak_hook_pose {
 // Called whenever the model's pose is worked out and the weight is above 0: for poses, joint reads
 // and held nodes, in a step or outside one. That may be several times a frame or never, so it
 // should not advance anything. It must call no function that takes this world, though it may use
-// assets and the three functions below.
+// assets and the three functions below. Most calls that break this rule get AK_ERROR_STATE.
 //
 // If it returns false, or leaves a pose that fails ak_hook_pose_check, all that it wrote is
 // dropped, and the call that reached it goes on as without the hook.
