@@ -12,8 +12,8 @@ from animkit.assets.from_c import clip_from_c
 from animkit.assets.graph import Graph
 from animkit.assets.sampling import matched_joints
 from animkit.assets.skeleton import Skeleton
+from animkit.assets.transforms import COLUMNS
 
-_MOVES = ("translation", "rotation", "scale")
 _POSED = 0.02  # a misfit between the sides that is more than a rigger's
 
 
@@ -27,7 +27,7 @@ def mirror(clip: Clip, skeleton: Skeleton, *, pairs: Mapping[str, str] | None = 
         raise ArgumentError(f"clip must be a Clip, got {clip!r:.100}")
     skeleton, sides = _most_even(clip, skeleton, {} if pairs is None else pairs)
     joints = matched_joints(clip, skeleton)
-    moved = [t for t, keyed in clip.channels.items() if t and not keyed.keys().isdisjoint(_MOVES)]
+    moved = [t for t, keyed in clip.channels.items() if t and not keyed.keys().isdisjoint(COLUMNS)]
     if moved and joints.keys().isdisjoint(moved):
         raise ArgumentError(
             f'"{clip.name:.100}" moves no joint of the skeleton, which lacks "{moved[0]:.100}"'
@@ -72,7 +72,7 @@ def _channels(clip: Clip, skeleton: Skeleton, sides: Sides) -> dict[str, dict[st
         for name, keys in keyed.items():
             target = new
             if old not in joints:
-                if name not in _MOVES and other_side(old) not in names:
+                if name not in COLUMNS and other_side(old) not in names:
                     target = other_side(old)
             elif old not in names:  # the clip keeps its own namespace
                 target = old.removesuffix(without_namespace(old)) + without_namespace(new)

@@ -17,8 +17,8 @@ from animkit.assets.clip import Clip
 from animkit.assets.from_c import clip_from_c
 from animkit.assets.sampling import matched_joints, sample
 from animkit.assets.skeleton import Skeleton
+from animkit.assets.transforms import COLUMNS
 
-_TRANSFORM = ("translation", "rotation", "scale")
 _LIMBS = tuple(side + limb for side in SIDES for limb in ("UpperLeg", "UpperArm"))
 _STILL = 1e-4  # keys that differ by less, for their size, are rounding
 _ADVICE = "pair joints with names={source joint: target joint}, or pass ak.anatomy(skeleton, roles)"
@@ -61,7 +61,7 @@ def retarget(
     if lost := _left_out(clip, theirs, ours, followed):
         logger.warning('"%.100s" is retargeted without the motion of %s', clip.name, some_of(lost))
     muted = {
-        name: {prop: keys for prop, keys in keyed.items() if prop not in _TRANSFORM}
+        name: {prop: keys for prop, keys in keyed.items() if prop not in COLUMNS}
         for name, keyed in clip.muted.items()
     }
     muted = {name: keyed for name, keyed in muted.items() if keyed}
@@ -176,7 +176,7 @@ def _left_out(clip: Clip, theirs: Anatomy, ours: Anatomy, followed: list[int]) -
     lost = []
     for name, joint in matched_joints(clip, source).items():
         keyed = clip.channels[name]
-        moving = [prop for prop in _TRANSFORM if prop in keyed and _changes(keyed[prop].values)]
+        moving = [prop for prop in COLUMNS if prop in keyed and _changes(keyed[prop].values)]
         if joint in turning:
             kept = ("rotation", "translation") if joint in travelling else ("rotation",)
             lost += [f"{name:.100}.{prop}" for prop in moving if prop not in kept]

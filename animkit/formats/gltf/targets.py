@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from animkit.assets.names import unique_names
+from animkit.assets.transforms import COLUMNS
 from animkit.formats.gltf.extensions import ANIMATION_POINTER
 from animkit.formats.gltf.nodes import MODEL, Nodes, Target
 from animkit.formats.gltf.vrm import Vrm
@@ -13,7 +14,6 @@ from animkit.formats.json_object import JsonArray, JsonObject
 NODE_PATHS = {"translation": "VEC3", "rotation": "VEC4", "scale": "VEC3", "weights": "SCALAR"}
 
 _MAX_COPIES = 1 << 18  # of channels, in a file, since any number of nodes may share a light
-_TRANSFORM = ("translation", "rotation", "scale")
 _SINGULAR = {"meshes": "mesh", "cameras": "camera", "materials": "material", "lights": "light"}
 _LIGHTS = "KHR_lights_punctual"
 _POINTER = re.compile(
@@ -75,7 +75,7 @@ class Targets:
             if index >= (count := len(self._nodes.entries)):
                 raise entry.error(f"there is no nodes[{index}]; there are {count}")
             return self._of_node(index, name)
-        if index >= len(self._array(kind)) or (kind != "materials" and name in _TRANSFORM):
+        if index >= len(self._array(kind)) or (kind != "materials" and name in COLUMNS):
             return Route([], "pointer", pointer)
         holders = [index] if kind == "nodes" else self._holders_of(kind)[index]
         targets = [Target(node, name) for node in holders]
