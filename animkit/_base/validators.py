@@ -4,10 +4,11 @@ Each function returns the value that it was given, in its plain form. ``what`` n
 an error. Single strings, numbers and flags are converted for C in ``native``.
 """
 
+import inspect
 import numbers
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -22,7 +23,25 @@ from animkit._base.native import MAX_MAGNITUDE, encode, number
 
 Color = str | Sequence[float]
 
+_T = TypeVar("_T")
 _HEX_COLOR = re.compile(r"#?((?:[0-9a-f]{3,4}){1,2})", re.IGNORECASE)
+
+
+def instance(given: object, what: str, kind: type[_T]) -> _T:
+    if not isinstance(given, kind):
+        raise ArgumentError(f"{what} must be a {kind.__name__}, got {given!r:.100}")
+    return given
+
+
+def takes_arguments(function: Any, count: int) -> bool:
+    """Whether it can be called with that many, as far as its signature tells."""
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    except ValueError:
+        pass  # a compiled function need not have a signature
+    return True
 
 
 def table(

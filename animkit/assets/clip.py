@@ -20,6 +20,7 @@ from animkit._base.native import (
     new_def,
     seconds,
 )
+from animkit._base.validators import instance
 from animkit.assets.channels import Channels, CompressedChannels
 from animkit.assets.display import ClipPictures, Shown
 from animkit.assets.keys import KINDS as KINDS
@@ -289,8 +290,7 @@ class ClipsByName(dict[str, Clip]):
         found = cls()
         named = clips.items() if isinstance(clips, Mapping) else ((None, clip) for clip in clips)
         for key, clip in named:
-            if not isinstance(clip, Clip):
-                raise ArgumentError(f"each of clips must be a Clip, got {clip!r:.100}")
+            instance(clip, "each of clips", Clip)
             name = clip.name if key is None else encode(key, "a clip's name").decode()
             if name in found:
                 raise ArgumentError(f'two clips are named "{name:.100}"')

@@ -2,6 +2,7 @@
 
 from animkit._base.errors import ArgumentError
 from animkit._base.native import check, create, ffi, lib, new_def, number
+from animkit._base.validators import instance
 from animkit.assets.clip import Clip
 from animkit.assets.from_c import clip_from_c
 from animkit.assets.skeleton import Skeleton
@@ -22,10 +23,8 @@ def compress(
     on keys or between them. Both are in the skeleton's units: by default 0.001, and the length of
     its longest chain of bones. Channels that move no joint stay exact.
     """
-    if not isinstance(clip, Clip):
-        raise ArgumentError(f"clip must be a Clip, got {clip!r:.100}")
-    if not isinstance(skeleton, Skeleton):
-        raise ArgumentError(f"skeleton must be a Skeleton, got {skeleton!r:.100}")
+    instance(clip, "clip", Clip)
+    instance(skeleton, "skeleton", Skeleton)
     misfit = ffi.new("ak_error *")
     if not lib.ak_clip_fits(clip._c, skeleton._c, misfit):
         check(lib.AK_ERROR_ARGUMENT, misfit)

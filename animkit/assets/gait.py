@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from animkit._base.arrays import pointer, snapped_time
 from animkit._base.errors import ArgumentError
 from animkit._base.native import check, ffi, lib, new_def, seconds
+from animkit._base.validators import instance
 from animkit.assets.anatomy import anatomy
 from animkit.assets.anatomy.facing import RestPose, Vector, as_vector
 from animkit.assets.anatomy.roles import SIDES
@@ -86,8 +87,7 @@ class Feet:
         self.leg_length = float(np.linalg.norm(np.diff(leg, axis=0), axis=1).sum()) or 1.0
 
     def in_clip(self, clip: Clip) -> Gait:
-        if not isinstance(clip, Clip):
-            raise ArgumentError(f"clip must be a Clip, got {clip!r:.100}")
+        instance(clip, "clip", Clip)
         return self._measure(clip=clip._c)
 
     def in_blend(self, poses: NDArray[np.float32], duration: float) -> Gait:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from animkit._base.errors import ArgumentError
 from animkit._base.log import logger, some_of
 from animkit._base.native import create, ffi, lib, new_def
+from animkit._base.validators import instance
 from animkit.assets.anatomy.sides import ALONE, Sides, other_side
 from animkit.assets.bind_pose import in_bind_pose
 from animkit.assets.clip import Clip, Keys, Marker, without_namespace
@@ -23,8 +24,7 @@ def mirror(clip: Clip, skeleton: Skeleton, *, pairs: Mapping[str, str] | None = 
     It is reflected in the plane between the two sides of the skeleton's rest pose. ``pairs`` maps
     joints to their partners where neither names nor places tell, or to themselves for the middle.
     """
-    if not isinstance(clip, Clip):
-        raise ArgumentError(f"clip must be a Clip, got {clip!r:.100}")
+    instance(clip, "clip", Clip)
     skeleton, sides = _most_even(clip, skeleton, {} if pairs is None else pairs)
     joints = matched_joints(clip, skeleton)
     moved = [t for t, keyed in clip.channels.items() if t and not keyed.keys().isdisjoint(COLUMNS)]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from animkit._base.errors import ArgumentError
 from animkit._base.log import logger, some_of
 from animkit._base.native import create, decode, ffi, lib, new_def
+from animkit._base.validators import instance
 from animkit.assets.anatomy import Anatomy, anatomy
 from animkit.assets.anatomy.facing import RestPose
 from animkit.assets.anatomy.roles import ROLES, SIDES
@@ -37,8 +38,7 @@ def retarget(
     feet stay on the floor. ``names`` maps source joints to target joints where ``ak.anatomy``
     cannot pair them. Either skeleton may be given as its corrected anatomy.
     """
-    if not isinstance(clip, Clip):
-        raise ArgumentError(f"clip must be a Clip, got {clip!r:.100}")
+    instance(clip, "clip", Clip)
     if not isinstance(names, Mapping | None):
         raise ArgumentError(
             f"names must be a dict from source joints to target joints, got {names!r:.100}"

@@ -10,6 +10,7 @@ from animkit._base.arrays import output_array, pointer, snapped_times
 from animkit._base.errors import ArgumentError, did_you_mean
 from animkit._base.lifetimes import WeakKeys
 from animkit._base.native import check, create, decode, ffi, lib, new_def
+from animkit._base.validators import instance
 from animkit.assets.clip import Clip
 from animkit.assets.skeleton import Skeleton
 
@@ -21,10 +22,8 @@ _bindings: WeakKeys[Skeleton, WeakKeys[Clip, Any]] = WeakKeys()
 
 def binding_of(clip: Clip, skeleton: Skeleton) -> Any:
     """The ``ak_binding`` of the pair, made on first use and kept while both live."""
-    if not isinstance(clip, Clip):
-        raise ArgumentError(f"clip must be a Clip, got {clip!r:.100}")
-    if not isinstance(skeleton, Skeleton):
-        raise ArgumentError(f"skeleton must be a Skeleton, got {skeleton!r:.100}")
+    instance(clip, "clip", Clip)
+    instance(skeleton, "skeleton", Skeleton)
     if skeleton not in _bindings:
         _bindings[skeleton] = WeakKeys()
     by_clip = _bindings[skeleton]

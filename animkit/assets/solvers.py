@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from animkit._base.arrays import input_array, output_array, pointer
 from animkit._base.errors import ArgumentError, did_you_mean
 from animkit._base.native import check, decode, ffi, lib, new_def, number
+from animkit._base.validators import instance
 from animkit.assets.skeleton import Skeleton
 
 IkType = Literal["Transform", "Reach", "Rotation", "LookAt"]
@@ -79,7 +80,7 @@ def solve_ik(
     rows share these three.
     """
     batch = new_def("ak_ik_batch")
-    batch.skeleton = _skeleton(skeleton)
+    batch.skeleton = instance(skeleton, "skeleton", Skeleton)._c
     batch.type = ik_type(type)
     batch.end_effector = skeleton.index(end_effector)
     batch.chain_root = -1 if chain_root is None else skeleton.index(chain_root)
@@ -137,7 +138,7 @@ def to_model(
     out: NDArray[np.float32] | None = None,
 ) -> NDArray[np.float32]:
     """Model-space matrices, ``(poses, joints, 4, 4)``, of local poses or of the rest pose."""
-    c_skeleton = _skeleton(skeleton)
+    c_skeleton = instance(skeleton, "skeleton", Skeleton)._c
     poses = _poses(skeleton, local_poses)
     matrices = output_array(out, (len(poses), len(skeleton), 4, 4))
     if np.may_share_memory(poses, matrices):
@@ -153,12 +154,6 @@ def to_model(
     )
     check(status, error)
     return matrices
-
-
-def _skeleton(skeleton: object) -> Any:
-    if not isinstance(skeleton, Skeleton):
-        raise ArgumentError(f"skeleton must be a Skeleton, got {skeleton!r:.100}")
-    return skeleton._c
 
 
 def _check_goal(kind: int, **given: object) -> None:

@@ -1,6 +1,5 @@
 """The modifier that runs a function of yours over a pose."""
 
-import inspect
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, Literal
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from animkit._base.arrays import input_array
 from animkit._base.errors import ArgumentError
 from animkit._base.native import check, ffi, flag, known, lib, new_def, seconds
+from animkit._base.validators import takes_arguments
 from animkit.assets.modifiers.base import MakeCallback, Modifier, create_modifier, vector
 from animkit.assets.skeleton import Skeleton
 from animkit.runtime.nodes import Model
@@ -115,14 +115,10 @@ class PoseHook(Modifier):
     after_ik: bool = True
 
     def __post_init__(self) -> None:
-        try:
-            inspect.signature(self.function).bind("pose")
-        except TypeError:
+        if not takes_arguments(self.function, 1):
             raise ArgumentError(
                 f"a PoseHook takes a function of one pose, got {self.function!r:.100}"
-            ) from None
-        except ValueError:
-            pass  # a compiled function need not have a signature
+            )
 
     def _create(self, skeleton: Skeleton, callback: MakeCallback) -> Any:
         definition = new_def("ak_pose_hook_def")

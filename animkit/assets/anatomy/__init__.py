@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from animkit._base.errors import ArgumentError, StateError, UnknownNameError, did_you_mean
+from animkit._base.validators import instance
 from animkit.assets.anatomy.facing import RestPose, Vector, as_vector, find_stance
 from animkit.assets.anatomy.roles import ARM_ROLES, REQUIRED, ROLES, find_roles
 from animkit.assets.anatomy.tree import Tree
@@ -67,8 +68,7 @@ def anatomy(skeleton: Skeleton, names: Mapping[str, str | None] | None = None) -
     ``names`` maps roles to joints, to correct or complete what is found; None leaves a role empty.
     The skeleton's own ``roles``, such as a VRM file's, come before any guess.
     """
-    if not isinstance(skeleton, Skeleton):
-        raise ArgumentError(f"skeleton must be a Skeleton, got {skeleton!r:.100}")
+    instance(skeleton, "skeleton", Skeleton)
     given = _given_roles(skeleton, {} if names is None else names)
     given = _stated_roles(skeleton, set(given.values())) | given
     tree = Tree(skeleton)

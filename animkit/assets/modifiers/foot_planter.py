@@ -1,12 +1,12 @@
 """Fitting a clip's steps to uneven ground."""
 
-import inspect
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from animkit._base.errors import ArgumentError
 from animkit._base.native import ffi, flag, flicks, lib, new_def, number
+from animkit._base.validators import takes_arguments
 from animkit.assets.modifiers.base import (
     MakeCallback,
     Modifier,
@@ -64,15 +64,11 @@ class FootPlanter(Modifier):
         object.__setattr__(self, "feet", as_legs(self.feet, "feet"))
         if self.toe is not None:
             object.__setattr__(self, "toe", vector(self.toe, "toe", "xz"))
-        try:
-            inspect.signature(self.ground).bind("origin", "direction", "length")
-        except TypeError:
+        if not takes_arguments(self.ground, 3):
             raise ArgumentError(
                 "ground must be a function of origin, direction and length, or "
                 f"HeightField(a function of x and z), got {self.ground!r:.100}"
-            ) from None
-        except ValueError:
-            pass  # a compiled function need not have a signature
+            )
 
     def _create(self, skeleton: Skeleton, callback: MakeCallback) -> Any:
         definition = new_def("ak_foot_planter_def")
