@@ -19,7 +19,8 @@ static int as_left(int role) {
                                                              : role;
 }
 
-int aki_role_tip(int role) {
+// The role that a limb's bone points at, or -1.
+static int role_tip(int role) {
     int left = as_left(role);
     if (left == AK_BONE_LEFT_HAND) {
         return role + AK_BONE_LEFT_MIDDLE_PROXIMAL - AK_BONE_LEFT_HAND;
@@ -210,7 +211,7 @@ static aki_quat straighten(const aki_figure *figure, int role, aki_quat turn) {
         double height = aki_figure_at(figure, figure->roles[role]).y - figure->floor;
         return figure->grounded && height < LEVEL * figure->leg_length ? AKI_NO_ROTATION : turn;
     }
-    int tip = aki_role_tip(role);
+    int tip = role_tip(role);
     aki_vec axis = aki_role_axis(role);
     aki_vec bone = between(figure, role, tip);
     bool upper = left == AK_BONE_LEFT_UPPER_ARM || left == AK_BONE_LEFT_UPPER_LEG;

@@ -66,8 +66,7 @@ aki_vec aki_figure_pelvis(const aki_figure *figure); // between the thighs, or e
 aki_vec aki_figure_ankle(const aki_figure *figure, int side);
 double aki_figure_lift(const aki_figure *figure, int side); // of the heel or toe, off the floor
 
-// The role that a limb's bone points at, or -1; and the way that it points in the T pose.
-int aki_role_tip(int role);
+// The way that a limb's bone points in the T pose.
 aki_vec aki_role_axis(int role);
 
 // Whether `joint` is `ancestor` or is below it.

@@ -176,7 +176,6 @@ static void apply(const ak_modifier *modifier, const aki_modifier_input *input) 
 }
 
 static const ak_spider_legs_def defaults = {
-
     .lift_height = 0.5,
     .lift_duration = 2 * AK_SECOND / 5,
     .period = 2 * AK_SECOND,

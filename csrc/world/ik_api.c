@@ -26,7 +26,6 @@ static ak_handle_id handle_id(const ak_world *world, uint32_t handle) {
     return (ak_handle_id){aki_pool_id(&world->kits.handles, handle)};
 }
 
-// Any finite weight will do, since it is clamped.
 // Declaring ---------------------------------------------------------------------------------------
 
 static ak_status leave_with_handle(ak_world *world, ak_status status, uint32_t made,
