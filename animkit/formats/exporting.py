@@ -12,7 +12,7 @@ _MOST_NAMED = 5
 
 
 class Omissions:
-    """Collects what a file is saved without. It starts with the graphs and the sprite sheet."""
+    """Collects what a file is saved without. It starts with what neither format holds."""
 
     def __init__(self, bundle: Bundle) -> None:
         self._names: dict[str, dict[str, None]] = {}
@@ -20,6 +20,11 @@ class Omissions:
             self.add("the graphs", *bundle.graphs)
         if bundle.sheet is not None:
             self.add("the sprite sheet")
+        if names := [key.name for clip in bundle.clips.values() for key in clip.keyframe_names]:
+            self.add("the keyframe names", *names)
+        for joint, rests in bundle.skeleton.properties.items() if bundle.skeleton else ():
+            for prop in rests:
+                self.add("the properties", f"{joint}.{prop}" if joint else prop)
 
     def add(self, kind: str, *names: str) -> None:
         self._names.setdefault(kind, {}).update(dict.fromkeys(names))

@@ -204,6 +204,15 @@ def test_one_warning_names_what_is_left_out(again, caplog, suffix, more):
     assert all(name in message for name in ['"tint"', '"tail"', '"base.scale"', '"hero"', *more])
 
 
+@pytest.mark.parametrize("suffix", [".glb", ".bvh"])
+def test_the_warning_names_keyframe_names_and_rest_values(again, caplog, suffix):
+    clip = moving().replace(keyframe_names=[ak.Marker(0.5, "Apex")])
+    again(ak.Bundle(ARM.replace(properties={"hand": {"glow": 1.0}}), [clip]), suffix)
+    (message,) = caplog.messages
+    assert 'the keyframe names "Apex"' in message
+    assert 'the properties "hand.glow"' in message
+
+
 @pytest.mark.parametrize("suffix", [".glb", ".gltf", ".bvh"])
 def test_the_same_bundle_gives_the_same_bytes(tmp_path, suffix):
     for name in "ab":
