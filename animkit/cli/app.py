@@ -243,6 +243,29 @@ def convert(
 
 
 @app.command()
+def edit(
+    file: Annotated[
+        str,
+        typer.Argument(metavar="FILE", help="A clip, a model, a scenario, or a new .anim file."),
+    ],
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="By default, any free one.")
+    ] = 0,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the link.")] = False,
+    skeleton: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Show the clips on this file's skeleton.")
+    ] = None,
+) -> None:
+    """Edit clips on a timeline, in a browser on this machine."""
+    from animkit.cli import editing
+
+    with _reporting() as shown:
+        is_saved = editing.edit(file, port, skeleton, shown, browser=not no_browser)
+    if not is_saved:
+        raise typer.Exit(FAILED)
+
+
+@app.command()
 def init(
     file: Annotated[
         str,

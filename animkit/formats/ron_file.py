@@ -50,16 +50,20 @@ def _parse(file: InputFile) -> ron.Value:
 
 
 def clips_beside(folder: Path, slots: Collection[str]) -> dict[str, Clip]:
-    """By the name of the file or, failing that, of the clip in it."""
+    return {slot: clip for slot, (_, clip) in files_beside(folder, slots).items()}
+
+
+def files_beside(folder: Path, slots: Collection[str]) -> dict[str, tuple[Path, Clip]]:
+    """Each slot's file and clip, by the name of the file or, failing that, of the clip in it."""
     files = _clip_files(folder)
-    clips = {slot: _read_clip(files[slot]) for slot in slots if slot in files}
+    found = {slot: (files[slot], _read_clip(files[slot])) for slot in slots if slot in files}
     for stem, path in files.items():
-        if len(clips) < len(slots) and stem not in slots:
+        if len(found) < len(slots) and stem not in slots:
             try:
                 clip = _read_clip(path)
             except FormatError as error:
                 logger.warning("a file is left out: %s", error)
                 continue
             if clip.name in slots:
-                clips.setdefault(clip.name, clip)
-    return {slot: clips[slot] for slot in slots if slot in clips}
+                found.setdefault(clip.name, (path, clip))
+    return {slot: found[slot] for slot in slots if slot in found}

@@ -23,9 +23,13 @@ _OUTPUT_TYPES = {"translation": "VEC3", "rotation": "VEC4", "scale": "VEC3", "we
 _ARMATURE = "Armature"
 
 
-def to_glb(bundle: Bundle) -> bytes:
+def to_glb(bundle: Bundle, note: str = "") -> bytes:
+    """``note`` goes among the file's first bytes."""
     packer = Packer()
-    return packer.glb(_Writer(bundle, packer).document())
+    document = _Writer(bundle, packer).document()
+    if note:
+        document["asset"]["extras"] = {"note": note}
+    return packer.glb(document)
 
 
 def to_gltf(bundle: Bundle) -> bytes:

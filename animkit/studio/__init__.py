@@ -1,0 +1,1 @@
+"""The timeline editor that ``animkit edit`` serves."""

@@ -1,0 +1,168 @@
+"""What opening a clip, a model or a scenario gives, and the file that each clip is from."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from animkit._base.errors import FormatError, MissingFileError
+from animkit._base.log import logger
+from animkit.assets.bundle import Bundle
+from animkit.assets.clip import Clip
+from animkit.assets.sampling import matched_joints
+from animkit.assets.skeleton import Skeleton
+from animkit.formats.files import check_writable
+from animkit.formats.ids import BUILTIN, load_cached
+from animkit.formats.origins import ORIGINS
+from animkit.formats.ron_file import files_beside
+from animkit.scenario import Scenario, bake, read_scenario
+from animkit.scenario.animators import load_animator_files
+from animkit.scenario.source import Mistakes
+from animkit.studio import copies
+from animkit.studio.storage import NOT_WRITTEN, REWRITTEN, ClipFile, WatchedFile, warnings_taken
+
+_SETTINGS = ("looped", "pingpong", "priority")  # which a .anim file has no field for
+
+
+class Place(NamedTuple):
+    """A file, and a clip's name in it."""
+
+    path: Path
+    name: str
+
+
+class Contents:
+    """``bundle`` has the edits that were saved. ``places`` has each clip that can be edited."""
+
+    def __init__(self, path: Path, skeleton: str | None) -> None:
+        self.path = path
+        self.scenario: Scenario | None = None
+        self.files: dict[Path, WatchedFile] = {}
+        self.copies: dict[Place, ClipFile] = {}
+        self.kept: dict[Path, str] = {}  # why each of these is never written
+        self.notices: list[str] = []
+        is_scenario = path.suffix.lower() == ".toml"
+        bundle = self._read_scenario() if is_scenario else self._read_clips()
+        if skeleton is not None:
+            bundle = bundle.replace(skeleton=_skeleton_in(skeleton))
+        elif bundle.skeleton is None and bundle.sheet is None and not is_scenario:
+            bundle = bundle.replace(skeleton=self._likely_skeleton(bundle.clips.values()))
+        self.places = {name: self._place(name, clip) for name, clip in bundle.clips.items()}
+        self.bundle = bundle._with_clips(self._saved_clips(bundle))
+
+    def rewritten(self, path: Path) -> ClipFile | None:
+        """The file, if edits are saved in it."""
+        file = self.files[path]
+        return file if isinstance(file, ClipFile) and path not in self.kept else None
+
+    def _open(self, path: Path, *, new: bool = False) -> ClipFile:
+        original = copies.original_of(path)
+        note = "" if original is None else copies.note_for(*original)
+        file = self.files[path] = ClipFile(path, note, new=new)
+        if not new and (reason := file.why_not_rewritten()):
+            self.kept[path] = reason
+        return file
+
+    def _read_clips(self) -> Bundle:
+        try:
+            is_empty = self.path.is_file() and self.path.stat().st_size == 0
+        except OSError:  # which reading it explains
+            is_empty = False
+        suffix = self.path.suffix.lower()
+        if (new := is_empty or not os.path.lexists(self.path)) and suffix in REWRITTEN:
+            check_writable(self.path)
+            return self._open(self.path, new=True).bundle
+        try:
+            file = self._open(self.path)
+        except MissingFileError as error:
+            hint = f" A new file's name must end in one of {', '.join(REWRITTEN)}" * new
+            raise MissingFileError(f"{error}{'' if '?' in str(error) else '.'}{hint}") from None
+        for warning in file.warnings:
+            logger.warning("%s", warning)
+        return file.bundle
+
+    def _read_scenario(self) -> Bundle:
+        self.files[self.path] = WatchedFile(self.path)
+        self.kept[self.path] = "it is a scenario, which plays a copy once an id names it"
+        self.scenario = scenario = read_scenario(self.path)
+        with warnings_taken():  # of the timeline, which a bundle lacks and is not edited here
+            bundle = bake(scenario)
+        clips, graphs = dict(bundle.clips), dict(bundle.graphs)
+        animators = load_animator_files(scenario, Mistakes(scenario.source))
+        for model, component in animators.components.items():
+            for name, slot in component.slots.items():
+                if slot.clip not in clips.values():
+                    clips[f"{model}/{name}" if name in clips else name] = slot.clip
+            if (machine := component.state_machine) and machine not in graphs.values():
+                graphs[f"{model}/animator" if model in graphs else model] = machine
+        return bundle.replace(clips=clips, graphs=graphs)
+
+    def _likely_skeleton(self, clips: Iterable[Clip]) -> Skeleton | None:
+        """That of the file which this one is a copy from, or the mannequin's if it fits."""
+        if original := copies.original_of(self.path):
+            try:
+                with warnings_taken():
+                    return _skeleton_in(str(original[0]))
+            except FormatError as error:
+                self.notices.append(f"The model is not shown: {error}")
+        mannequin = _skeleton_in(BUILTIN)
+        return mannequin if any(matched_joints(clip, mannequin) for clip in clips) else None
+
+    def _place(self, name: str, clip: Clip) -> Place:
+        place = Place(self.path, name)
+        if self.scenario is not None and clip in ORIGINS:
+            place = Place(*ORIGINS[clip])
+        if place.path.suffix.lower() == ".animsm":
+            self.files.setdefault(place.path, WatchedFile(place.path))
+            with warnings_taken():
+                found = files_beside(place.path.parent, [place.name])
+            place = next((Place(path.resolve(), c.name) for path, c in found.values()), place)
+        if place.path not in self.files:
+            if place.path.suffix.lower() in REWRITTEN:
+                self._open(place.path)
+            else:  # it would be read again for nothing
+                self.files[place.path] = WatchedFile(place.path)
+                self.kept[place.path] = NOT_WRITTEN
+        return place
+
+    def _saved_clips(self, bundle: Bundle) -> dict[str, Clip]:
+        """Each clip as its file or its copy has it, and the clips that only a copy has."""
+        found = {
+            Place(source, name): path
+            for source in self.files
+            for name, path in copies.copies_of(source).items()
+        }
+        for place in found:
+            if place.path == self.path and place not in self.places.values():
+                self.places.setdefault(place.name, place)
+        clips = {}
+        for name, place in list(self.places.items()):
+            if place in found and (copy := self._open_copy(place, found[place])):
+                [clip] = copy.bundle.clips.values()
+                if name in bundle.clips and copy.path.suffix.lower() == ".anim":
+                    clip = clip.replace(**{s: getattr(bundle.clips[name], s) for s in _SETTINGS})
+                clips[name] = clip
+            elif name not in bundle.clips:
+                del self.places[name]
+            elif file := self.rewritten(place.path):
+                clips[name] = file.bundle.clips[place.name]
+        return clips
+
+    def _open_copy(self, place: Place, path: Path) -> ClipFile | None:
+        if place not in self.copies:
+            try:
+                copy = ClipFile(path, copies.note_for(*place))
+                if len(copy.bundle.clips) != 1:
+                    raise FormatError(f"{path}: it no longer has just one clip")
+            except FormatError as error:
+                self.notices.append(f'The saved edits of "{place.name}" are left out: {error}')
+                return None
+            self.copies[place] = copy
+        return self.copies[place]
+
+
+def _skeleton_in(file: str) -> Skeleton:
+    skeleton = load_cached(file, Path(), {}).skeleton
+    if skeleton is None:
+        raise FormatError(f"{file} has no skeleton")
+    return skeleton
