@@ -19,6 +19,7 @@ from animkit.check.finding import Finding, quoted, respell, under
 from animkit.check.graphs import check_graph
 from animkit.check.looks import check_live_looks
 from animkit.check.seams import body_joints, check_seam
+from animkit.runtime.contents import descendants
 
 if TYPE_CHECKING:
     from animkit.runtime.kit import Kit
@@ -38,9 +39,7 @@ class _Entry(NamedTuple):
 def check_kit(kit: "Kit", skeleton: Skeleton | None) -> list[Finding]:
     models = [rig.model for rig in kit.rigs]
     skeletons = Bodies.of(skeleton).skeletons or [m.skeleton for m in models if m.skeleton]
-    nodes = [child for model in models for child in model.children]
-    for node in nodes:
-        nodes += node.children
+    nodes = [node for model in models for node in descendants(model)]
     bodies = Bodies(list(dict.fromkeys(skeletons)), {node.name for node in nodes})
     findings = check_whole_bank(kit.bank, kit.layers, kit.world.assets, bodies)
     return findings + check_live_looks(models)

@@ -2,23 +2,20 @@
 
 import dataclasses
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from animkit._base.native import ffi, lib
+from animkit._base.native import ffi
 from animkit.assets.bank.config import AnimConfig
 from animkit.assets.skeleton import Skeleton
 from animkit.invariants.motions import Motion
 from animkit.runtime.ik import Handle
 from animkit.runtime.journal import Call
-from animkit.runtime.nodes import Model, Node
+from animkit.runtime.nodes import Model
 from animkit.runtime.rig import Rig
 from animkit.runtime.track import PlayedClip, Track
-
-if TYPE_CHECKING:
-    from animkit.runtime.world import World
 
 _SLOT = 0xFFFFFFFF  # the part of an id
 
@@ -198,22 +195,3 @@ class Change:
             if old and old.weight and new.weight == new.target == 0:
                 models.append(new.loaded.model)
         return models
-
-
-def all_tracks(world: "World") -> list[Track]:
-    with world._gate as c_world:
-        count = lib.ak_world_weights(c_world, ffi.NULL, ffi.NULL, 0)
-        ids = ffi.new("ak_track_id[]", count)
-        lib.ak_world_weights(c_world, ids, ffi.new("double[]", count), count)
-        return [world._track(id.bits) for id in ids]
-
-
-def all_rigs(world: "World") -> list[Rig]:
-    return [rig for kit in world.kits for rig in kit.rigs]
-
-
-def descendants(node: Node) -> list[Node]:
-    found = [node]
-    for parent in found:
-        found += parent.children
-    return found[1:]

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from animkit.invariants import cures
 from animkit.invariants.fades import FadeCauses, weight_at, weight_curve
 from animkit.invariants.failure import Cause, Invariant, InvariantError, broken
-from animkit.invariants.frame import Change, Frame, Group, Loaded, TrackState, descendants
+from animkit.invariants.frame import Change, Frame, Group, Loaded, TrackState
 from animkit.invariants.motions import PROPERTIES
+from animkit.runtime.contents import descendants
 from animkit.runtime.nodes import Animator, Model
 
 _FULL = 1 - 1e-4

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from animkit._base.native import ffi, lib
-from animkit.invariants.frame import all_rigs, descendants
+from animkit.runtime.contents import all_rigs, descendants
 from animkit.runtime.gate import listed
 from animkit.runtime.ik import IkControl, ModifierNode
 from animkit.runtime.nodes import Node

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from animkit.assets.asset_number import asset_number
 from animkit.invariants import cures
 from animkit.invariants.failure import Cause, InvariantError, broken
-from animkit.invariants.frame import Change, descendants
+from animkit.invariants.frame import Change
+from animkit.runtime.contents import descendants
 from animkit.runtime.nodes import Animator
 
 ROBLOX_LIMIT = 256

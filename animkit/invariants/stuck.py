@@ -8,8 +8,9 @@ import numpy as np
 from animkit._base.native import lib, seconds
 from animkit.invariants import cures
 from animkit.invariants.failure import Cause, InvariantError, broken
-from animkit.invariants.frame import Change, TrackState, all_rigs
+from animkit.invariants.frame import Change, TrackState
 from animkit.invariants.orphans import leftovers
+from animkit.runtime.contents import all_rigs
 from animkit.runtime.ik import Handle
 from animkit.runtime.nodes import Node
 from animkit.runtime.track import Track

@@ -6,7 +6,7 @@ from typing import Any
 
 from animkit._base.errors import StateError
 from animkit.assets.asset_number import asset_number
-from animkit.invariants.frame import all_tracks
+from animkit.runtime.contents import all_tracks
 from animkit.runtime.journal import Call
 from animkit.runtime.nodes import Model, Node
 from animkit.runtime.observers import Observer

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from animkit.invariants.frame import all_rigs, all_tracks
+from animkit.runtime.contents import all_rigs, all_tracks
 from animkit.runtime.graph_track import GraphTrack
 from animkit.runtime.nodes import Node
 from animkit.runtime.snapshot import Snapshot

@@ -43,7 +43,7 @@ def world(request: pytest.FixtureRequest) -> Iterator[ak.World]:
 
 def _left_behind(world: ak.World) -> list[str]:
     """Unlike in a running game, even what a live kit owns counts."""
-    from animkit.invariants.frame import all_rigs, descendants
+    from animkit.runtime.contents import all_rigs, descendants
 
     roots = [world.workspace, world.storage]
     roots += [rig.model for rig in all_rigs(world) if rig.model.parent is None]

@@ -3,7 +3,8 @@
 import dataclasses
 from typing import TYPE_CHECKING, Any
 
-from animkit._base.native import decode, ffi, lib, seconds
+from animkit._base.native import decode, lib, seconds
+from animkit.runtime.contents import all_tracks
 from animkit.trace.labels import Labels
 
 if TYPE_CHECKING:
@@ -45,11 +46,7 @@ class WindowLog:
     def start_at(self, world: "World", flicks: int) -> None:
         """Forgets what came later, and agrees with the windows that the world has open."""
         time = seconds(flicks)
-        with world._gate as c_world:
-            count = lib.ak_world_weights(c_world, ffi.NULL, ffi.NULL, 0)
-            ids = ffi.new("ak_track_id[]", count)
-            lib.ak_world_weights(c_world, ids, ffi.NULL, count)
-            tracks = [world._track(id.bits) for id in ids]
+        tracks = all_tracks(world)
         unseen = [(track._bits, name) for track in tracks for name in track.open_windows]
         earlier = list(zip(self._tracks, self.spans, strict=True))
         self._tracks, self.spans = [], []

@@ -7,8 +7,8 @@ import pytest
 
 import animkit as ak
 from animkit._base.native import ffi, flicks
-from animkit.invariants.frame import all_tracks
 from animkit.invariants.reading import NO_FRAME, TRACK_STATE, Reader
+from animkit.runtime.contents import all_tracks
 
 NAMES = ("Idle", "Walk", "Run", "Swing", "Wave")
 
