@@ -37,9 +37,9 @@ class Cause(NamedTuple):
 class InvariantError(AssertionError):
     """A broken invariant, and the call to blame.
 
-    ``invariant`` is a field of ``Invariants``, and ``call`` is spelled as Python. ``time`` and
-    ``call_time`` are seconds on the world's clock. ``track`` names a track or a handle. ``cure``
-    says what to change. What does not apply, or is not known, is None.
+    ``invariant`` is a field of ``Invariants`` or a check of a game's scripts, and ``call`` is
+    spelled as Python. ``time`` and ``call_time`` are seconds on the world's clock. ``track`` names
+    a track or a handle. ``cure`` says what to change. What does not apply, or is unknown, is None.
     """
 
     invariant: Invariant

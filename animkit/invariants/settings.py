@@ -69,10 +69,10 @@ class Invariants:
 
     @classmethod
     def all(cls, **overrides: Any) -> Self:
-        """Every invariant on, except as ``overrides`` say.
+        """All but three invariants on, with ``overrides`` applied.
 
-        ``max_foot_slide`` must be asked for, since it holds only if the models really travel.
-        So must ``no_ungrouped_leak`` and ``max_tracks``, which are for programs without a kit.
+        Ask for ``max_foot_slide`` if the models really travel, and for ``no_ungrouped_leak`` and
+        ``max_tracks`` in a program without a kit.
         """
         known = [field.name for field in dataclasses.fields(cls)]
         for name in overrides:

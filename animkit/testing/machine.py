@@ -58,7 +58,10 @@ class KitMachine(Machine):
     """
 
     baked: ClassVar[Bundle | None] = None
-    """A bundle with a bank. It gives the next six, except for those that are set beside it."""
+    """A bundle that supplies the bank, assets, layers, skeleton, sheet and ``smooth_fades``.
+
+    Any of those that the class sets itself wins.
+    """
     bank: ClassVar[Mapping[str, Config]] = {}
     """What the kit registers, by name. Empty by default."""
     assets: ClassVar[Mapping[str, Clip | Graph]] = {}
@@ -66,9 +69,9 @@ class KitMachine(Machine):
     layers: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """Each layer's keywords for ``kit.register_layer``."""
     skeleton: ClassVar[Skeleton | None] = builtin().skeleton
-    """Of every model; the mannequin's by default."""
+    """The skeleton of every model; the mannequin's by default."""
     sheet: ClassVar[SpriteSheet | None] = None
-    """Of every model, if they are sprites."""
+    """The sprite sheet of every model; none by default."""
     smooth_fades: ClassVar[bool] = False
     """As for ``Kit``."""
     models: ClassVar[Sequence[str] | Mapping[str, Mapping[str, Any]]] = ("Hero",)
@@ -108,7 +111,7 @@ class KitMachine(Machine):
     }
     """The values that each property of a model is set or tweened to."""
     easings: ClassVar[Choices] = strategies.easings()
-    """Of tweens; by default all."""
+    """The easings of tweens; by default five, of which two overshoot."""
 
     _calls_are = "made these kit calls"
 

@@ -54,7 +54,7 @@ _INTERRUPTIONS = (
 
 
 def excuse_windows(machine: "KitMachine", rule: str) -> None:
-    """Random rules can stall or cut short any play. Only a graph's own transitions are blamed."""
+    """A window that a stock rule interrupts is not stuck. One that a transition cuts off is."""
     if rule in _INTERRUPTIONS:
         memory = machine._watch._memory
         memory.windows.forget(memory.frame.time)

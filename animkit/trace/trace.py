@@ -130,7 +130,7 @@ class Trace(TracePictures):
 
     @property
     def times(self) -> NDArray[np.float64]:
-        """The world's time at each sample, or a kit's where ``_step`` has taken that further."""
+        """Seconds at each sample: the world's time, or a kit's if ``_step`` has run it ahead."""
         return np.array(self._times, np.int64) / float(lib.AK_SECOND)
 
     @property
@@ -189,12 +189,12 @@ class Trace(TracePictures):
         return list(self._windows.spans)
 
     def skeleton(self, model: str | Model) -> Skeleton | None:
-        """The latest, if a character was respawned with another."""
+        """The model's skeleton, or None. After a respawn it is the latest one."""
         skeletons = [self._labels.skeletons.get(bits) for bits in self._models(model)]
         return next(filter(None, reversed(skeletons)), None)
 
     def sprite_sheet(self, model: str | Model) -> SpriteSheet | None:
-        """Likewise. What it shows of that is its property "frame", once a clip has moved it."""
+        """The model's latest sheet. Its frame is the property "frame", once a clip has set it."""
         sheets = [self._labels.sheets.get(bits) for bits in self._models(model)]
         return next((sheet for sheet in reversed(sheets) if sheet is not None), None)
 
@@ -203,7 +203,7 @@ class Trace(TracePictures):
         return self._poses.in_world(self._models(model), self._jointed(model), slice(None))
 
     def joint_path(self, model: str | Model, joint: str) -> NDArray[np.float64]:
-        """Likewise, one joint's or attachment's position, as ``(times, 3)``."""
+        """A joint's or attachment's world position, as ``(times, 3)``; NaN without a pose."""
         skeleton = self._jointed(model)
         index = skeleton.index(skeleton.joint_of(joint))
         poses = self._poses.in_world(self._models(model), skeleton, slice(index, index + 1))
@@ -290,15 +290,15 @@ class Trace(TracePictures):
         return self._handle_curve(model, name, "weight")
 
     def ik_enabled(self, model: str | Model, name: str) -> NDArray[np.float64]:
-        """Likewise, 1 while it is enabled and 0 while it is not."""
+        """1 while a control or modifier is enabled, 0 while not, and NaN while it is absent."""
         return self._handle_curve(model, name, "enabled")
 
     def ik_error(self, model: str | Model, name: str) -> NDArray[np.float64]:
-        """Likewise, the distance or angle between the effector and its target."""
+        """The distance, or angle in radians, from a control's effector to its target; or NaN."""
         return self._handle_curve(model, name, "error")
 
     def ik_target(self, model: str | Model, name: str) -> NDArray[np.float64]:
-        """Likewise, where a control aims in the world, before smoothing, as ``(times, 3)``."""
+        """Where a control aims in the world, before smoothing, as ``(times, 3)``; or NaN."""
         return self._handle_curve(model, name, "target")
 
     def ik_chain(self, model: str | Model, name: str) -> tuple[str, str] | None:
