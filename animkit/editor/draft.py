@@ -189,6 +189,10 @@ def _same_keys(track: TrackName, a: Keys, b: Keys) -> bool:
         return True
     if a.kind != b.kind or not np.array_equal(a.times, b.times):
         return False
+    if not np.array_equal(a.values.ravel(), b.values.ravel()):
+        return False
+    if a.interpolation == b.interpolation and a.in_tangents is b.in_tangents is None:
+        return True
     return unpack(track, a) == unpack(track, b)
 
 

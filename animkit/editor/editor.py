@@ -1,7 +1,8 @@
 """The clip editor: a timeline without the drawing."""
 
+import contextlib
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -91,6 +92,11 @@ class ClipEditor:
         """Whether the clip differs from the one last saved, or else from the first."""
         return not same_clip(self._draft.clip, self._saved)
 
+    @property
+    def clip(self) -> Clip:
+        """What ``build`` would copy. It stays the same object until the next edit."""
+        return self._draft.clip
+
     def build(self) -> Clip:
         """A new immutable clip, without the tracks that have no keys."""
         return self._draft.clip.replace()
@@ -114,6 +120,24 @@ class ClipEditor:
     def redo(self) -> bool:
         """Makes the last undone edit again. False if there is none."""
         return self._travel(self._undone, self._history)
+
+    @contextlib.contextmanager
+    def one_edit(self) -> Iterator[None]:
+        """The edits of a ``with`` block are undone together. If it raises, none of them stays."""
+        before, history, undone = self._draft, self._history, self._undone
+        place = self._playhead, self._selected
+        self._history, self._undone = [], []
+        try:
+            yield
+        except BaseException:
+            self._draft, self._playhead = before, place[0]
+            self._select(place[1])
+            raise
+        finally:
+            self._history, self._undone = history, undone
+        if not Draft(self._draft.clip, self._draft.kinds).same_as(before):
+            history.append(before)
+            undone.clear()
 
     def _travel(self, source: list[Draft], destination: list[Draft]) -> bool:
         if not source:
@@ -155,6 +179,11 @@ class ClipEditor:
     @snap.setter
     def snap(self, interval: float) -> None:
         self._snap = key_time(interval, "snap")
+
+    def snapped(self, time: float) -> float:
+        """The multiple of ``snap`` that is nearest to ``time``, in seconds."""
+        time = key_time(time)
+        return key_time(math.floor(time / self._snap + 0.5) * self._snap) if self._snap else time
 
     @property
     def playhead(self) -> float:
@@ -224,6 +253,13 @@ class ClipEditor:
         """A track's keys in time order, as they are now."""
         return self._draft.keys(self._track(target, property))
 
+    def value_at(self, property: str, time: float | None = None, *, target: str = "") -> Any:
+        """What a track gives at ``time``, in the form of its keys; None if it has none."""
+        track, clip = self._track(target, property), self._draft.clip
+        keys = clip.channels.get(track.target, {}).get(track.property)
+        keys = keys or clip.muted.get(track.target, {}).get(track.property)
+        return keys and values.keyed_value(track.property, keys, self._time(time), nlerp=clip.nlerp)
+
     def add_key(
         self,
         property: str,
@@ -260,9 +296,7 @@ class ClipEditor:
 
     def move_key(self, time: float, key: Key | None = None) -> Key:
         """Retimes a key, to the nearest multiple of ``snap``. It may pass others."""
-        key, time = self._existing(key), key_time(time)
-        if self._snap:
-            time = key_time(math.floor(time / self._snap + 0.5) * self._snap)
+        key, time = self._existing(key), self.snapped(time)
         if time != key.time and any(other.time == time for other in self._draft.keys(key.track)):
             raise ArgumentError(f"{key.track} already has a key at {time:g} s")
         return self._replace(key, key._replace(time=time))

@@ -33,6 +33,24 @@ def played_value(property: str, keys: Keys, time: float, *, nlerp: bool = False)
         return model.get(property)
 
 
+def keyed_value(property: str, keys: Keys, time: float, *, nlerp: bool) -> Any:
+    """As ``played_value``, but Euler angles stay angles, and the cost is that of two keys."""
+    end = int(np.searchsorted(keys.times, time, "right"))
+    pair, easings = slice(max(end - 1, 0), end + 1), keys.interpolation
+    kind = "rotation" if property == "rotation" else keys.kind
+    if kind == "rotation" and keys.values[0].size == 3:
+        kind = "numbers"
+    around = Keys(
+        keys.times[pair],
+        keys.values[pair],
+        easings if isinstance(easings, str) else easings[pair],
+        in_tangents=None if keys.in_tangents is None else keys.in_tangents[pair],
+        out_tangents=None if keys.out_tangents is None else keys.out_tangents[pair],
+        kind="index" if property in ("frame", "clip_frame") else kind,
+    )
+    return played_value("value", around, time, nlerp=nlerp)
+
+
 def euler_degrees(quaternion: Sequence[float], near: Sequence[float]) -> tuple[float, ...]:
     """Of all XYZ angles that give the rotation, those nearest to ``near``, so turns add up."""
     size = math.hypot(*quaternion)
@@ -61,8 +79,12 @@ def node_of(root: Node, target: str) -> Node | None:
 
 
 def joint_of(root: Node, target: str) -> str | None:
+    return joint_named(root.skeleton if isinstance(root, Model) else None, target)
+
+
+def joint_named(skeleton: Skeleton | None, target: str) -> str | None:
     """The joint that a track's target names, with or without its namespace."""
-    names = root.skeleton.names if isinstance(root, Model) and root.skeleton else ()
+    names = skeleton.names if skeleton else ()
     if target in names:
         return target
     bare = without_namespace(target)

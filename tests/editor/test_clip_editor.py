@@ -392,3 +392,31 @@ def test_a_long_run_of_added_keys_undoes_one_at_a_time():
         assert editor.length == max(1, *times[:count])
         assert editor.undo()
     assert not editor.dirty
+
+
+def test_the_edits_of_one_edit_are_undone_together_or_not_made():
+    editor = ak.ClipEditor("Lamp")
+    with editor.one_edit():
+        editor.add_key("power", 1, 0)
+        editor.add_key("power", 3, 1)
+    with editor.one_edit():  # changes nothing, so it takes no step
+        editor.add_key("power", 3, 1)
+    with pytest.raises(ak.ArgumentError), editor.one_edit():
+        editor.add_key("power", (1, 2), editor.add_key("power", 5, 2).time + 1)
+    assert [key.value for key in editor.keys("power")] == [1, 3]
+    assert editor.undo()
+    assert (editor.tracks, editor.can_undo) == ([], False)
+
+
+def test_value_at_is_in_the_form_of_the_keys():
+    channels = {
+        "rotation": ak.Keys([0, 1, 3], [(0, 0, 0), (0, 200, 0), (0, 600, 0)]),
+        "power": ak.Keys([1, 2, 3], [2, 10, 0], ["QuadraticIn", "step", "linear"]),
+        "on": ak.Keys([0, 1], [False, True], "step"),
+    }
+    editor = ak.ClipEditor(ak.Clip("Lamp", {"": channels}))
+    editor.add_track("unkeyed")
+    assert editor.value_at("rotation", 2) == (0, 400, 0)
+    assert [editor.value_at("power", time) for time in (0, 1.5, 2.9, 9)] == [2, 4, 10, 0]
+    assert editor.value_at("on", 1) is True
+    assert editor.value_at("unkeyed") is None
