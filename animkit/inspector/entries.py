@@ -1,6 +1,7 @@
 """The lines of the page's log: calls, events, checks and failures."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 
 from animkit._base.printable import printable
@@ -13,6 +14,10 @@ from animkit.trace.calls import Failure
 
 _TEXT_LENGTH = 600
 _JUST_AFTER = 1e-8  # seconds
+_ROUNDED_KINDS = ("call", "ok")  # a failure may lie in the last digit, and prints are users' text
+_QUOTE_OR_NUMBER = re.compile(
+    r""""(?:[^"\\]|\\.)*"|(?<!\w)'(?:[^'\\]|\\.)*'|(?<![\w.])(\d+\.\d{4,}(?:e-\d+)?)(?![\w.])"""
+)
 
 
 def entries_of(trace: Trace, more_failures: Sequence[Failure]) -> list[Json]:
@@ -72,4 +77,14 @@ def _described(entry: Entry) -> Json:
 
 def _entry(time: float, kind: str, model: str | None, text: str) -> Json:
     model = model and printable(model)
+    if kind in _ROUNDED_KINDS:
+        text = _QUOTE_OR_NUMBER.sub(
+            lambda found: _rounded(found[1]) if found[1] else found[0], text
+        )
     return {"time": time, "kind": kind, "model": model, "text": printable(text, _TEXT_LENGTH)}
+
+
+def _rounded(digits: str) -> str:
+    """To three decimals, or to three digits where that is more."""
+    value = float(digits)
+    return f"{value:.3g}" if value < 0.1 else f"{value:.3f}".rstrip("0").rstrip(".")

@@ -85,3 +85,13 @@ def test_the_data_keeps_within_its_budget_and_says_what_it_left_out(monkeypatch)
     assert log.startswith(f"The log has {len(json.loads(run)['entries'])} of")
     stride = int(re.search(r"1 sample in (\d+)", thinning)[1])
     assert json.loads(curves)["frames"] == sorted({*range(0, 601, stride), 600})
+
+
+def test_the_log_rounds_the_numbers_of_calls_but_not_names():
+    world = ak.World()
+    hero = world.spawn("Hero", ak.builtin().skeleton)
+    trace = world.record()
+    hero.set("v1.23456", (-1 / 3, 2.0000001, 0.000123456))
+    world.step(0.1)
+    [line] = [entry["text"] for entry in data_of(trace.html(), "run")["entries"]]
+    assert line == 'Hero.set("v1.23456", (-0.333, 2, 0.000123))'
