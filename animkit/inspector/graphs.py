@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from animkit._base.printable import printable
+from animkit.assets.graph import Graph
 from animkit.assets.graph.parts import State, Transition, condition_text
 from animkit.inspector.curves import CurveTable, Json
 from animkit.trace import Trace
@@ -14,26 +15,15 @@ from animkit.trace.graphs import GraphTrace
 _NONE = -1
 
 
-def pack_graph(trace: Trace, model: str, track: str, curves: CurveTable) -> Json:
-    run = trace.graph(model, track)
-    graph, shown = run.graph, run.shown_states
+def graph_outline(graph: Graph) -> Json:
+    """What does not change as it plays. Triggers are the last of the parameters."""
     index = {name: index for index, name in enumerate(graph.states)}
-    flags = {name: isinstance(value, bool) for name, value in graph.params.items()}
-    flags |= dict.fromkeys(graph.triggers, True)
-    changes = [
-        event.time
-        for event in trace.events
-        if (event.topic, event.model, event.track) == ("Anim.StateChanged", model, track)
-    ]
+    flags = [(name, isinstance(value, bool)) for name, value in graph.params.items()]
+    flags += [(name, True) for name in graph.triggers]
     return {
-        "name": printable(track),
         "initial": index[graph.initial],
         "states": [
-            {
-                "name": printable(name),
-                "motion": printable(_motion(state)),
-                "weights": curves.add(run.state_weight(name)) if name in shown else None,
-            }
+            {"name": printable(name), "motion": printable(_motion(state))}
             for name, state in graph.states.items()
         ],
         "transitions": [
@@ -44,15 +34,27 @@ def pack_graph(trace: Trace, model: str, track: str, curves: CurveTable) -> Json
             }
             for transition in graph.transitions
         ],
-        "parameters": [
-            {
-                "name": printable(name),
-                "isFlag": is_flag,
-                "values": curves.add(run.parameter(name), 0 if is_flag else 3),
-                "smoothed": curves.add(run.smoothed(name)) if graph.smoothing.get(name) else None,
-            }
-            for name, is_flag in flags.items()
-        ],
+        "parameters": [{"name": printable(name), "isFlag": is_flag} for name, is_flag in flags],
+    }
+
+
+def pack_graph(trace: Trace, model: str, track: str, curves: CurveTable) -> Json:
+    run = trace.graph(model, track)
+    graph, shown = run.graph, run.shown_states
+    index = {name: index for index, name in enumerate(graph.states)}
+    changes = [
+        event.time
+        for event in trace.events
+        if (event.topic, event.model, event.track) == ("Anim.StateChanged", model, track)
+    ]
+    outline = graph_outline(graph)
+    for name, state in zip(graph.states, outline["states"], strict=True):
+        state["weights"] = curves.add(run.state_weight(name)) if name in shown else None
+    for name, each in zip([*graph.params, *graph.triggers], outline["parameters"], strict=True):
+        each["values"] = curves.add(run.parameter(name), 0 if each["isFlag"] else 3)
+        each["smoothed"] = curves.add(run.smoothed(name)) if graph.smoothing.get(name) else None
+    return outline | {
+        "name": printable(track),
         "arrivals": curves.add(list(_arrivals(run, trace.times.tolist(), changes, index))),
         "stateTime": curves.add(np.array([s and s.state_time for s in run.samples], np.float64)),
     }

@@ -1,26 +1,20 @@
-"""Puts the template, the style sheet, the scripts and the data into one page."""
+"""A trace's page, for a file or a notebook."""
 
-import base64
-import hashlib
 import html
-import re
 from collections.abc import Sequence
-from importlib import resources
 from pathlib import Path
 
 from animkit._base.native import seconds
-from animkit._base.printable import printable
 from animkit.formats.files import StrPath, check_writable, write_file
+from animkit.inspector.assembly import assemble
 from animkit.inspector.packing import pack
 from animkit.scenario.results import ScenarioTrace
 from animkit.trace import Trace
 from animkit.trace.calls import Failure
 
-_FRAME_HEIGHT = 800  # pixels
+STYLE = "inspector/web/page.css"
 
-_IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./([\w.]+)";$', re.MULTILINE)
-_EXPORT = re.compile(r"^export ((?:async function|function|class|const) (\w+))", re.MULTILINE)
-_SLOT = re.compile(r"<!-- \$(\w+) -->|\$(\w+)")
+_FRAME_HEIGHT = 800  # pixels
 
 
 def render(trace: Trace, title: str | None = None, more_failures: Sequence[Failure] = ()) -> str:
@@ -30,18 +24,8 @@ def render(trace: Trace, title: str | None = None, more_failures: Sequence[Failu
             Path(trace.scenario.source.name).name if isinstance(trace, ScenarioTrace) else "trace"
         )
     run, curves, bodies = pack(trace, title, more_failures)
-    style, script = _source("page.css"), _linked("main.js")
-    slots = {
-        "policy": f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
-        "img-src data:; base-uri 'none'; form-action 'none'",
-        "title": html.escape(printable(title)),
-        "style": f"<style>{style}</style>",
-        "scripts": f'<script id="run" type="application/json">{run}</script>\n'
-        f'<script id="curves" type="application/json">{curves}</script>\n'
-        f'<script id="bodies" type="application/json">{bodies}</script>\n'
-        f'<script type="module">{script}</script>',
-    }
-    return _SLOT.sub(lambda slot: slots[slot[1] or slot[2]], _source("page.html"))
+    data = {"run": run, "curves": curves, "bodies": bodies}
+    return assemble("inspector/web", [STYLE], title, data)
 
 
 def render_replay(trace: ScenarioTrace, title: str, error: str) -> str:
@@ -65,28 +49,3 @@ def check_page_path(path: StrPath) -> None:
 def save(page: str, path: StrPath) -> None:
     check_page_path(path)
     write_file(path, page.encode())
-
-
-def _source(name: str) -> str:
-    return (resources.files(__package__) / "web" / name).read_text(encoding="utf-8")
-
-
-def _hash(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
-
-
-def _linked(entry: str) -> str:
-    """The modules as one script, in which each is a function that returns its exports."""
-    linked: dict[str, str] = {}
-
-    def link(name: str) -> None:
-        source = _source(name)
-        for _, imported in _IMPORT.findall(source):
-            if imported not in linked:
-                link(imported)
-        exports = ", ".join(exported for _, exported in _EXPORT.findall(source))
-        body = _EXPORT.sub(r"\1", _IMPORT.sub(r'const \1 = modules["\2"];', source))
-        linked[name] = f'modules["{name}"] = (() => {{\n{body}\nreturn {{ {exports} }};\n}})();\n'
-
-    link(entry)
-    return "\n".join(["const modules = {};", *linked.values()])

@@ -32,23 +32,16 @@ def pack_skeleton(trace: Trace, model: str, curves: CurveTable, bodies: BodyTabl
     positions = poses[..., :3, 3].astype(np.float64)
     if np.isnan(positions).any(axis=2).all():
         return None
-    parents = skeleton.parents
-    children = np.bincount(parents[parents >= 0], minlength=len(parents))
-    is_hub = children > _MOST_LIMBS
     index, body = bodies.of(skeleton, trace._labels.sources.get(skeleton))
-    root = int(np.argmin(parents))
-    focus, size, floor = _framing(np.hstack([positions, _bounds(body, poses, root)]), root)
+    focus, size, floor = framing(skeleton, body, poses)
     placements = trace._placements(model)
     is_placed = any(MODEL in mesh.joints for mesh in body.meshes)
     return {
-        "joints": list(map(printable, skeleton.names)),
-        "parents": parents.tolist(),
-        "firstJoint": int(np.where(is_hub, 0, children).argmax()),
-        "hubs": np.flatnonzero(is_hub).tolist(),
+        **skeleton_outline(skeleton),
         **pack_frames(poses, size, curves, finely=index is not None),
         "body": index,
         "ground": _ground(trace, model, focus, size, bodies),
-        "facing": _facing(skeleton, placements),
+        "facing": facing(skeleton, placements),
         "placement": pack_frames(placements[:, None], size, curves) if is_placed else None,
         "morphWeights": {
             skeleton.index(key.joint): curves.add(trace.property(*key))
@@ -59,6 +52,19 @@ def pack_skeleton(trace: Trace, model: str, curves: CurveTable, bodies: BodyTabl
         "focus": curves.add(focus, decimals_for(size)),
         "size": size,
         "floor": floor,
+    }
+
+
+def skeleton_outline(skeleton: Skeleton) -> Json:
+    """What does not change as it moves."""
+    parents = skeleton.parents
+    children = np.bincount(parents[parents >= 0], minlength=len(parents))
+    is_hub = children > _MOST_LIMBS
+    return {
+        "joints": list(map(printable, skeleton.names)),
+        "parents": parents.tolist(),
+        "firstJoint": int(np.where(is_hub, 0, children).argmax()),
+        "hubs": np.flatnonzero(is_hub).tolist(),
     }
 
 
@@ -73,7 +79,7 @@ def _ground(
     return bodies.add(survey(found[-1], path, size, model), f"the ground of {model}")
 
 
-def _facing(skeleton: Skeleton, placements: NDArray[np.float64]) -> float:
+def facing(skeleton: Skeleton, placements: NDArray[np.float64]) -> float:
     """Radians about Y from +Z to the way that it first faces, so that the camera sees its face."""
     first = placements[np.isnan(placements).any(axis=(1, 2)).argmin(), :3, :3]
     x, _, z = np.nan_to_num(first @ (anatomy(skeleton).forward or (0, 0, -1)))
@@ -106,8 +112,12 @@ def _rise(poses: NDArray[Any], first: int) -> NDArray[np.float64]:
     return np.asarray((lowest - lowest[first])[:, None, None] * (0, 1, 0), np.float64)
 
 
-def _framing(positions: NDArray[np.float64], root: int) -> tuple[NDArray[Any], float, float]:
+def framing(
+    skeleton: Skeleton, body: Body, poses: NDArray[Any]
+) -> tuple[NDArray[Any], float, float]:
     """Where the camera looks at each sample, how much it must take in, and the lowest height."""
+    root = int(np.argmin(skeleton.parents))
+    positions = np.hstack([poses[..., :3, 3].astype(np.float64), _bounds(body, poses, root)])
     low, high = np.fmin.reduce(positions, axis=1), np.fmax.reduce(positions, axis=1)
     size = float(np.nanpercentile((high - low).max(axis=1), 95)) or 1.0
     middle = (low + high) / 2

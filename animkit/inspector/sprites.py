@@ -14,20 +14,10 @@ from animkit.trace.properties import PropertyKey
 
 
 def pack_sprite(trace: Trace, model: str, curves: CurveTable, bodies: BodyTable) -> Json | None:
-    """Rectangles are x, y, width and height, from the sheet's top left."""
     sheet = trace.sprite_sheet(model)
     if sheet is None:
         return None
-    quads = [sheet.quad(frame) for frame in range(sheet.frame_count)]
     source = trace._labels.sources.get(sheet)
-    pages = _pages(sheet, _folder(trace, sheet), source.root if source else None, bodies)
-    first, *others = pages
-    ends = [*(page["first"] for page in others), sheet.frame_count]
-    sizes = [
-        [page["width"], page["height"]] * 2
-        for page, end in zip(pages, ends, strict=True)
-        for _ in range(page["first"], end)
-    ]
 
     def sampled(name: str, numbers: int = 1) -> np.ndarray:
         return trace._scenery.curve(trace._models(model), name, numbers)
@@ -35,6 +25,25 @@ def pack_sprite(trace: Trace, model: str, curves: CurveTable, bodies: BodyTable)
     frames = sampled("frame")[:, 0]
     if PropertyKey(model, "frame") in trace.properties:  # which a trace without poses also has
         frames = np.where(np.isnan(frames), trace.property(model, "frame"), frames)
+    outline = sheet_outline(sheet, _folder(trace, sheet), source.root if source else None, bodies)
+    return outline | {
+        "frames": curves.add(frames, 0),
+        "flips": curves.add(np.hstack([sampled("flip_x"), sampled("flip_y")]), 0),
+        "tints": curves.add(np.where(np.isnan(tints := sampled("tint", 4)), sheet.color, tints)),
+    }
+
+
+def sheet_outline(sheet: SpriteSheet, folder: Path, root: Path | None, bodies: BodyTable) -> Json:
+    """Rectangles are x, y, width and height, from the sheet's top left."""
+    quads = [sheet.quad(frame) for frame in range(sheet.frame_count)]
+    pages = _pages(sheet, folder, root, bodies)
+    first, *others = pages
+    ends = [*(page["first"] for page in others), sheet.frame_count]
+    sizes = [
+        [page["width"], page["height"]] * 2
+        for page, end in zip(pages, ends, strict=True)
+        for _ in range(page["first"], end)
+    ]
     return {
         **first,
         "pages": others,
@@ -42,13 +51,10 @@ def pack_sprite(trace: Trace, model: str, curves: CurveTable, bodies: BodyTable)
             np.round(np.multiply([u, 1 - top, right - u, top - v], size), 5).tolist()
             for (u, v, right, top), size in zip((quad.uv for quad in quads), sizes, strict=True)
         ],
-        "frames": curves.add(frames, 0),
         "isSmooth": sheet.filter == "linear",
         "quads": []
         if all(page["image"] is None for page in pages)
         else [{"corners": q.corners, "uvs": q.corner_uvs} for q in quads],
-        "flips": curves.add(np.hstack([sampled("flip_x"), sampled("flip_y")]), 0),
-        "tints": curves.add(np.where(np.isnan(tints := sampled("tint", 4)), sheet.color, tints)),
     }
 
 

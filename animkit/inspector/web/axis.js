@@ -16,6 +16,13 @@ export class Axis {
     this.#whole = this.span = Math.max(times.at(-1) - times[0], SHORTEST);
   }
 
+  /** Changes where it ends. If it was zoomed in, it stays so. */
+  endAt(time) {
+    const wasWhole = this.span === this.#whole;
+    this.#whole = Math.max(time - this.#first, SHORTEST);
+    this.zoom(wasWhole ? 0 : 1, this.start);
+  }
+
   get #pixelsPerSecond() {
     return Math.max(this.width - 2 * MARGIN, 1) / this.span;
   }

@@ -78,6 +78,7 @@ export class Diagram {
       const hint = [name, motion, index === graph.initial && "The graph starts here."];
       const label = fitted(measure, name, BOX.width * 0.82);
       const box = makeBox(centres[index], label, hint.filter(Boolean).join("\n"));
+      box.root.dataset.state = index;
       toned(box.root, seriesTone(index)).classList.toggle("any", index === states.length);
       return box;
     });

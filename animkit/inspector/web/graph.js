@@ -5,7 +5,7 @@ import { byId, element, nameElement, setOptions, setText } from "./dom.js";
 import { fixed } from "./numbers.js";
 import { visitsOf } from "./visits.js";
 
-function describeEntry({ states, transitions }, { since, state, from, transition }) {
+export function describeEntry({ states, transitions }, { since, state, from, transition }) {
   if (state === null) return "This track is not loaded now.";
   const [name, when] = [states[state].name, `at ${fixed(since)} s`];
   if (from === null) return `First recorded in ${name}, ${when}`;

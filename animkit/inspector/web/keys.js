@@ -28,13 +28,15 @@ export function bindKeys(actionsByKey) {
 
 /** Whether the focused control needs the key for itself. */
 function isTaken({ target, key }) {
-  if (target.matches("input[type=search]")) return true;
+  if (target.matches("input:not([type=checkbox], [type=range])")) return true;
+  if (target.matches("[type=range]")) return /^(Arrow|Home|End)/.test(key);
   if (target.matches("select")) return /^(\w|Home|End)$/.test(key);
   return key === " " && target.matches("button, input");
 }
 
 export function listenToKeys() {
   for (const [key, id] of Object.entries(BUTTONS)) {
+    if (!byId(id)) continue;
     actions.set(
       key,
       ({ shiftKey }) => byId(id).dispatchEvent(new MouseEvent("click", { shiftKey })),

@@ -6,7 +6,7 @@ import { LANE_HEIGHT, modelLanes, worldLanes } from "./lanes.js";
 import { clamp, fixed } from "./numbers.js";
 import { colour, toned } from "./theme.js";
 
-const ZOOM_STEP = 1.6;
+export const ZOOM_STEP = 1.6;
 
 function makeRow(lane) {
   const [value, canvas] = [element("span", "value"), element("canvas", "")];
@@ -17,7 +17,7 @@ function makeRow(lane) {
   return { lane, root, value, canvas, drawnAs: null };
 }
 
-function drawRuler(canvas, axis, playhead) {
+export function drawRuler(canvas, axis, playhead) {
   const context = freshContext(canvas, axis.width, LANE_HEIGHT);
   Object.assign(context, { fillStyle: colour("muted"), textAlign: "center" });
   for (const { x, label } of axis.ticks()) {
@@ -30,7 +30,7 @@ function drawRuler(canvas, axis, playhead) {
   context.fill();
 }
 
-function drawRow({ lane, canvas }, axis) {
+export function drawRow({ lane, canvas }, axis) {
   const context = freshContext(canvas, axis.width, LANE_HEIGHT);
   context.fillStyle = colour("raised");
   for (const { x } of axis.ticks()) context.fillRect(Math.round(x), 0, 1, LANE_HEIGHT);
