@@ -10,10 +10,6 @@
 // velocity would close the gap more than this many times in its duration.
 #define MOST_CLOSINGS 4
 
-static double smaller(double a, double b) {
-    return a < b ? a : b;
-}
-
 aki_vec aki_sampled_velocity(const aki_vec samples[AKI_OFFSET_SAMPLES]) {
     aki_vec first = aki_sub(samples[1], samples[0]);
     aki_vec second = aki_sub(samples[2], samples[1]);
@@ -27,9 +23,9 @@ aki_offset aki_offset_fit(const aki_vec samples[AKI_OFFSET_SAMPLES], ak_time fad
     double squared = aki_dot(offset.start, offset.start);
     double closing = squared > 0 ? -aki_dot(offset.start, velocity) / squared : 0;
     if (closing > 0) {
-        double soonest = smaller(SHORTEST_DECAY, offset.duration);
+        double soonest = aki_min(SHORTEST_DECAY, offset.duration);
         offset.duration = aki_clamp(MOST_CLOSINGS / closing, soonest, offset.duration);
-        offset.closing = smaller(closing, MOST_CLOSINGS / offset.duration);
+        offset.closing = aki_min(closing, MOST_CLOSINGS / offset.duration);
         offset.drift = aki_add(velocity, aki_times(offset.start, offset.closing));
     }
     return offset;

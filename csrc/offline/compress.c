@@ -51,14 +51,6 @@ typedef struct compression {
     ak_binding *trial; // of the clip as the rows and tolerances now make it
 } compression;
 
-static double larger(double a, double b) {
-    return a > b ? a : b;
-}
-
-static double smaller(double a, double b) {
-    return a < b ? a : b;
-}
-
 static double parent_unit(const compression *self, uint32_t joint) {
     int32_t parent = self->def.skeleton->parents[joint];
     return parent >= 0 ? self->budgets[parent].unit : 1;
@@ -69,7 +61,7 @@ static void measure_skeleton(compression *self, double *radii) {
     for (uint32_t slot = 0; slot < skeleton->joint_count; slot++) {
         uint32_t joint = skeleton->slots[slot].joint;
         const float *scale = skeleton->rest[joint].scale;
-        double most = larger(larger(fabsf(scale[0]), fabsf(scale[1])), fabsf(scale[2]));
+        double most = aki_max(aki_max(fabsf(scale[0]), fabsf(scale[1])), fabsf(scale[2]));
         self->budgets[joint].unit = parent_unit(self, joint) * (most > 0 ? most : 1);
     }
     double longest = 0;
@@ -79,8 +71,8 @@ static void measure_skeleton(compression *self, double *radii) {
             joint_budget *parent = &self->budgets[skeleton->parents[joint]];
             aki_vec bone = aki_vec_from_floats(skeleton->rest[joint].translation);
             double chain = parent->unit * sqrt(aki_dot(bone, bone)) + self->budgets[joint].lever;
-            parent->lever = larger(parent->lever, chain);
-            longest = larger(longest, chain);
+            parent->lever = aki_max(parent->lever, chain);
+            longest = aki_max(longest, chain);
         }
     }
     if (self->def.skin_distance == 0) {
@@ -115,7 +107,7 @@ static bool make_trial(compression *self, ak_error *error) {
         double above = parent_unit(self, each->joint);
         double turn = budget->tolerance / (budget->lever + self->def.skin_distance);
         each->steps[AKI_TRANSLATION] = budget->tolerance / above;
-        each->steps[AKI_ROTATION] = smaller(turn / 2, WIDEST_ROTATION_STEP);
+        each->steps[AKI_ROTATION] = aki_min(turn / 2, WIDEST_ROTATION_STEP);
         each->steps[AKI_SCALE] = turn * budget->unit / above;
     }
     const ak_clip *source = self->gauge.source->clip;
@@ -215,7 +207,7 @@ static bool refine_chains(compression *self) {
         budget->tolerance *= budget->shrink;
         if (skeleton->parents[joint] >= 0) {
             joint_budget *parent = &self->budgets[skeleton->parents[joint]];
-            parent->shrink = smaller(parent->shrink, budget->shrink);
+            parent->shrink = aki_min(parent->shrink, budget->shrink);
         }
     }
     return refined;
