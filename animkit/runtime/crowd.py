@@ -31,8 +31,8 @@ class Crowd(InWorld):
     """Rigs of one world. Each method takes a value for each rig, or one for all.
 
     The result is that of a loop over the rigs, except that every row is checked before any rig
-    changes. A method returns how many rigs it reached: one that has not loaded the track, or has
-    no such handle, is passed over.
+    changes. A method returns how many rigs it reached: ``adjust_weight`` skips those that have not
+    loaded the track, and the IK methods those without that handle.
     """
 
     def __init__(self, rigs: Iterable[Rig]) -> None:

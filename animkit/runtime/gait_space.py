@@ -50,7 +50,7 @@ def gait_space(
     warning. Use the tree as a state of a graph that has those clips, which then marks their
     footsteps and syncs on them.
 
-    A walk gives way at one speed to a run whose steps are far shorter, which shows as a jerk. With
+    A walk switches at one speed to a run whose feet are planted far less, which pops. With
     ``gradual`` it blends evenly, and the feet slide on the way. ``names`` corrects the roles that
     ``ak.anatomy`` finds.
     """

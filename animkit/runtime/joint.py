@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 @dataclasses.dataclass(frozen=True)
 class Joint:
-    """What ``model.joint(name)`` returns. As an IK target, it is read before its model's own IK."""
+    """What ``model.joint(name)`` returns.
+
+    As an IK target it is read before its model's IK, unless that model's control has ``after_ik``.
+    """
 
     model: "Model"
     name: str

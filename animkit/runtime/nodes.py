@@ -188,7 +188,7 @@ class Node(View):
             return self._world._node(lib.ak_node_find(world, self._id, *arguments))
 
     def get(self, property: str) -> Any:
-        """A bool, float, tuple of floats, string or node, with tweens and tracks applied."""
+        """A bool, float, tuple of floats, string, node or joint, with tweens and tracks applied."""
         return read_value(self, lib.ak_node_get, property, "property")
 
     @journaled()

@@ -25,7 +25,7 @@ class PlayedClip(NamedTuple):
     time: float
     weight: float
     additive: bool
-    leads: bool  # the heaviest of the current state
+    leads: bool
 
 
 class InertialOffset(NamedTuple):
@@ -244,7 +244,7 @@ class Track(View):
 
     @property
     def time_position(self) -> float:
-        """Seconds into the clip. A value outside it wraps if the track loops, and else clamps.
+        """Seconds into the clip. Outside it, a one-shot clamps, a loop wraps, a ping-pong reflects.
 
         Setting it skips markers and closes windows; before the first step of a play, it moves the
         start point.
@@ -260,7 +260,7 @@ class Track(View):
     def priority(self) -> Priority:
         """Higher priorities get a joint first. It starts as the bank's, or else the clip's.
 
-        Set it to a ``Priority``, or to a member's name or number.
+        A graph's is the lowest of its clips'. Set it to a ``Priority``, or a name or number of one.
         """
         return Priority(self._info().priority)
 
@@ -271,7 +271,7 @@ class Track(View):
 
     @property
     def loop(self) -> Loop:
-        """ "once", "loop" or "pingpong". It starts as the bank's, or else the clip's."""
+        """One of "once", "loop" and "pingpong". It starts as the bank's, or else the clip's."""
         return LOOP_NAMES[self._info().loop]
 
     @loop.setter

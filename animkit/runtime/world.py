@@ -178,7 +178,12 @@ class World(InWorld):
             return to_seconds(lib.ak_world_time(world))
 
     def step(self, dt: float) -> None:
-        """Advances everything by ``dt`` seconds. Only springs and handlers notice its size."""
+        """Advances everything by ``dt`` seconds, from 0 to 86,400, then runs handlers.
+
+        Clips, fades, tweens and root motion are the same however time is split into steps. Graph
+        transitions (unless exact), IK that smooths a moving target, tails, foot planters, spider
+        legs, models that aim at what each other holds, and handlers depend on the step size.
+        """
         given, amount = self._last_step
         if type(dt) is not float or dt != given:
             amount = flicks(dt, "dt")

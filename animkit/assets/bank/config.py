@@ -47,7 +47,7 @@ class AnimConfig:
     hold: Annotated[bool, kinds.Flag()] = False
     """Whether a one-shot keeps its last pose until it is stopped. Off by default."""
     resume: Annotated[bool, kinds.Flag()] = False
-    """Whether a play during its fade-out goes on from where it is. By default it restarts."""
+    """Whether a play during a stop's fade-out goes on from where it is. By default it restarts."""
     layer: Annotated[str | None, kinds.Name()] = None
     """The layer that it plays on, which is the base by default."""
     root_motion: Annotated[str | None, kinds.Name()] = None
