@@ -26,15 +26,10 @@ void ak_transition_settings_init(ak_transition_settings *settings, size_t size) 
     aki_sized_write(settings, size, &default_transition, sizeof default_transition);
 }
 
-// The first item's size is the stride.
-static const void *item_at(const void *items, uint32_t index) {
-    return (const char *)items + index * *(const size_t *)items;
-}
-
 static void read_item(void *ours, size_t our_size, const void *items, uint32_t index) {
     ak_error unread;
     if (items != NULL) {
-        (void)aki_sized_read(&unread, "", ours, our_size, item_at(items, index));
+        (void)aki_sized_read(&unread, "", ours, our_size, aki_sized_item(items, index));
     }
     memcpy(ours, &our_size, sizeof our_size);
 }
@@ -121,7 +116,7 @@ typedef struct settings_list {
 static bool check_list(ak_error *error, const ak_graph_def *def, settings_list list) {
     ak_blend_node_settings scratch; // the largest
     for (uint32_t i = 0; list.items != NULL && i < list.count; i++) {
-        const size_t *item = item_at(list.items, i);
+        const size_t *item = aki_sized_item(list.items, i);
         ak_error cause;
         if (!aki_sized_read(&cause, list.type, &scratch, list.item_size, item) ||
             (*item != *(const size_t *)list.items &&

@@ -10,11 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// In a caller's array of structs, each as large as the first one says.
-static const void *item_at(const void *items, uint32_t index) {
-    return (const char *)items + index * *(const size_t *)items;
-}
-
 static bool check_list(ak_error *error, const char *what, const void *items, uint32_t count) {
     if (count > AK_MAX_JOINTS) {
         aki_describe(error, AK_ERROR_LIMIT, "%u %s; the limit is %d", count, what, AK_MAX_JOINTS);
@@ -92,7 +87,7 @@ bool aki_skeleton_add_skins(ak_error *error, ak_skeleton *skeleton, const ak_ski
     size_t letters = 0;
     for (uint32_t i = 0; i < count; i++) {
         ak_skin skin;
-        if (!aki_read_skin(error, skeleton, item_at(skins, i), &skin)) {
+        if (!aki_read_skin(error, skeleton, aki_sized_item(skins, i), &skin)) {
             return false;
         }
         entries += skin.joint_count;
@@ -111,7 +106,7 @@ bool aki_skeleton_add_skins(ak_error *error, ak_skeleton *skeleton, const ak_ski
     char *texts = aki_at(list, size);
     for (; list->count < count; list->count++) {
         ak_skin *skin = &list->items[list->count];
-        (void)aki_read_skin(NULL, skeleton, item_at(skins, list->count), skin);
+        (void)aki_read_skin(NULL, skeleton, aki_sized_item(skins, list->count), skin);
         for (uint32_t i = 0; i < skin->joint_count; i++) {
             joints[i] = own_name(skeleton, skin->joints[i]);
         }
@@ -167,7 +162,7 @@ bool aki_skeleton_add_morphs(ak_error *error, ak_skeleton *skeleton, const ak_mo
     size_t weights_at = aki_reserve(&size, 0);
     for (uint32_t i = 0; i < count; i++) {
         ak_morph morph;
-        if (!read_morph(error, skeleton, item_at(morphs, i), &morph)) {
+        if (!read_morph(error, skeleton, aki_sized_item(morphs, i), &morph)) {
             return false;
         }
         size = aki_add_sizes(size, morph.count * sizeof(double));
@@ -180,7 +175,7 @@ bool aki_skeleton_add_morphs(ak_error *error, ak_skeleton *skeleton, const ak_mo
     char *weights = aki_at(list, weights_at);
     for (; list->count < count; list->count++) {
         ak_morph *morph = &list->items[list->count];
-        (void)read_morph(NULL, skeleton, item_at(morphs, list->count), morph);
+        (void)read_morph(NULL, skeleton, aki_sized_item(morphs, list->count), morph);
         int32_t joint = aki_skeleton_find(skeleton, morph->joint);
         if (list->by_joint[joint] != NULL) {
             aki_describe(error, AK_ERROR_ARGUMENT, "joint \"%.100s\" has morph weights twice",
@@ -279,7 +274,7 @@ bool aki_skeleton_add_properties(ak_error *error, ak_skeleton *skeleton,
     size_t letters = 0;
     for (uint32_t i = 0; i < count; i++) {
         ak_rest_property property;
-        if (!read_property(error, skeleton, item_at(properties, i), &property)) {
+        if (!read_property(error, skeleton, aki_sized_item(properties, i), &property)) {
             return false;
         }
         entries += property.count;
@@ -296,7 +291,7 @@ bool aki_skeleton_add_properties(ak_error *error, ak_skeleton *skeleton,
     char *texts = aki_at(list, size);
     for (; list->count < count; list->count++) {
         ak_rest_property *property = &list->items[list->count];
-        (void)read_property(NULL, skeleton, item_at(properties, list->count), property);
+        (void)read_property(NULL, skeleton, aki_sized_item(properties, list->count), property);
         property->size = sizeof *property;
         property->joint = property->joint[0] == 0 ? "" : own_name(skeleton, property->joint);
         property->name = aki_pack_text(&texts, property->name);
@@ -384,7 +379,7 @@ bool aki_skeleton_add_attachments(ak_error *error, ak_skeleton *skeleton,
     size_t texts_at = size;
     for (uint32_t i = 0; i < count; i++) {
         ak_attachment attachment;
-        if (!read_attachment(error, skeleton, item_at(attachments, i), &attachment)) {
+        if (!read_attachment(error, skeleton, aki_sized_item(attachments, i), &attachment)) {
             return false;
         }
         size = aki_add_sizes(size, strlen(attachment.name) + 1);
@@ -397,7 +392,7 @@ bool aki_skeleton_add_attachments(ak_error *error, ak_skeleton *skeleton,
     char *texts = aki_at(list, texts_at);
     for (; list->count < count; list->count++) {
         ak_attachment *attachment = &list->items[list->count];
-        (void)read_attachment(NULL, skeleton, item_at(attachments, list->count), attachment);
+        (void)read_attachment(NULL, skeleton, aki_sized_item(attachments, list->count), attachment);
         attachment->size = sizeof *attachment;
         attachment->name = aki_pack_text(&texts, attachment->name);
         attachment->joint = own_name(skeleton, attachment->joint);
