@@ -16,7 +16,8 @@ aki_influence *aki_influence_of(const aki_play *play, uint32_t node) {
     }
 }
 
-bool aki_is_live_controller(const aki_host *host, uint32_t node) {
+// Whether influences under this node act on the model above it.
+static bool is_live_controller(const aki_host *host, uint32_t node) {
     return (aki_node_class(host, node) == AK_CLASS_HUMANOID ||
             aki_node_class(host, node) == AK_CLASS_ANIMATION_CONTROLLER) &&
            aki_first_child_of_class(host, node, AK_CLASS_ANIMATOR) != 0;
@@ -29,7 +30,7 @@ uint32_t aki_influenced_model(const aki_host *host, uint32_t node) {
         controller = aki_node_at(host, controller)->parent;
     }
     uint32_t model = aki_node_at(host, controller)->parent;
-    return aki_node_class(host, model) == AK_CLASS_MODEL && aki_is_live_controller(host, controller)
+    return aki_node_class(host, model) == AK_CLASS_MODEL && is_live_controller(host, controller)
                ? model
                : 0;
 }
@@ -51,7 +52,7 @@ static void list_children(const aki_host *host, uint32_t parent, listing *list) 
 
 static uint32_t list_from_tree(const aki_host *host, uint32_t model, listing list) {
     AKI_EACH_IN_LIST (controller, aki_siblings(host), aki_node_at(host, model)->children) {
-        if (!aki_is_live_controller(host, controller)) {
+        if (!is_live_controller(host, controller)) {
             continue;
         }
         // A modifier's limbs come first, so that a control of the user's own has the last word.

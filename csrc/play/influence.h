@@ -16,9 +16,6 @@ AKI_STATE_END
 // NULL for a node of another class.
 aki_influence *aki_influence_of(const aki_play *play, uint32_t node);
 
-// Whether influences under this node act on the model above it.
-bool aki_is_live_controller(const aki_host *host, uint32_t node);
-
 // The Model node that it acts on, or 0.
 uint32_t aki_influenced_model(const aki_host *host, uint32_t node);
 

@@ -100,16 +100,15 @@ static void set_timer(aki_play *play, uint32_t track) {
     aki_track *record = aki_track_at(play, track);
     aki_sync_track(play, record);
     ak_time due = aki_playhead_due(&record->head, play->host->now, cue_sheet(play, record));
-    if (record->state == AKI_TRACK_FADING_OUT && aki_fade_end(&record->weight) < due) {
-        due = aki_fade_end(&record->weight);
+    if (record->state == AKI_TRACK_FADING_OUT) {
+        due = earlier(due, aki_fade_end(&record->weight));
     }
     if (record->run != 0) {
-        due = earlier(due, aki_run_crossfade_end(aki_run_at(play, record->run)));
-        due = earlier(due, aki_smoothed_due(play, aki_run_at(play, record->run)));
-        due = earlier(due, aki_transition_due(play, aki_run_at(play, record->run)));
-    }
-    if (record->run != 0 && aki_owes_markers(aki_run_at(play, record->run)->handover)) {
-        due = play->host->now;
+        const aki_run *run = aki_run_at(play, record->run);
+        due = earlier(due, aki_run_crossfade_end(run));
+        due = earlier(due, aki_smoothed_due(play, run));
+        due = earlier(due, aki_transition_due(play, run));
+        due = aki_owes_markers(run->handover) ? play->host->now : due;
     }
     if (aki_has_windows(record) && aki_windows_settle(play, track)) {
         due = play->host->now;
