@@ -194,8 +194,8 @@ typedef struct ak_clip_def {
     bool from_rest;  // a joint's keys act after its rest pose, instead of replacing it
     ak_time length;
     bool ping_pong; // it loops back and forth
-    // Times that the author named. Unlike markers, they raise no event and add nothing to the
-    // length.
+    // Times that the author named. They raise AK_EVENT_TRACK_KEYFRAME and, unlike markers, add
+    // nothing to the length.
     const ak_marker *keyframe_names;
     uint32_t keyframe_name_count;
     // A clip from compress.h whose compressed joints the new one shares, besides `channels`.

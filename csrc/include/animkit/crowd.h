@@ -31,9 +31,9 @@ AK_API void ak_crowd_edit_init(ak_crowd_edit *edit, size_t size);
 // Refuses what ak_crowd_apply would, and changes nothing.
 AK_API ak_status ak_crowd_check(ak_world *world, const ak_crowd_edit *edit);
 
-// Checks every row, and then makes the calls in order. A rig that has not loaded the track, or has
-// no such handle, is passed over; `applied`, which may be NULL, counts the others. Only a lack of
-// memory or a track that fails to load or respond can stop it part way.
+// Checks every row, and then makes the calls in order. A weight or a target skips a rig that has no
+// such track loaded, or no such handle; `applied`, which may be NULL, counts the others. Only a
+// lack of memory or a track that fails to load or respond can stop it part way.
 AK_API ak_status ak_crowd_apply(ak_world *world, const ak_crowd_edit *edit, uint32_t *applied);
 
 AK_END_DECLS

@@ -20,7 +20,7 @@ typedef struct ak_graph ak_graph;
 typedef enum ak_parameter_type {
     AK_PARAMETER_NUMBER = 0,
     AK_PARAMETER_BOOL = 1,
-    AK_PARAMETER_TRIGGER = 2, // a bool that the transition which tests it resets
+    AK_PARAMETER_TRIGGER = 2, // a bool that the next step resets; see `latch_triggers`
 } ak_parameter_type;
 
 // Its value is the track's parameter of that name.
@@ -197,7 +197,7 @@ AK_API ak_status ak_track_jump(ak_world *world, ak_track_id track, const char *s
 AK_API ak_status ak_track_jump_blended(ak_world *world, ak_track_id track, const char *state,
                                        ak_time fade, bool restart, ak_blending blend);
 
-// Freezes its time, crossfades and transitions. Jumps still apply, and triggers still expire.
+// Freezes its time, crossfades and transitions. Jumps still apply, and unlatched triggers expire.
 AK_API ak_status ak_track_set_paused(ak_world *world, ak_track_id track, bool paused);
 
 typedef struct ak_graph_info {

@@ -26,7 +26,7 @@ typedef struct ak_anim_def {
     ak_priority priority;
     bool has_priority; // or else the clip's own holds
     bool hold;         // a one-shot keeps its last pose until it is stopped
-    bool resume;       // a play that finds the track fading out goes on from where it is
+    bool resume;       // a play during a stop's fade-out goes on from where it is
 
     const char *layer; // it must be registered by the time that this loads; NULL for the base
     // A joint whose travel, and turn about Y, leave the pose and move the model.

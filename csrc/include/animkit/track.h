@@ -70,8 +70,8 @@ AK_API ak_status ak_track_adjust_speed(ak_world *world, ak_track_id track, doubl
 AK_API ak_status ak_track_adjust_weight(ak_world *world, ak_track_id track, double weight,
                                         ak_time fade);
 
-// Fires no markers, and closes its windows. Outside the clip, a looping track wraps and any other
-// clamps.
+// Fires no markers, and closes its windows. Outside the clip, a one-shot clamps, a loop wraps and a
+// ping-pong reflects.
 AK_API ak_status ak_track_seek(ak_world *world, ak_track_id track, ak_time position);
 
 AK_API ak_status ak_track_set_priority(ak_world *world, ak_track_id track, ak_priority priority);

@@ -62,8 +62,10 @@ AK_API const char *ak_world_simd(const ak_world *world);
 // The most marker times, loops and ends that the tracks of a world may pass in one step.
 #define AK_MAX_CUES_PER_STEP 1000000
 
-// Advances the clock, running everything that falls due in time order. How a span of time is split
-// into steps changes only springs and ground queries. Read what happened with ak_world_next_event.
+// Advances the clock, running everything that falls due in time order. Read what happened with
+// ak_world_next_event. Clips, fades, tweens and root motion are the same however time is split into
+// steps. Graph transitions (unless exact), IK that smooths a moving target, tails, foot planters,
+// spider legs and models that aim at what each other holds depend on the step size.
 AK_API ak_status ak_world_step(ak_world *world, ak_time dt);
 
 // What is alive now, for finding leaks.
