@@ -210,7 +210,7 @@ lint-python: $(VENV)/.extra-lint $(VENV)/.extra-test
 	$(VENV)/bin/mypy
 
 DENO := DENO_NO_UPDATE_CHECK=1 $(VENV)/bin/deno
-WEB := animkit/inspector/web
+WEB := animkit/inspector/web animkit/studio/web
 
 lint-web: $(VENV)/.extra-lint
 	$(DENO) lint --quiet --rules-include=eqeqeq,no-eval $(WEB)

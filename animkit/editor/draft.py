@@ -9,7 +9,7 @@ import numpy as np
 from animkit._base.errors import AnimKitError
 from animkit._base.native import encode
 from animkit.assets.clip import CLIP_OPTIONS, Clip, Keys, Kind
-from animkit.editor.keys import Key, TrackName, key_value, pack, unpack
+from animkit.editor.keys import Key, TrackName, key_value, keys_of, pack, unpack
 
 _SYNONYMS = {"position": "translation", "translation": "position"}
 
@@ -65,9 +65,7 @@ class Draft:
 
     def _sorted(self, track: TrackName) -> list[Key]:
         if track not in self._unpacked:
-            base, (target, property) = self._base, track
-            packed = base.channels.get(target, {}).get(property)
-            packed = packed or base.muted.get(target, {}).get(property)
+            packed = keys_of(self._base, track)
             keys = [] if packed is None else unpack(track, packed)
             for key in self._added_keys():
                 if key.track == track:

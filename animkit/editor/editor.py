@@ -14,7 +14,7 @@ from animkit.assets.bundle import Bundle
 from animkit.assets.clip import KINDS, Clip, Keys, Kind, Marker
 from animkit.editor import values
 from animkit.editor.draft import Draft, same_clip
-from animkit.editor.keys import Key, TrackName, key_easing, key_time, key_value
+from animkit.editor.keys import Key, TrackName, key_easing, key_time, key_value, keys_of
 from animkit.editor.watcher import Watcher, overlap
 from animkit.formats.files import StrPath
 from animkit.formats.loader import load
@@ -236,6 +236,10 @@ class ClipEditor:
             known("kind", kind, KINDS)
         self._commit(Draft(self._draft.clip, {**self._draft.kinds, track: kind}))
 
+    def kind(self, property: str, *, target: str = "") -> Kind | None:
+        """That of a track's ``Keys``; None if it has had no key and was given no kind."""
+        return self._draft.kinds[self._track(target, property)]
+
     def remove_track(self, property: str, *, target: str = "") -> None:
         """Removes a track with its keys."""
         self._commit(self._draft.without(self._track(target, property)))
@@ -256,8 +260,7 @@ class ClipEditor:
     def value_at(self, property: str, time: float | None = None, *, target: str = "") -> Any:
         """What a track gives at ``time``, in the form of its keys; None if it has none."""
         track, clip = self._track(target, property), self._draft.clip
-        keys = clip.channels.get(track.target, {}).get(track.property)
-        keys = keys or clip.muted.get(track.target, {}).get(track.property)
+        keys = keys_of(clip, track)
         return keys and values.keyed_value(track.property, keys, self._time(time), nlerp=clip.nlerp)
 
     def add_key(

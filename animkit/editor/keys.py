@@ -9,7 +9,7 @@ import numpy as np
 from animkit._base.arrays import input_array, snapped_time
 from animkit._base.errors import ArgumentError
 from animkit._base.native import encode, seconds
-from animkit.assets.clip import Keys, Kind
+from animkit.assets.clip import Clip, Keys, Kind
 
 EASING_MENU = MappingProxyType(
     {
@@ -67,6 +67,12 @@ def key_value(value: object) -> Any:
 def key_easing(name: str) -> str:
     encode(name, "easing")
     return EASING_MENU.get(name, name)
+
+
+def keys_of(clip: Clip, track: TrackName) -> Keys | None:
+    """Whether they are played or muted."""
+    played = clip.channels.get(track.target, {}).get(track.property)
+    return played or clip.muted.get(track.target, {}).get(track.property)
 
 
 def unpack(track: TrackName, keys: Keys) -> list[Key]:

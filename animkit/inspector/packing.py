@@ -60,17 +60,17 @@ def pack(trace: Trace, title: str, more_failures: Sequence[Failure]) -> tuple[st
 
     times = trace.times
     failing_samples = np.searchsorted(times, [f["time"] for f in failures[:_KEPT_FAILURES]])
-    room = max(MAX_BYTES - len(_as_json(run)), MAX_BYTES // 10)
+    room = max(MAX_BYTES - len(as_json(run)), MAX_BYTES // 10)
     stride = math.ceil(curves.width * len(times) / MAX_NUMBERS) or 1
     while True:
-        packed = _as_json(curves.pack(times, _kept(len(times), stride, failing_samples)))
+        packed = as_json(curves.pack(times, _kept(len(times), stride, failing_samples)))
         if len(packed) <= room or stride >= len(times):
             break
         stride = math.ceil(stride * len(packed) / room)
     if stride > 1:
         spared = ", and those around failures" if failures else ""
         notices.append(f"This trace is thinned to fit: it shows 1 sample in {stride}{spared}.")
-    return _as_json(run | {"notices": notices + bodies.notices}), packed, _as_json(bodies.pack())
+    return as_json(run | {"notices": notices + bodies.notices}), packed, as_json(bodies.pack())
 
 
 def _kept(count: int, stride: int, failing: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -78,7 +78,7 @@ def _kept(count: int, stride: int, failing: NDArray[np.intp]) -> NDArray[np.intp
     return np.unique(np.r_[0:count:stride, count - 1, spared].clip(0, count - 1)).astype(np.intp)
 
 
-def _as_json(data: Json) -> str:
+def as_json(data: Json) -> str:
     return json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", r"\u003c")
 
 

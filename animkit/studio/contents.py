@@ -22,6 +22,7 @@ from animkit.studio import copies
 from animkit.studio.storage import NOT_WRITTEN, REWRITTEN, ClipFile, WatchedFile, warnings_taken
 
 _SETTINGS = ("looped", "pingpong", "priority")  # which a .anim file has no field for
+_SCANNED = ("*.anim", "*/*.anim")
 
 
 class Place(NamedTuple):
@@ -54,6 +55,24 @@ class Contents:
         """The file, if edits are saved in it."""
         file = self.files[path]
         return file if isinstance(file, ClipFile) and path not in self.kept else None
+
+    def scan(self) -> None:
+        """Adds the clips of the .anim files in its folder, and in the folders right below."""
+        folder, clips = self.path.parent, dict[str, Clip]()
+        for path in sorted({p.resolve() for at in _SCANNED for p in folder.glob(at)}):
+            if path in self.files or copies.original_of(path) or not path.is_relative_to(folder):
+                continue
+            try:
+                found = self._open(path).bundle.clips
+            except FormatError as error:
+                self.notices.append(f"A clip is left out: {error}")
+                continue
+            for own, clip in found.items():
+                taken = {*self.bundle.motions, *clips}
+                name = path.relative_to(folder).as_posix() if path.stem in taken else path.stem
+                if name not in taken:
+                    clips[name], self.places[name] = clip, Place(path, own)
+        self.bundle = self.bundle._with_clips(clips)
 
     def _open(self, path: Path, *, new: bool = False) -> ClipFile:
         original = copies.original_of(path)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from animkit._base.errors import AnimKitError, ArgumentError
+from animkit._base.errors import AnimKitError, ArgumentError, StateError
 from animkit._base.log import some_of
 from animkit._base.native import known
 from animkit.assets.bundle import Bundle
@@ -101,6 +101,17 @@ class Document:
             raise ArgumentError(f'there is already a clip or a graph "{name}"')
         contents.bundle = contents.bundle._with_clips({name: Clip(name, {}, length=1)})
         contents.places[name], self._names[place], self._saved[name] = place, name, None
+        self._count_edit()
+
+    def scan(self) -> None:
+        """Adds the .anim files nearby that it lacks, until the next reload."""
+        contents, before = self._contents, set(self._contents.places)
+        contents.scan()
+        if before == set(contents.places):
+            raise StateError(f"there are no other .anim files in or right below {self.path.parent}")
+        for name, place in contents.places.items():
+            if name not in before:
+                self._names[place], self._saved[name] = name, contents.bundle.clips[name]
         self._count_edit()
 
     def bundle(self) -> Bundle:

@@ -8,7 +8,7 @@ import { colour } from "./theme.js";
 
 const GRID_LINES = 6; // on each side of the centre
 const TRAIL_SAMPLES = 30;
-const AXIS_TONES = ["bad", "good", "accent"];
+export const AXIS_TONES = ["bad", "good", "accent"];
 const LABEL_WIDTH = 150;
 const LABEL_HEIGHT = 14;
 

@@ -116,7 +116,7 @@ export function skeletonView(run, cursor) {
     const toneOfBone = (end) => chains.has(end) ? "ik" : "bone";
     const points = scene.drawSkeleton(skeleton, sample, opacity, toneOfBone);
     drawn.unshift({ model, points });
-    if (opacity) scene.drawChosenJoint(skeleton, sample, joint);
+    if (opacity && joint >= 0) scene.drawChosenJoint(skeleton, sample, joint);
     for (const { name, positions, chain } of targets) {
       scene.drawTarget(name, positions.vector(sample), points[chain.at(-1)]);
     }
