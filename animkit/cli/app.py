@@ -255,12 +255,16 @@ def edit(
     skeleton: Annotated[
         str | None, typer.Option(metavar="FILE", help="Show the clips on this file's skeleton.")
     ] = None,
+    rig: loading.Rig = None,
+    root: loading.Root = None,
 ) -> None:
     """Edit clips on a timeline, in a browser on this machine."""
     from animkit.cli import editing
 
+    given = {"skeleton": skeleton, "rig": rig, "root": root}
+    options = {name: value for name, value in given.items() if value is not None}
     with _reporting() as shown:
-        is_saved = editing.edit(file, port, skeleton, shown, browser=not no_browser)
+        is_saved = editing.edit(file, port, options, shown, browser=not no_browser)
     if not is_saved:
         raise typer.Exit(FAILED)
 

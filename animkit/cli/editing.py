@@ -31,10 +31,12 @@ class _Terminal(logging.Handler):
         self._shown.add(record.getMessage())
 
 
-def edit(file: str, port: int, skeleton: str | None, shown: set[object], *, browser: bool) -> bool:
+def edit(
+    file: str, port: int, options: dict[str, str], shown: set[object], *, browser: bool
+) -> bool:
     """Serves until Ctrl-C, and returns whether everything is saved."""
     with warnings_taken() as warnings:  # the link comes first, even with both streams in one
-        document = Document(file, skeleton)
+        document = Document(file, **options)
         session = Session(document)
     terminal = _Terminal(shown)
     with contextlib.closing(session), contextlib.suppress(KeyboardInterrupt):

@@ -10,15 +10,20 @@ import typer
 import animkit as ak
 
 Flags = dict[str, Any]
+Rig = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Which rig of a Roblox file to take.")
+]
+Root = Annotated[
+    str | None,
+    typer.Option(metavar="FOLDER", help="Let references to other files reach this folder."),
+]
 
 
 def _flags(
     all_nodes: Annotated[
         bool, typer.Option("--all-nodes", help="Make every node a joint.")
     ] = False,
-    rig: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Which rig of a Roblox file to take.")
-    ] = None,
+    rig: Rig = None,
     units: Annotated[
         str | None, typer.Option(metavar="UNIT", help="Convert lengths to m, cm and so on.")
     ] = None,
@@ -40,10 +45,7 @@ def _flags(
         str | None,
         typer.Option(metavar="add|replace", help="What BVH position channels do to OFFSET."),
     ] = None,
-    root: Annotated[
-        str | None,
-        typer.Option(metavar="FOLDER", help="Let references to other files reach this folder."),
-    ] = None,
+    root: Root = None,
 ) -> None:
     """Each parameter is the option of ``ak.load`` with that name."""
 

@@ -1,11 +1,11 @@
 """What opening a clip, a model or a scenario gives, and the file that each clip is from."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-from animkit._base.errors import FormatError, MissingFileError
+from animkit._base.errors import ArgumentError, FormatError, MissingFileError
 from animkit._base.log import logger
 from animkit.assets.bundle import Bundle
 from animkit.assets.clip import Clip
@@ -19,24 +19,18 @@ from animkit.scenario import Scenario, bake, read_scenario
 from animkit.scenario.animators import load_animator_files
 from animkit.scenario.source import Mistakes
 from animkit.studio import copies
+from animkit.studio.copies import Place
 from animkit.studio.storage import NOT_WRITTEN, REWRITTEN, ClipFile, WatchedFile, warnings_taken
 
 _SETTINGS = ("looped", "pingpong", "priority")  # which a .anim file has no field for
 _SCANNED = ("*.anim", "*/*.anim")
 
 
-class Place(NamedTuple):
-    """A file, and a clip's name in it."""
-
-    path: Path
-    name: str
-
-
 class Contents:
     """``bundle`` has the edits that were saved. ``places`` has each clip that can be edited."""
 
-    def __init__(self, path: Path, skeleton: str | None) -> None:
-        self.path = path
+    def __init__(self, path: Path, skeleton: str | None, options: Mapping[str, Any]) -> None:
+        self.path, self._options = path, options
         self.scenario: Scenario | None = None
         self.files: dict[Path, WatchedFile] = {}
         self.copies: dict[Place, ClipFile] = {}
@@ -76,10 +70,12 @@ class Contents:
 
     def _open(self, path: Path, *, new: bool = False) -> ClipFile:
         original = copies.original_of(path)
-        note = "" if original is None else copies.note_for(*original)
-        file = self.files[path] = ClipFile(path, note, new=new)
+        note = "" if original is None else copies.note_for(original)
+        file = self.files[path] = ClipFile(path, note, new=new, **self._options)
         if not new and (reason := file.why_not_rewritten()):
             self.kept[path] = reason
+        elif not new and file.has_comments():
+            self.notices.append(f"{path.name} has comments, which saving it drops")
         return file
 
     def _read_clips(self) -> Bundle:
@@ -94,15 +90,17 @@ class Contents:
         try:
             file = self._open(self.path)
         except MissingFileError as error:
-            hint = f" A new file's name must end in one of {', '.join(REWRITTEN)}" * new
-            raise MissingFileError(f"{error}{'' if '?' in str(error) else '.'}{hint}") from None
+            hint = f" (a new file must be one of {', '.join(REWRITTEN)})" if new else ""
+            raise MissingFileError(f"{error}{hint}") from None
         for warning in file.warnings:
             logger.warning("%s", warning)
         return file.bundle
 
     def _read_scenario(self) -> Bundle:
+        if self._options:
+            raise ArgumentError("a scenario gives its own options for loading, under `load`")
         self.files[self.path] = WatchedFile(self.path)
-        self.kept[self.path] = "it is a scenario, which plays a copy once an id names it"
+        self.kept[self.path] = "it is a scenario"
         self.scenario = scenario = read_scenario(self.path)
         with warnings_taken():  # of the timeline, which a bundle lacks and is not edited here
             bundle = bake(scenario)
@@ -117,15 +115,16 @@ class Contents:
         return bundle.replace(clips=clips, graphs=graphs)
 
     def _likely_skeleton(self, clips: Iterable[Clip]) -> Skeleton | None:
-        """That of the file which this one is a copy from, or the mannequin's if it fits."""
+        """That of the file which this one is a copy from, or the mannequin's if most joints fit."""
         if original := copies.original_of(self.path):
             try:
                 with warnings_taken():
-                    return _skeleton_in(str(original[0]))
+                    return _skeleton_in(str(original.path))
             except FormatError as error:
                 self.notices.append(f"The model is not shown: {error}")
         mannequin = _skeleton_in(BUILTIN)
-        return mannequin if any(matched_joints(clip, mannequin) for clip in clips) else None
+        fits = (2 * len(matched_joints(clip, mannequin)) > len(clip.channels) for clip in clips)
+        return mannequin if any(fits) else None
 
     def _place(self, name: str, clip: Clip) -> Place:
         place = Place(self.path, name)
@@ -146,11 +145,8 @@ class Contents:
 
     def _saved_clips(self, bundle: Bundle) -> dict[str, Clip]:
         """Each clip as its file or its copy has it, and the clips that only a copy has."""
-        found = {
-            Place(source, name): path
-            for source in self.files
-            for name, path in copies.copies_of(source).items()
-        }
+        folders = dict.fromkeys(path.parent for path in self.files)
+        found = dict(item for folder in folders for item in copies.copies_in(folder).items())
         for place in found:
             if place.path == self.path and place not in self.places.values():
                 self.places.setdefault(place.name, place)
@@ -170,7 +166,7 @@ class Contents:
     def _open_copy(self, place: Place, path: Path) -> ClipFile | None:
         if place not in self.copies:
             try:
-                copy = ClipFile(path, copies.note_for(*place))
+                copy = ClipFile(path, copies.note_for(place))
                 if len(copy.bundle.clips) != 1:
                     raise FormatError(f"{path}: it no longer has just one clip")
             except FormatError as error:

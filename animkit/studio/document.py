@@ -15,11 +15,12 @@ from animkit.assets.clip import Clip
 from animkit.assets.skeleton import Skeleton
 from animkit.assets.sprites.sheet import SpriteSheet
 from animkit.editor import ClipEditor
-from animkit.formats.files import StrPath
+from animkit.formats.files import StrPath, relative_path
 from animkit.runtime.nodes import Node
 from animkit.scenario import Scenario
 from animkit.studio import copies
-from animkit.studio.contents import Contents, Place
+from animkit.studio.contents import Contents
+from animkit.studio.copies import Place
 from animkit.studio.storage import ChangedOnDiskError, ClipFile
 
 AUTO_SAVE_DELAY = 1.5  # seconds without an edit
@@ -29,22 +30,23 @@ _MAX_NAME = 200  # characters
 class Document:
     """A clip, a model, a scenario, or a file that is yet to be made.
 
-    ``skeleton`` is a file to take the skeleton from instead.
+    ``skeleton`` is a file to take the skeleton from instead. ``options`` are ``rig`` and ``root``,
+    as for ``load``. Its others change the keys, which could then not be saved where they were.
     """
 
-    def __init__(self, path: StrPath, skeleton: str | None = None) -> None:
+    def __init__(self, path: StrPath, skeleton: str | None = None, **options: str) -> None:
         self.path = Path(os.path.realpath(path))
         if self.path.suffix.lower() == ".toml":  # its paths start from the folder of a link to it
             self.path = Path(os.path.realpath(Path(path).parent)) / Path(path).name
         self.auto_save = True
         self.loads = 0
-        self._skeleton_file = skeleton
+        self._skeleton_file, self._options = skeleton, options
         self._revision = 0
         self.reload()
 
     def reload(self) -> None:
         """Reads the files again, and drops the editors with their unsaved edits."""
-        self._contents = contents = Contents(self.path, self._skeleton_file)
+        self._contents = contents = Contents(self.path, self._skeleton_file, self._options)
         self._names: dict[Place, str] = {}  # a scenario may have several ids for one clip
         for name, place in contents.places.items():
             self._names.setdefault(place, name)
@@ -206,20 +208,19 @@ class Document:
 
     def _new_copy(self, name: str, overwrite: bool) -> ClipFile:
         place = self._contents.places[name]
-        path = copies.copies_of(place.path).get(place.name)
+        path = copies.copies_in(place.path.parent).get(place)
         if path is not None and not overwrite:  # another editor's, or one that could not be read
             raise ChangedOnDiskError(
                 f'{path.name} has other edits of "{place.name}"; overwrite it, or reload it'
             )
-        return ClipFile(path or self._free_path(name), copies.note_for(*place), new=True)
+        path = path or self._free_path(name, copies.suffix_for(self.clip(name)))
+        return ClipFile(path, copies.note_for(place), new=True)
 
-    def _free_path(self, name: str) -> Path:
+    def _free_path(self, name: str, suffix: str) -> Path:
         place = self._contents.places[name]
         file = self._contents.files[place.path]
         is_alone = isinstance(file, ClipFile) and list(file.bundle.clips) == [place.name]
-        # Keys that act from rest, as Roblox's do, have no form in a .anim file.
-        suffix = ".glb" if self.clip(name).from_rest else ".anim"
-        return copies.free_path(place.path, None if is_alone else place.name, suffix)
+        return copies.free_path(place, suffix, is_only_clip=is_alone)
 
     def tick(self, now: float | None = None) -> None:
         """Auto-saves once the edits have paused. ``now`` is on ``time.monotonic``'s clock."""
@@ -249,8 +250,10 @@ class Document:
         }
 
     def saves_to(self, name: str) -> Path:
-        file = self._file_of(name)
-        return self._free_path(name) if file is None else file.path
+        """Until a copy is first saved, this is the name that it will most likely get."""
+        if (file := self._file_of(name)) is not None:
+            return file.path
+        return self._free_path(name, ".glb" if self.clip(name).from_rest else ".anim")
 
     @property
     def notices(self) -> list[str]:
@@ -265,6 +268,10 @@ class Document:
             notices.append(
                 f"Edits are saved in {some_of(names, 3)}, and not in {source.name}: {reason}"
             )
+        if self.scenario is not None and contents.copies:
+            place, copy = next(iter(contents.copies.items()))
+            id = f"{relative_path(copy.path, self.path.parent)}#{place.name}"
+            notices.append(f'A run of the scenario plays a copy only by its own id, as "{id}"')
         for file in (*contents.files.values(), *contents.copies.values()):
             notices += file.lost if isinstance(file, ClipFile) else ()
         return notices

@@ -74,13 +74,15 @@ class Server:
         try:
             while True:
                 await asyncio.sleep(_TICK)
-                self.document.tick()
+                try:
+                    self.document.tick()
+                except Exception:  # to stop would lose the edits
+                    logger.exception("auto-save failed")
         finally:
             http.stop()
             await http.close_all_connections()
 
 
-@web.stream_request_body  # so that a request is refused before its body is read
 class _Guarded(web.RequestHandler):
     @property
     def server(self) -> Server:
@@ -93,7 +95,6 @@ class _Guarded(web.RequestHandler):
             self.set_header(name, value)
 
     def prepare(self) -> None:
-        self.body = bytearray()
         headers, port = self.request.headers, self.server.port
         suffix = "" if port == 80 else f":{port}"
         # A site can point a name of its own at this address, but then Host has that name.
@@ -104,9 +105,6 @@ class _Guarded(web.RequestHandler):
         token = b"".join(self.request.query_arguments.get("token", []))
         if not secrets.compare_digest(token, self.server.token.encode()):
             self.refuse(HTTPStatus.FORBIDDEN, "open the whole link that `animkit edit` printed")
-
-    def data_received(self, chunk: bytes) -> None:
-        self.body += chunk
 
     def answer(self, content: Mapping[str, Any]) -> None:
         self.write(json.dumps(content, allow_nan=False, separators=(",", ":")))
@@ -169,7 +167,7 @@ class _Command(_Guarded):
         if self.request.headers.get("Content-Type", "").partition(";")[0] != "application/json":
             self.refuse(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "a command must be application/json")
         try:
-            command = json.loads(self.body, parse_constant=_no_constant)
+            command = json.loads(self.request.body, parse_constant=_no_constant)
         except (ValueError, RecursionError) as error:
             self.refuse(HTTPStatus.BAD_REQUEST, f"the command is not JSON: {error}")
         if not isinstance(command, dict):

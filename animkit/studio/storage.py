@@ -5,10 +5,13 @@ import hashlib
 import json
 import logging
 import os
+import re
 import stat
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
+from animkit._base.easing import easing_name, parse_easing
 from animkit._base.errors import StateError
 from animkit._base.log import logger, some_of
 from animkit.assets.bundle import Bundle
@@ -19,6 +22,7 @@ from animkit.formats.gltf import glb, is_glb
 from animkit.formats.gltf import writer as gltf_writer
 from animkit.formats.loader import load
 from animkit.formats.saver import writer_for
+from animkit.formats.text import read_text
 
 # The formats that are saved in place, each with the test of a file's content.
 REWRITTEN = {
@@ -30,6 +34,12 @@ REWRITTEN = {
 NOT_WRITTEN = "animkit cannot write all that it holds"
 _OUR_GLTF = {"asset", "scene", "scenes", "nodes", "meshes", "skins", "animations", "extras"}
 _OUR_GLTF |= {"accessors", "bufferViews", "buffers"}
+_ANIM_FIELDS = {"name", "duration", "tracks", "bone_name", "translations", "rotations", "scales"}
+_ANIM_FIELDS |= {"property_tracks", "target", "component", "field", "keys", "time", "value"}
+_ANIM_FIELDS |= {"interp", "markers"}
+_RON_WORD = re.compile(
+    r'"(?:[^"\\]|\\.)*+"|(?P<comment>//[^\n]*|/\*.*?\*/)|\b(?P<field>[A-Za-z_]\w*+)\s*+:', re.DOTALL
+)
 
 
 class ChangedOnDiskError(StateError):
@@ -98,13 +108,13 @@ def _digest(path: Path) -> bytes | None:
 
 
 class ClipFile(WatchedFile):
-    """A file with all that it holds. ``note`` is kept at its head."""
+    """A file with all that it holds. ``note`` is kept at its head; ``options`` are ``load``'s."""
 
-    def __init__(self, path: Path, note: str = "", *, new: bool = False) -> None:
+    def __init__(self, path: Path, note: str = "", *, new: bool = False, **options: Any) -> None:
         super().__init__(path)
         self.note = note
         with warnings_taken() as self.warnings:
-            self.bundle = Bundle() if new else load(path)
+            self.bundle = Bundle() if new else load(path, **options)
         self.lost: list[str] = []  # by the last save
 
     def why_not_rewritten(self) -> str | None:
@@ -117,9 +127,18 @@ class ClipFile(WatchedFile):
                 return f"it is not really a {suffix} file"
             if suffix in (".glb", ".gltf") and not _is_plain_gltf(file):
                 return "it would lose its meshes and materials"
+        if suffix == ".anim" and (unknown := set(self._words("field")) - _ANIM_FIELDS):
+            return f"it would lose the fields {some_of(sorted(unknown))}"
         if not self.path.stat().st_mode & stat.S_IWUSR:
             return "it is read-only"
         return "it would lose what could not be read" if self.warnings else None
+
+    def has_comments(self) -> bool:
+        is_anim = self.path.suffix.lower() == ".anim"
+        return is_anim and len(self._words("comment")) > bool(self.note)
+
+    def _words(self, kind: str) -> list[str]:
+        return [word for match in _RON_WORD.finditer(read_text(self.path)) if (word := match[kind])]
 
     @property
     def holds_one_clip(self) -> bool:
@@ -130,8 +149,14 @@ class ClipFile(WatchedFile):
         bundle = Bundle(None, clips) if is_whole else self.bundle._with_clips(clips)
         with warnings_taken() as lost:
             self.write(self._contents(bundle), overwrite=overwrite)
+        was_compressed = {name for name, clip in self.bundle.clips.items() if clip.compressed}
+        lost += [
+            f'"{name}" is no longer compressed'
+            for name, clip in clips.items()
+            if name in was_compressed and not clip.compressed
+        ]
         self.bundle, self.lost = bundle, [f"{self.path.name}: {each}" for each in lost]
-        self.lost += self._changes_to(clips)
+        self.lost += self._changes_to(bundle.clips)
 
     def _contents(self, bundle: Bundle) -> bytes:
         if not self.note:
@@ -163,7 +188,7 @@ def _shape(keys: Keys) -> tuple[int, set[str]]:
     """How many numbers it has, and the easings between its keys."""
     given = keys.interpolation
     easings = (given,) * len(keys) if isinstance(given, str) else given
-    return keys.values.size, set(easings[:-1])
+    return keys.values.size, {easing_name(parse_easing(name)) for name in set(easings[:-1])}
 
 
 def _curves(clip: Clip) -> dict[tuple[str, str], Keys]:

@@ -6,8 +6,10 @@ import http.client
 import json
 import queue
 import threading
+import time
 from urllib.parse import urlsplit
 
+import animkit as ak
 from animkit.studio.document import Document
 from animkit.studio.server import Server
 from animkit.studio.session import Session
@@ -62,3 +64,45 @@ def serving(path, handler=Session):
     finally:
         task.get_loop().call_soon_threadsafe(task.cancel)
         thread.join()
+
+
+class Markers:
+    """A handler with one edit: a marker on the first clip. ``save`` says whether to overwrite."""
+
+    def __init__(self, document):
+        self.document = document
+
+    def page(self):
+        return "<script>go()</script>"
+
+    def handle(self, command):
+        document = self.document
+        editor = document.editor(document.names[0])
+        if "fail" in command:
+            raise ZeroDivisionError
+        if "auto_save" in command:
+            document.auto_save = command["auto_save"]
+        if "new" in command:
+            document.add_clip(command["new"])
+        if "mark" in command:
+            editor.add_marker(command["mark"])
+        if "save" in command:
+            document.save(overwrite=command["save"])
+        return document.status() | {"markers": [marker.name for marker in editor.markers]}
+
+    def close(self):
+        pass
+
+
+def write_clip(path, height=1):
+    keys = ak.Keys([0, 1], [[0, 0, 0], [0, height, 0]])
+    ak.save(path, ak.Clip(path.stem, {"Hips": {"translation": keys}}))
+    return path
+
+
+def wait_until(condition):
+    for _ in range(1200):
+        if condition():
+            return
+        time.sleep(0.05)
+    raise TimeoutError
