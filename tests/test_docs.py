@@ -32,8 +32,8 @@ def samples(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
 
 
-def pages_with(language):
-    pages = [page for page in PAGES if samples(page, language)]
+def pages_with(language, but=None):
+    pages = [page for page in PAGES if samples(page, language) and page.name != but]
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
@@ -76,7 +76,7 @@ def test_the_sample_specs_pass(pytester, name, count):
     pytester.runpytest().assert_outcomes(passed=count)
 
 
-@pages_with("c")
+@pages_with("c", but="tutorial-c.md")  # test_tutorials.py builds and runs that one
 def test_c_samples_compile(page):
     need_c_compiler()
     for sample in samples(page, "c"):
