@@ -12,7 +12,7 @@ C_BUILD := $(filter csrc/%,$(C_FILES)) csrc/CMakeLists.txt $(wildcard csrc/cmake
 
 .PHONY: demo build test sanitize races arm fuzz fuzz-akb coverage compare bench lint lint-python lint-web lint-c format clean
 .PHONY: cross wasm windows-hashes
-.PHONY: blender dist sdist wheel-native check-dist windows promise test-lowest
+.PHONY: blender docs dist sdist wheel-native check-dist windows promise test-lowest
 
 demo: build
 	$(VENV)/bin/animkit run --html build/demo.html
@@ -197,6 +197,14 @@ windows: $(WINE)/.ready wheel-win_amd64 windows-hashes
 $(WINE)/.ready: tests/wine/set_up.sh pyproject.toml | $(VENV)/.extra-cross
 	tests/wine/set_up.sh $(WINE)
 	touch $@
+
+# A warning, such as a broken link, fails the build.
+docs: $(VENV)/.extra-docs
+	rm -rf build/site build/site-pages
+	$(VENV)/bin/python docs/site/pages.py build/site-pages
+	$(VENV)/bin/sphinx-build --quiet --fail-on-warning --conf-dir docs/site \
+	  --doctree-dir build/site-pages/.doctrees build/site-pages build/site
+	@echo "Open build/site/index.html"
 
 promise: $(VENV)/.extra-test
 	PYTHONPATH=tests $(VENV)/bin/python -m release.promise $(ARGS)

@@ -114,7 +114,7 @@ class GameMachine(Machine):
     checks: ClassVar[Sequence[str]] = GAME_CHECKS
     """What is checked of the scripts; by default everything."""
     ignore: ClassVar[Sequence[str]] = ()
-    """Patterns of the scripts that fail no check, such as "src/ui/*"."""
+    """Patterns of the scripts that fail no check, such as ``"src/ui/*"``."""
     remotes: ClassVar[Mapping[str, Sequence[Sequence[Any]]]] = {}
     """The lists of arguments that each remote is fired with, by its dotted path."""
     stock_rules: ClassVar[Collection[str] | None] = None
