@@ -47,13 +47,19 @@ class Bundle(Shown):
         if not isinstance(skeleton, Skeleton | None):
             raise ArgumentError(f"skeleton must be a Skeleton or None, got {skeleton!r:.100}")
         self.skeleton = skeleton
+        """Its skeleton, or None."""
         self.sheet = sheet
+        """Its sprite sheet, or None."""
         self.clips: dict[str, Clip] = ClipsByName.of(clips)
+        """Its clips, by name."""
         self.graphs: dict[str, Graph] = _GraphsByName()
+        """Its graphs, by name."""
         if graphs is not None:
             self._add_graphs(graphs)
         self.bank: dict[str, AnimConfig] = {}
+        """Each animation's config, by name."""
         self.layers: dict[str, dict[str, Any]] = {}
+        """Each layer's keywords, by name, from the lowest up."""
         self.smooth_fades = flag(smooth_fades, "smooth_fades")
         for name, config in table({} if bank is None else bank, "bank").items():
             with place(f'animation "{name:.100}"'):

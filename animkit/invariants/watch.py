@@ -77,6 +77,7 @@ class Watch(InWorld):
 
     def __init__(self, invariants: "Invariants", world: "World", raises: bool) -> None:
         self.failures: list[InvariantError] = []
+        """What has broken so far, in order."""
         self._on = invariants
         self._world = world
         self._raises = raises

@@ -114,6 +114,7 @@ class ScenarioTrace(Trace):
 
     def __init__(self, world: World, scenario: Scenario) -> None:
         self.scenario = scenario
+        """The scenario that was run."""
         self.timeline: list[Entry] = []
         self.stand_in_clips: list[str] = []  # a sentence for each id that a game had no clip for
         self._handler: Callable[[Event], None] | None = None  # makes the calls that wait for events
@@ -190,6 +191,7 @@ class ExpectationError(AnimKitError, AssertionError):
     def __init__(self, trace: ScenarioTrace) -> None:
         super().__init__(trace)
         self.trace = trace
+        """The whole run."""
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.trace.failures))

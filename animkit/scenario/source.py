@@ -17,6 +17,7 @@ class ScenarioError(FormatError):
     def __init__(self, *mistakes: str) -> None:
         super().__init__(*mistakes)
         self.mistakes = mistakes
+        """Each mistake that was found."""
 
     def __str__(self) -> str:
         return "\n".join(self.mistakes)

@@ -12,7 +12,7 @@ INTRODUCTION = """\
 C API
 =====
 
-Include ``<animkit/animkit.h>``, for all of these. :doc:`/docs/c` has the rules that they share.
+Include ``<animkit/animkit.h>`` for all of these. :doc:`/docs/c` has the rules that they share.
 """
 
 # What says nothing to a reader. The conditionals define only the macros for linkage.

@@ -25,6 +25,9 @@ toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
 html_title = f"animkit {release}"
+html_static_path = ["static"]
+html_css_files = ["wide.css"]
+pygments_style = "default"  # the theme's own leaves a diff grey
 html_copy_source = False
 html_show_copyright = False
 html_domain_indices = False

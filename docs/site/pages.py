@@ -31,11 +31,11 @@ def name_of(path: Path) -> str:
 def home_page() -> str:
     readme = read(ROOT / "README.md")
     tables = re.findall(r"^\| (.+) \| \|\n((?:\|.*\n)+)", readme, re.M)
-    groups = {title: re.findall(r"^\| \[.*?\]\((.*?)\)", rows, re.M) for title, rows in tables}
-    groups["API reference"] = ["python/index", name_of(HEADERS)]
+    groups = [(title, re.findall(r"^\| \[.*?\]\((.*?)\)", rows, re.M)) for title, rows in tables]
+    groups.insert(1, ("API reference", ["python/index", name_of(HEADERS)]))
     return readme + "".join(
         "\n".join(["\n```{toctree}", ":hidden:", f":caption: {title}\n", *names, "```\n"])
-        for title, names in groups.items()
+        for title, names in groups
     )
 
 

@@ -61,7 +61,11 @@ Each entry gives the module to import it from. The manual writes ``import animki
 def public_names() -> Iterator[tuple[str, str]]:
     for suffix in PUBLIC_MODULES:
         module = importlib.import_module(f"animkit{suffix}")
-        own = [n for n, it in vars(module).items() if inspect.getmodule(it) is module]
+        own = [
+            n
+            for n, it in vars(module).items()
+            if getattr(it, "__module__", None) == module.__name__
+        ]
         names = getattr(module, "__all__", [name for name in own if not name.startswith("_")])
         yield from ((module.__name__, name) for name in names)
     for home, names in RETURNED.items():
@@ -75,10 +79,9 @@ def page_of(module: str) -> str:
     raise LookupError(f"no page of the reference takes {module}")
 
 
-def directive(module: str, name: str, value: object) -> str:
+def directive(module: str, name: str, value: object, public: set[str]) -> str:
     if inspect.isclass(value):
         # Members come from private mixins too, but a public base documents its own.
-        public = {name for _, name in public_names()}
         bases = [it.__name__ for it in value.__mro__[1:] if it.__name__ in public or is_foreign(it)]
         lines = [f".. autoclass:: {module}.{name}", f":inherited-members: {', '.join(bases)}"]
         if value.__base__ and value.__base__.__name__ in public:
@@ -93,11 +96,12 @@ def is_foreign(cls: type) -> bool:
 
 def pages() -> Iterator[tuple[str, str]]:
     entries: dict[str, dict[int, str]] = {title: {} for title in PAGES}
+    public = {name for _, name in public_names()}
     for module, name in public_names():
         value = getattr(importlib.import_module(module), name)
         if not inspect.ismodule(value):
             page = entries[page_of(getattr(value, "__module__", module))]
-            page.setdefault(id(value), directive(module, name, value))
+            page.setdefault(id(value), directive(module, name, value, public))
     for title, directives in entries.items():
         blocks = [f"{title}\n{'=' * len(title)}", *directives.values()]
         yield title.lower().replace(" ", "-"), "\n\n".join(blocks) + "\n"
