@@ -17,7 +17,7 @@ Invariant = Literal[
     "markers_once",
     "nothing_stuck",
     "finite_poses",
-    # Of a game's scripts
+    # Of scripts
     "no_script_errors",
     "no_parked_threads",
     "no_stale_tracks",

@@ -1,9 +1,9 @@
 -- Builds the globals that a script sees, and runs its functions within limits.
 -- The arguments are Python objects, which must never reach the script.
-local host, set_max_memory, name, seed, limits = ...
+local host, set_max_memory, name, seed, limits, add_engine = ...
 
 local create, resume, status, close = coroutine.create, coroutine.resume, coroutine.status, coroutine.close
-local getinfo, sethook, clock = debug.getinfo, debug.sethook, os.clock
+local running, getinfo, sethook, clock = coroutine.running, debug.getinfo, debug.sethook, os.clock
 local find, format, gmatch, match, sub = string.find, string.format, string.gmatch, string.match, string.sub
 local pack, unpack, move = table.pack, table.unpack, table.move
 local min, max, randomseed = math.min, math.max, math.randomseed
@@ -27,18 +27,22 @@ local exception -- of Python's, on its way out
 
 local function limit_memory(limited) set_max_memory(limited and limits.megabytes << 20 or 0) end
 
-local function place(thread)
+local function line_of(thread)
   for level = 0, 200 do
     local info = getinfo(thread, level, "Sl")
     if not info then break end
-    if info.source == "=script" then return name .. ":" .. info.currentline .. ": " end
+    if info.source == "=script" then return info.currentline end
   end
-  return name .. ": "
+end
+
+local function place(thread)
+  local line = line_of(thread)
+  return name .. (line and ":" .. line or "") .. ": "
 end
 
 local function abort(problem, thread)
   limit_memory(false)
-  fatal = fatal or place(thread or coroutine.running()) .. problem
+  fatal = fatal or place(thread or running()) .. problem
   limit_memory(true) -- __close handlers run on the way out
   error(fatal, 0)
 end
@@ -238,6 +242,7 @@ local function merge_sort(t, less)
     width = 2 * width
   end
 end
+local native_sort = table.sort
 table.sort = merge_sort
 
 function env.pairs(t)
@@ -253,13 +258,24 @@ function env.pairs(t)
   end, t, nil
 end
 
-function env.vec3(x, y, z) return { x = x or 0, y = y or 0, z = z or 0 } end
+local engine = add_engine(env, native_sort)
 
 -- What Python calls
 
-local exports = {}
+local exports = { engine = engine }
 
-function exports.set(key, value) rawset(env, key, value) end
+function exports.functions()
+  local names = {}
+  for key, value in next, env do
+    if type(key) == "string" and type(value) == "function" then names[#names + 1] = key end
+  end
+  return names
+end
+
+function exports.set(values)
+  for key, value in next, values do rawset(env, key, value) end
+end
+function exports.unset(key) rawset(env, key, nil) end
 function exports.get(key) return rawget(env, key) end
 
 function exports.expose(key)
@@ -270,13 +286,13 @@ function exports.expose(key)
       for i = 1, arguments.n do arguments[i] = env.tostring(arguments[i]) end
     end
     limit_memory(false) -- the bridge does not survive a failed allocation
-    local returned, outcome, value = pcall(host, key, unpack(arguments, 1, arguments.n))
+    local returned, outcome, value = pcall(host, line_of(running()), key, unpack(arguments, 1, arguments.n))
     if not returned then
       exception = exception or outcome
       abort(key .. " failed")
     end
     limit_memory(true)
-    if outcome == "error" then error(place(coroutine.running()) .. key .. ": " .. value, 0) end
+    if outcome == "error" then error(place(running()) .. key .. ": " .. value, 0) end
     return value
   end)
 end
@@ -311,5 +327,7 @@ function exports.call(key, ...)
   local f = rawget(env, key)
   if type(f) == "function" then return run(f, ...) end
 end
+
+function exports.run_engine(key, ...) return run(engine[key], ...) end
 
 return exports

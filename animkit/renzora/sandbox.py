@@ -1,5 +1,6 @@
 """A Lua state that exchanges only plain data with Python. Its Lua half is sandbox.lua."""
 
+import functools
 import importlib
 import numbers
 from collections.abc import Callable, Mapping, Sequence
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from animkit._base.errors import AnimKitError, ArgumentError, LimitError, StateError, how_to_install
+from animkit.renzora.surroundings import advice_on
 
 MAX_INSTRUCTIONS = 10_000_000  # in one call
 MAX_SECONDS = 10  # of CPU in one call, for instructions that each take long
@@ -36,6 +38,11 @@ def _encode(text: str) -> bytes:
     return text.encode(errors="replace")
 
 
+@functools.cache
+def _source(module: str) -> bytes:
+    return Path(__file__).with_name(f"{module}.lua").read_bytes()
+
+
 class Sandbox:
     def __init__(self, name: str, seed: int = 0) -> None:
         lupa = _lupa()
@@ -49,17 +56,22 @@ class Sandbox:
             max_memory=0,
         )
         self._functions: dict[str, Callable[..., object]] = {}
+        self.line: int | None = None  # of the script, while it calls Python
         self._room = 0  # left of MAX_SIZE
         limits = {
             "instructions": MAX_INSTRUCTIONS,
             "seconds": MAX_SECONDS,
             "megabytes": MAX_MEGABYTES,
         }
-        build = self._lua.compile(Path(__file__).with_suffix(".lua").read_bytes(), name="=sandbox")
-        # The memory limit is set without Python code, in which a script could catch Ctrl-C.
-        self._exports = build(
-            self._serve, self._lua.set_max_memory, _encode(name), seed, self._to_lua(limits)
+        build, engine = (
+            self._lua.compile(_source(module), name="=sandbox") for module in ("sandbox", "engine")
         )
+        # The memory limit is set without Python code, in which a script could catch Ctrl-C.
+        exports = build(
+            self._serve, self._lua.set_max_memory, _encode(name), seed, self._to_lua(limits), engine
+        )
+        # While a script runs, lupa cannot index a table, and a stand-in may call these.
+        self._exports, self._engine = dict(exports.items()), dict(exports[b"engine"].items())
 
     def expose(self, name: str, function: Callable[..., object]) -> None:
         """Its AnimKitErrors become Lua errors. Any other ends the script, and is raised again."""
@@ -68,8 +80,10 @@ class Sandbox:
 
     def set(self, values: Mapping[str, object]) -> None:
         converted = {_encode(name): self._to_lua(value) for name, value in values.items()}
+        self._exports[b"set"](self._lua.table_from(converted))
         for name, value in converted.items():
-            self._exports[b"set"](name, value)
+            if value is None:
+                self._exports[b"unset"](name)
 
     def get(self, name: str) -> Any:
         self._room = MAX_SIZE
@@ -85,19 +99,38 @@ class Sandbox:
         """Calls a global function, if there is one."""
         self._check(self._exports[b"call"](_encode(name), *map(self._to_lua, arguments)))
 
+    def ask_engine(self, name: str, *arguments: object) -> Any:
+        """What a function of engine.lua returns. It must run none of the script's code."""
+        self._room = MAX_SIZE
+        return self._from_lua(self._engine[_encode(name)](*map(self._to_lua, arguments)))
+
+    def run_engine(self, name: str, *arguments: object) -> None:
+        """Runs a function of engine.lua within the script's limits."""
+        self._check(self._exports[b"run_engine"](_encode(name), *map(self._to_lua, arguments)))
+
+    @property
+    def functions(self) -> list[str]:
+        """The names of the global functions, sorted."""
+        return sorted(
+            name.decode(errors="replace") for name in self._exports[b"functions"]().values()
+        )
+
     def _check(self, problem: bytes | BaseException | None) -> None:
         if isinstance(problem, BaseException):
             raise problem
         if problem is not None:
-            raise ScriptError(problem[:2000].decode(errors="replace"))
+            text = problem[:2000].decode(errors="replace")
+            raise ScriptError(text + advice_on(text, self.functions))
 
-    def _serve(self, name: bytes, *arguments: object) -> tuple[bytes, object]:
+    def _serve(self, line: int | None, name: bytes, *arguments: object) -> tuple[bytes, object]:
         try:
-            self._room = MAX_SIZE
+            self._room, self.line = MAX_SIZE, line
             result = self._functions[name.decode()](*[self._from_lua(a) for a in arguments])
             return b"ok", self._to_lua(result)
         except AnimKitError as error:
             return b"error", _encode(str(error))
+        finally:
+            self.line = None
 
     def _from_lua(self, value: Any, depth: int = 0) -> Any:
         self._room -= 1 + (len(value) if isinstance(value, bytes) else 0)
@@ -120,6 +153,8 @@ class Sandbox:
     def _to_lua(self, value: object, depth: int = 0) -> Any:
         if depth > MAX_DEPTH:
             raise LimitError(f"a value is more than {MAX_DEPTH} tables deep")
+        if type(value) is float:
+            return value
         if isinstance(value, np.ndarray | np.generic):
             value = value.tolist()
         if value is None or isinstance(value, bool):

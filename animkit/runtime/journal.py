@@ -58,7 +58,7 @@ def journaled(name: str | None = None) -> Callable[[Method], Method]:
                 in_handler, depth = gate.depth > 0, observers.open_calls
                 call = Call(time, subject, called, is_step, arguments, in_handler, depth)
                 for locate in observers.locate:
-                    call.origin = locate()
+                    call.origin = locate() or call.origin
                 observers.open_calls += 1
                 try:
                     for hook in observers.before_call:

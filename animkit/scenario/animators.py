@@ -1,13 +1,16 @@
 """A model's animator file and Lua script."""
 
+import functools
 from dataclasses import dataclass, field
 from typing import Any
 
 from animkit._base.errors import StateError
 from animkit.formats.files import path_in
 from animkit.formats.text import read_text
-from animkit.renzora import AnimatorComponent, LuaScript, Player, load_animator
+from animkit.invariants import InvariantError
+from animkit.renzora import AnimatorComponent, LuaScript, Player, ScriptError, load_animator
 from animkit.renzora.sandbox import Sandbox
+from animkit.renzora.script import HOOKS
 from animkit.runtime.kit import Kit
 from animkit.runtime.nodes import Model
 from animkit.scenario import fields as f
@@ -19,7 +22,15 @@ SCRIPT_FIELDS = {
     "script": f.NAME,
     "inputs": INPUTS,
     "stand_ins": f.each(f.NAME, "a list of function names"),
+    "engine_stand_ins": f.FLAG,
+    "props": INPUTS,
+    "script_errors": f.one_of("choice", "stop", "fail"),
 }
+HOOK_FIELDS = {
+    "hook": f.required(f.one_of("hook", *HOOKS)),
+    "arguments": f.each(f.ANYTHING, "a list of arguments"),
+}
+_SCRIPT_OPTIONS = ("inputs", "stand_ins", "engine_stand_ins", "props")
 # Whether it has an Animator, or the file of the component that it has.
 ANIMATOR = f.Field(lambda value: value if isinstance(value, bool) else f.NAME.convert(value))
 
@@ -57,6 +68,7 @@ class Animators:
 
     def __init__(self, files: AnimatorFiles, kit: Kit) -> None:
         self.scripts: dict[str, LuaScript] = {}  # by model name
+        self.errors: list[InvariantError] = []  # of scripts whose errors do not stop the run
         self._files, self._kit = files, kit
         self._kits: dict[AnimatorComponent, Kit] = {}
 
@@ -77,9 +89,15 @@ class Animators:
         if key in self.scripts:
             self.scripts[key].detach()
         if key in self._files.sources:
-            given = {name: options[name] for name in ("inputs", "stand_ins") if name in options}
+            given = {name: options[name] for name in _SCRIPT_OPTIONS if name in options}
             source = self._files.sources[key]
             self.scripts[key] = LuaScript(player, source, name=options["script"], **given)
+            if options.get("script_errors") == "fail":
+                self.scripts[key]._on_error = functools.partial(self._note_error, model)
+
+    def _note_error(self, model: Model, error: ScriptError) -> None:
+        broken = InvariantError("no_script_errors", model.world.time, str(error), model.name)
+        self.errors.append(broken)
 
     def script(self, key: str) -> LuaScript:
         if key not in self.scripts:

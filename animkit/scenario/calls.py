@@ -12,7 +12,7 @@ from animkit.assets.blending import BLENDINGS
 from animkit.runtime.ik import Handle, IkHandle
 from animkit.scenario import controls
 from animkit.scenario import fields as f
-from animkit.scenario.animators import INPUTS
+from animkit.scenario.animators import HOOK_FIELDS, INPUTS
 from animkit.scenario.fields import PLACEMENT, Field, Fields, required
 from animkit.scenario.game_table import STIMULI
 from animkit.scenario.modifiers import MODIFIER, build_modifier
@@ -287,6 +287,16 @@ CALLS: dict[str, CallKind] = {
     "script.set_inputs": CallKind(
         lambda stage, of: stage.animators.script(of["model"]).set_inputs(**of["inputs"]),
         ON_MODEL | {"inputs": required(INPUTS)},
+    ),
+    "script.set_controls": CallKind(
+        lambda stage, of: stage.animators.script(of["model"]).set_controls(**of["controls"]),
+        ON_MODEL | {"controls": required(INPUTS)},
+    ),
+    "script.call_hook": CallKind(
+        lambda stage, of: stage.animators.script(of["model"]).call_hook(
+            of["hook"], *of.get("arguments", ())
+        ),
+        ON_MODEL | HOOK_FIELDS,
     ),
     "kit._step": _method(lambda stage, _: stage.kit, "_step", {"dt": required(f.SECONDS)}),
     "kit.attach_rig": CallKind(Stage.attach_rig, ON_MODEL),

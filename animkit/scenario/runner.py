@@ -135,6 +135,8 @@ class _Runner:
     def _note_broken_invariants(self) -> None:
         if self._stage.game:
             self._stage.game.report()
+        self._trace.timeline += map(InvariantResult, self._stage.animators.errors)
+        self._stage.animators.errors.clear()
         if self._watch:
             self._watch._judge_present()
             for error in self._watch.failures:
