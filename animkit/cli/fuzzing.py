@@ -27,10 +27,13 @@ from animkit.formats.files import check_writable, write_file
 from animkit.formats.ids import BUILTIN
 from animkit.inspector import check_page_path, render_replay, save
 from animkit.invariants import Invariants
+from animkit.renzora.surroundings import CLICKS
 from animkit.scenario import Scenario, read_scenario, run
 from animkit.scenario.replay import replay_finely, why_runs_differ
 from animkit.testing import KitMachine, search
+from animkit.testing.machine_base import Machine
 from animkit.testing.scenario_machine import game_machine_for, machine_for
+from animkit.testing.script_machine import ScriptMachine, script_machine_for
 
 _REFRESH = 0.1  # seconds
 _NOTHING_PLAYED = (
@@ -59,6 +62,7 @@ class _Result(NamedTuple):
     finding: _Finding | None
     stand_ins: set[str]
     played_nothing: bool
+    controls: set[str]  # that Lua scripts read
 
 
 def fuzz(
@@ -79,7 +83,7 @@ def fuzz(
     source = Path(scenario.source.name)
     if out.exists() and source.exists() and out.samefile(source):
         raise ArgumentError(f"{out} is the scenario itself; give --out another name")
-    scope = _game_scope(scenario) if scenario.game else _scope(machine_for(scenario))
+    scope = _game_scope(scenario) if scenario.game else _scopes(scenario)
     jobs = min(jobs, examples)
     shards = [
         _Shard(scenario, seed + index, len(range(index, examples, jobs)), out.parent)
@@ -111,6 +115,8 @@ def fuzz(
     findings = [result.finding for result in results if result.finding]
     if stand_ins := stand_in_lines(sorted({each for r in results for each in r.stand_ins})):
         write_lines([*stand_ins, plain("")])
+    if controls := sorted({each for result in results for each in result.controls}):
+        write_lines([plain(f"Keys, buttons and axes: {', '.join(controls)}", "dim"), plain("")])
     if findings:
         _report(min(findings, key=lambda finding: len(finding.calls)), out, html)
         if advice := start_up_lines(scenario):
@@ -120,6 +126,47 @@ def fuzz(
         if all(result.played_nothing for result in results):
             write_lines([plain(_NOTHING_PLAYED, "yellow")])
     return bool(findings)
+
+
+def _machines(scenario: Scenario) -> list[type[Machine]]:
+    """Scripts drive their own models. Random calls follow, if the scenario has more to search."""
+    if scenario.game:
+        return [game_machine_for(scenario)]
+    unscripted = [options for options in scenario.models.values() if "script" not in options]
+    if len(unscripted) == len(scenario.models):
+        return [machine_for(scenario)]
+    has_more = (
+        scenario.bank
+        or scenario.fuzz.keys() - {"inputs"}
+        or any(call.name == "rig.ik" for call in scenario.calls)
+        or any(isinstance(options.get("animator"), str) for options in unscripted)
+    )
+    return [script_machine_for(scenario), *([machine_for(scenario)] if has_more else [])]
+
+
+def _scopes(scenario: Scenario) -> list[Any]:
+    lines = []
+    for machine in _machines(scenario):
+        lines += _script_scope(machine) if issubclass(machine, ScriptMachine) else []
+        lines += _scope(machine) if issubclass(machine, KitMachine) else []
+    return lines
+
+
+def _script_scope(machine: type[ScriptMachine]) -> list[Any]:
+    models = machine.scenario.models
+    given = (name for model in machine.inputs for name in models[model].get("inputs", ()))
+    varied = [name for inputs in machine.inputs.values() for name in inputs]
+    rows = {
+        "scripts": [models[model]["script"] for model in machine.inputs],
+        "inputs": varied,
+        "not varied": [name for name in given if name not in (*varied, *CLICKS.values())],
+        "checks": ["no_script_errors", *_switched_on(machine.checks)],
+    }
+    return _rows({title: list(dict.fromkeys(row)) for title, row in rows.items()})
+
+
+def _rows(rows: dict[str, list[str]]) -> list[Any]:
+    return [plain(f"  {title:<10}  {', '.join(row)}", "dim") for title, row in rows.items() if row]
 
 
 def _scope(machine: type[KitMachine]) -> list[Any]:
@@ -134,7 +181,7 @@ def _game_scope(scenario: Scenario) -> list[Any]:
     machine = game_machine_for(scenario)
     rows = machine._describe()
     rows["checks"] = [*rows["checks"], *_switched_on(machine.invariants)]
-    return [plain(f"  {title:<10}  {', '.join(row)}", "dim") for title, row in rows.items() if row]
+    return _rows(rows)
 
 
 def _switched_on(invariants: Invariants) -> list[str]:
@@ -161,19 +208,24 @@ def _report(finding: _Finding, out: Path, html: str | None) -> None:
 
 
 def _search(shard: _Shard, caches: str, on_progress: OnProgress) -> _Result:
-    game = game_machine_for(shard.scenario) if shard.scenario.game else None
-    machine = game or machine_for(shard.scenario)
+    machines, finding = _machines(shard.scenario), None
     set_hypothesis_home_dir(Path(caches, str(shard.seed)))
     try:
-        failure = search(machine, seed=shard.seed, examples=shard.examples, on_example=on_progress)
+        for machine in machines:
+            failure = search(
+                machine, seed=shard.seed, examples=shard.examples, on_example=on_progress
+            )
+            if failure is not None:
+                scenario = failure._scenario(shard.folder)
+                finding = _Finding(shard.seed, str(failure.error), failure.calls, scenario)
+                break
     finally:
         set_hypothesis_home_dir(None)
-    finding = None
-    if failure is not None:
-        scenario = failure._scenario(shard.folder)
-        finding = _Finding(shard.seed, str(failure.error), failure.calls, scenario)
+    first: Any = machines[0]
+    if shard.scenario.game:
+        return _Result(finding, first._stand_in_clips, not first._has_played, set())
     return _Result(
-        finding, game._stand_in_clips if game else set(), bool(game and not game._has_played)
+        finding, set(), False, first.asked if issubclass(first, ScriptMachine) else set()
     )
 
 

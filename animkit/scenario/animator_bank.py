@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from animkit._base.log import logger
 from animkit.assets.graph import Graph
 from animkit.renzora.component import MACHINE
 from animkit.scenario.assets import Assets
@@ -28,8 +27,6 @@ def with_animators_in_bank(scenario: Scenario, assets: Assets) -> tuple[Scenario
         name: options | {"animator": True} if name in assets.animators.components else options
         for name, options in scenario.models.items()
     }
-    for script in dict.fromkeys(o["script"] for o in models.values() if "script" in o):
-        logger.warning("%s does not run in a search, which makes its own calls", script)
     return (
         replace(scenario, bank=bank, models=models),
         replace(assets, clips=clips, graphs=graphs, layers=layers),

@@ -13,6 +13,7 @@ FUZZ_FIELDS = {
     "animations": f.list_of(f.NAME, "a list of names from the bank"),
     "ik": f.table_of(f.table_with(IK_OPTIONS)),
     "properties": f.table_of(f.list_of(f.PROPERTY, "a list of values")),
+    "inputs": f.table_of(f.list_of(f.PROPERTY, "a list of values")),
     "fades": f.list_of(f.SECONDS, "a list of seconds"),
     "speeds": f.list_of(f.SPEED, "a list of speeds"),
     "weights": f.list_of(f.WEIGHT, "a list of weights"),

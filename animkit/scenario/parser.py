@@ -9,7 +9,7 @@ from typing import Any
 
 from animkit._base.errors import ArgumentError, did_you_mean
 from animkit._base.native import SECOND
-from animkit.formats.files import StrPath
+from animkit.formats.files import StrPath, path_in
 from animkit.formats.loader import SUFFIXES
 from animkit.formats.text import read_text
 from animkit.runtime.nodes import class_code
@@ -78,6 +78,7 @@ TOP_FIELDS = {
     "skip_loop": f.FLAG,
     "smooth_fades": f.FLAG,
     "tolerance": f.AMOUNT,
+    "folder": f.NAME,
     "bundle": f.NAME,
     "assets": f.TABLE,
     "asset_folders": f.list_of(f.NAME, "a list of folders"),
@@ -151,7 +152,7 @@ def parse_scenario(text: str, name: str = "scenario", folder: StrPath = ".") -> 
         raise ScenarioError(f"{name}: longer than the limit of {MAX_CHARACTERS:,} characters")
     try:
         document = tomllib.loads(text)
-        source = Source(name, Path(folder), key_lines(text))
+        source = Source(name, Path(folder), key_lines(text), text)
     except ValueError as error:
         raise ScenarioError(_syntax_mistake(name, text, str(error))) from None
     except RecursionError:
@@ -207,6 +208,8 @@ class _Parser:
         self._read({"format": document["format"]}, TOP_FIELDS, ())
         self._mistakes.raise_any()  # another format's keys would only add noise
         self._top = self._read(document, TOP_FIELDS, ())
+        if "folder" in self._top:
+            self._source = replace(source, folder=path_in(source.folder, self._top["folder"]))
         self._models = self._named_tables("models", MODEL_FIELDS)
         if "game" in self._top:
             self._models.setdefault(CHARACTER, {})

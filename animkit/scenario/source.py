@@ -30,6 +30,7 @@ class Source:
     name: str = "scenario"
     folder: Path = Path()  # what the paths of assets are relative to
     lines: dict[KeyPath, int] = field(default_factory=dict, repr=False)
+    text: str = field(default="", repr=False)
 
     def line(self, where: KeyPath) -> int | None:
         """The line of a key or, if it is absent, of the nearest table around it."""

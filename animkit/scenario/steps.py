@@ -13,13 +13,18 @@ from animkit.scenario.source import Mistakes
 MAX_MODEL_STEPS = 1_000_000  # steps times models
 
 
+def regular_step_ends(scenario: Scenario) -> Iterator[int]:
+    """The end of each step, for ever, if nothing cuts one short."""
+    if scenario.steps:
+        return itertools.accumulate(itertools.cycle(scenario.steps))
+    return (round(step * SECOND / scenario.rate) for step in itertools.count(1))
+
+
 def step_ends(scenario: Scenario) -> Iterator[int]:
     """Time 0, then the end of each step. A step is cut short at a call or an expectation."""
-    if scenario.steps:
-        regular: Iterator[int] = itertools.accumulate(itertools.cycle(scenario.steps))
-    else:
-        regular = (round(step * SECOND / scenario.rate) for step in itertools.count(1))
-    regular = itertools.takewhile(lambda time: time < scenario.duration, regular)
+    regular = itertools.takewhile(
+        lambda time: time < scenario.duration, regular_step_ends(scenario)
+    )
     fixed = {call.time for call in scenario.calls} | {check.time for check in scenario.expectations}
     merged = heapq.merge(regular, sorted({0, scenario.duration} | fixed))
     return (time for time, _ in itertools.groupby(merged))

@@ -92,6 +92,8 @@ def machine_for(scenario: Scenario) -> type[KitMachine]:
         mistakes.add((), "there is nothing to search: add a [models.NAME] table with a controller")
     if "remotes" in fuzz:
         mistakes.add(("fuzz", "remotes"), "needs a [game] table")
+    if "inputs" in fuzz and not assets.animators.sources:
+        mistakes.add(("fuzz", "inputs"), "needs a model with a script")
     _check_known(fuzz.get("calls", ()), "call", STOCK_RULES, ("fuzz", "calls"), mistakes)
     animations = fuzz.get("animations", tuple(scenario.bank))
     _check_known(animations, "animation", scenario.bank, ("fuzz", "animations"), mistakes)

@@ -101,10 +101,9 @@ def test_a_check_refuses_a_scripts_bad_syntax(folder):
         check_file(str(folder / "guard.toml"))
 
 
-def test_a_search_plays_the_slots_and_says_that_no_script_runs(folder, caplog):
+def test_random_calls_play_the_slots(folder):
     machine = machine_for(read_scenario(folder / "guard.toml"))
     assert machine.names == ("idle", "walk")
-    assert "guard.lua does not run" in caplog.text
     example = machine()
     example.rig.play("walk", fade=0)
     example.world.step(0.5)

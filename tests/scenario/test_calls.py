@@ -65,6 +65,8 @@ IK_EFFECTS = {
 }
 WITH_A_TEST_OF_THEIR_OWN = {
     "script.set_inputs",
+    "script.set_controls",
+    "script.call_hook",
     "rig.modify",
     "kit._step",
     "model.set_parent",
