@@ -22,6 +22,23 @@ class Transform(NamedTuple):
     scale: Sequence[float] = (1.0, 1.0, 1.0)
 
 
+def within(parent: Transform, child: Transform) -> Transform:
+    """The child in the space that the parent is in, without shear and with each axis's mirror."""
+    length = math.hypot(*child.rotation)
+    scale, turn = np.array(parent.scale), np.array(child.rotation) / length
+    axis, w = np.array(parent.rotation[:3]), parent.rotation[3]
+    offset = scale * child.translation
+    twice = 2 * np.cross(axis, offset)
+    signs = np.where(scale < 0, -1, 1)
+    inner = turn[:3] * signs * signs.prod()  # the same turn, seen in the parent's mirrors
+    vector = w * inner + turn[3] * axis + np.cross(axis, inner)
+    return Transform(
+        (offset + w * twice + np.cross(axis, twice) + parent.translation).tolist(),
+        [*vector.tolist(), float(w * turn[3] - (axis * inner).sum())],
+        (scale * child.scale).tolist(),
+    )
+
+
 def decompose(matrix: Floats) -> list[Transform]:
     """Transforms whose product, parent first, is this affine 4x4 matrix.
 

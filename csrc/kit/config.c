@@ -66,6 +66,8 @@ static const aki_option options[] = {
      .hash = hash_windows},
     {FIELD(blend), .type = AKI_OPTION_ENUM, .least = AK_CROSSFADE, .most = AK_INERTIAL},
     {FIELD(sync), .type = AKI_OPTION_NAMES, .most = AK_MAX_SYNC_NAMES, COUNTED_BY(sync_count)},
+    {FIELD(transform_space), .type = AKI_OPTION_ENUM, .least = AK_TRANSFORM_IN_WORLD,
+     .most = AK_TRANSFORM_IN_PARENT},
 };
 
 const aki_option *aki_option_at(uint32_t index) {

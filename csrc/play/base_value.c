@@ -1,6 +1,7 @@
 #include "play/base_value.h"
 
 #include "host/node_properties.h"
+#include "play/flipbook.h"
 #include "play/model.h"
 #include "pose/sheet.h"
 
@@ -28,7 +29,8 @@ ak_value aki_base_value(const aki_play *play, uint32_t node, const char *name) {
 }
 
 void aki_find_base(const aki_play *play, uint32_t node, const char *name, aki_base *base) {
-    base->name = aki_node_property_name(name);
+    bool is_frame = aki_is_flipbook_frame(name) && aki_node_sheet(play, node) != NULL;
+    base->name = is_frame ? "frame" : aki_node_property_name(name);
     base->value = aki_base_value(play, node, base->name);
     base->component = -1;
     int component = aki_split_component(name, base->stem);

@@ -7,6 +7,7 @@
 #include "play/holding.h"
 #include "play/model.h"
 #include "play/modifier_instance.h"
+#include "play/parent_space.h"
 #include "play/properties.h"
 #include "play/root_motion.h"
 #include "play/smoothing.h"
@@ -43,18 +44,11 @@ static bool is_holder_property(const aki_host *host, uint32_t node, const char *
     return strcmp(name, AKI_HELD_BY) == 0 && aki_can_be_held(host, node);
 }
 
-// The part of a transform that has this name, or NULL.
-static const double *part_of(const aki_node_transform *transform, const char *name) {
-    return strcmp(name, "position") == 0   ? transform->position
-           : strcmp(name, "rotation") == 0 ? transform->rotation
-           : strcmp(name, "scale") == 0    ? transform->scale
-                                           : NULL;
-}
-
-static ak_status read_held(aki_play *play, uint32_t node, const char *name, ak_value *value) {
+// Of a node that a joint or a parent carries.
+static ak_status read_carried(aki_play *play, uint32_t node, const char *name, ak_value *value) {
     aki_base base;
     aki_find_base(play, node, name, &base);
-    if (part_of(&aki_node_at(play->host, node)->transform, base.name) == NULL) {
+    if (aki_transform_part(&aki_node_at(play->host, node)->transform, base.name) == NULL) {
         return aki_read_property(play, (aki_property_ref){node, NULL, name}, value);
     }
     if (!aki_workspace_reserve(play, &play->for_poses) ||
@@ -62,7 +56,7 @@ static ak_status read_held(aki_play *play, uint32_t node, const char *name, ak_v
         return AKI_HOST_OUT_OF_MEMORY(play->host);
     }
     aki_node_transform transform = aki_current_transform(play, &play->for_poses, node);
-    const double *numbers = part_of(&transform, base.name);
+    const double *numbers = aki_transform_part(&transform, base.name);
     *value = base.value;
     value->vector = memcpy(play->read_numbers.items, numbers, value->count * sizeof(double));
     if (base.component >= 0) {
@@ -81,8 +75,8 @@ ak_status aki_node_get(aki_play *play, uint32_t node, const char *name, ak_value
         }
         *value = (ak_value){0};
         ak_status status =
-            aki_holder_of(play, node) != NULL
-                ? read_held(play, node, name, value)
+            aki_holder_of(play, node) != NULL || aki_space_parent(play, node) != 0
+                ? read_carried(play, node, name, value)
                 : aki_read_property(play, (aki_property_ref){node, NULL, name}, value);
         // A node that the property held may have been destroyed.
         bool exists = value->type != AK_VALUE_NONE || aki_node_lookup(host, node, name, value) ||

@@ -25,11 +25,7 @@ static inline aki_space aki_node_space(const aki_play *play, uint32_t node) {
 // The world as the node sees it. False when a scale of zero leaves no way there.
 static inline bool aki_world_in_node(const aki_play *play, uint32_t node, aki_space *space) {
     aki_node_transform animated;
-    const aki_node_transform *shown = aki_transform_shown_by(play, node, &animated);
-    aki_quat rotation = aki_quat_from(shown->rotation);
-    aki_vec scale = aki_vec_from(shown->scale);
-    space->orientation = aki_orientation_invert((aki_orientation){rotation, aki_mirrors_of(scale)});
-    return aki_inverse_frame_of(aki_vec_from(shown->position), rotation, scale, &space->frame);
+    return aki_inverse_space_of(aki_transform_shown_by(play, node, &animated), space);
 }
 
 static inline aki_placement aki_placement_of(const aki_node_transform *transform) {

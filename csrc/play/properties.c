@@ -1,12 +1,73 @@
 #include "play/properties.h"
 
+#include "base/memory.h"
 #include "host/node_properties.h"
 #include "play/base_value.h"
+#include "play/flipbook.h"
 #include "play/model.h"
+#include "play/parent_space.h"
 #include "play/tween.h"
 #include "pose/sheet.h"
 
 #include <string.h>
+
+enum {
+    MOST_PARENTS = 64 // that carry a node; the last of a longer chain is mixed in world space
+};
+
+// Transforms --------------------------------------------------------------------------------------
+
+const double *aki_transform_part(const aki_node_transform *transform, const char *name) {
+    return strcmp(name, "position") == 0   ? transform->position
+           : strcmp(name, "rotation") == 0 ? transform->rotation
+           : strcmp(name, "scale") == 0    ? transform->scale
+                                           : NULL;
+}
+
+// In the space of `parent`, or with 0 in the world's.
+static aki_node_transform mixed_transform(const aki_play *play, uint32_t node, uint32_t parent) {
+    const aki_host *host = play->host;
+    aki_node_transform mixed = aki_node_at(host, node)->transform;
+    if ((aki_node_at(host, node)->tweens == 0 && !aki_under_property_tracks(play, node)) ||
+        aki_holder_of(play, node) != NULL) {
+        return mixed;
+    }
+    const struct {
+        const char *name;
+        aki_shape shape;
+        double *numbers;
+    } parts[] = {{"position", {AK_KIND_NUMBERS, 3}, mixed.position},
+                 {"rotation", {AK_KIND_ROTATION, 4}, mixed.rotation},
+                 {"scale", {AK_KIND_NUMBERS, 3}, mixed.scale}};
+    for (size_t i = 0; i < AKI_COUNT_OF(parts); i++) {
+        aki_apply_tweens(play, node, parts[i].name, host->now, parts[i].numbers,
+                         parts[i].shape.width);
+    }
+    if (parent != 0) {
+        mixed = aki_transform_in(&aki_node_at(host, parent)->transform, &mixed);
+    }
+    for (size_t i = 0; i < AKI_COUNT_OF(parts) && play->property_tracks > 0; i++) {
+        aki_mix_property(play, (aki_property_ref){node, NULL, parts[i].name}, parts[i].shape,
+                         parts[i].numbers);
+    }
+    return mixed;
+}
+
+aki_node_transform aki_shown_transform(const aki_play *play, uint32_t node) {
+    uint32_t chain[MOST_PARENTS + 1];
+    uint32_t count = 0;
+    chain[0] = node;
+    for (uint32_t parent = aki_space_parent(play, node); parent != 0 && count < MOST_PARENTS;
+         parent = aki_space_parent(play, parent)) {
+        chain[++count] = parent;
+    }
+    aki_node_transform shown = mixed_transform(play, chain[count], 0);
+    for (; count > 0; count--) {
+        aki_node_transform local = mixed_transform(play, chain[count - 1], chain[count]);
+        shown = aki_transform_out(&shown, &local);
+    }
+    return shown;
+}
 
 // Reading -----------------------------------------------------------------------------------------
 
@@ -59,6 +120,25 @@ static void find_animated_stem(const aki_play *play, aki_property_ref property, 
     }
 }
 
+// `numbers` comes with the base value.
+static void animate(const aki_play *play, aki_property_ref property, aki_shape shape, bool is_keyed,
+                    double *numbers) {
+    const aki_node_transform *base = &aki_node_at(play->host, property.node)->transform;
+    bool is_transform = property.joint == NULL && aki_transform_part(base, property.name) != NULL;
+    uint32_t parent = is_transform ? aki_space_parent(play, property.node) : 0;
+    if (parent != 0) {
+        aki_node_transform local = mixed_transform(play, property.node, parent);
+        memcpy(numbers, aki_transform_part(&local, property.name), shape.width * sizeof *numbers);
+        return;
+    }
+    if (property.joint == NULL) {
+        aki_apply_tweens(play, property.node, property.name, play->host->now, numbers, shape.width);
+    }
+    if (is_keyed) {
+        aki_mix_property(play, property, shape, numbers);
+    }
+}
+
 ak_status aki_read_property(aki_play *play, aki_property_ref property, ak_value *value) {
     aki_base base = {.name = property.name, .component = -1};
     if (property.joint == NULL) {
@@ -87,12 +167,7 @@ ak_status aki_read_property(aki_play *play, aki_property_ref property, ak_value 
     }
     double *numbers = play->read_numbers.items;
     fill_with_base(&base.value, shape, numbers);
-    if (property.joint == NULL) {
-        aki_apply_tweens(play, property.node, base.name, play->host->now, numbers, shape.width);
-    }
-    if (animated.width > 0) {
-        aki_mix_property(play, property, shape, numbers);
-    }
+    animate(play, property, shape, animated.width > 0, numbers);
 
     bool is_list = base.value.type == AK_VALUE_VECTOR || strcmp(base.name, "weights") == 0;
     if (base.component >= 0) {
@@ -105,25 +180,6 @@ ak_status aki_read_property(aki_play *play, aki_property_ref property, ak_value 
         *value = (ak_value){.type = AK_VALUE_VECTOR, .count = shape.width, .vector = numbers};
     }
     return AK_OK;
-}
-
-static void animate_part(const aki_play *play, uint32_t node, const char *name, aki_shape shape,
-                         double *numbers) {
-    aki_apply_tweens(play, node, name, play->host->now, numbers, shape.width);
-    if (play->property_tracks > 0) {
-        aki_mix_property(play, (aki_property_ref){node, NULL, name}, shape, numbers);
-    }
-}
-
-aki_node_transform aki_shown_transform(const aki_play *play, uint32_t node) {
-    aki_node_transform shown = aki_node_at(play->host, node)->transform;
-    if ((aki_node_at(play->host, node)->tweens != 0 || aki_under_property_tracks(play, node)) &&
-        aki_holder_of(play, node) == NULL) {
-        animate_part(play, node, "position", (aki_shape){AK_KIND_NUMBERS, 3}, shown.position);
-        animate_part(play, node, "rotation", (aki_shape){AK_KIND_ROTATION, 4}, shown.rotation);
-        animate_part(play, node, "scale", (aki_shape){AK_KIND_NUMBERS, 3}, shown.scale);
-    }
-    return shown;
 }
 
 // Writing -----------------------------------------------------------------------------------------
@@ -150,8 +206,19 @@ ak_status aki_write_property(aki_play *play, uint32_t node, const char *name,
     ak_error *error = &play->host->context.error;
     aki_base base;
     aki_find_base(play, node, name, &base);
-    if (!aki_check_pointer(error, "value", value) ||
-        !check_sprite_property(play, node, name, value)) {
+    if (!aki_check_pointer(error, "value", value)) {
+        return error->status;
+    }
+    const ak_sheet *sheet = aki_node_sheet(play, node);
+    ak_value wrapped = *value;
+    if (sheet != NULL && aki_is_flipbook_frame(name)) {
+        if (value->type == AK_VALUE_NUMBER) {
+            wrapped.number = aki_flipbook_index(value->number, sheet->def.frame_count);
+        }
+        name = base.name;
+        value = &wrapped;
+    }
+    if (!check_sprite_property(play, node, name, value)) {
         return error->status;
     }
     if (base.component < 0) {

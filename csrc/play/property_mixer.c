@@ -1,6 +1,8 @@
 #include "play/property_mixer.h"
 
 #include "base/geometry.h"
+#include "base/memory.h"
+#include "play/flipbook.h"
 #include "play/inertia.h"
 #include "play/layer.h"
 #include "play/model.h"
@@ -8,6 +10,7 @@
 #include "pose/keys.h"
 #include "pose/matching.h"
 #include "pose/rotation_mean.h"
+#include "pose/sheet.h"
 
 #include <string.h>
 
@@ -60,7 +63,15 @@ typedef struct search {
     const ak_skeleton *skeleton;
     channel_visitor *visit;
     void *context;
+    bool is_sprite_frame;
 } search;
+
+// That of the sheet whose frame the property is, or 0.
+static uint32_t frame_count_of(const aki_play *play, aki_property_ref property) {
+    bool is_frame = property.joint == NULL && strcmp(property.name, "frame") == 0;
+    const ak_sheet *sheet = is_frame ? aki_node_sheet(play, property.node) : NULL;
+    return sheet != NULL ? sheet->def.frame_count : 0;
+}
 
 static void search_source(void *context, const aki_source *source) {
     const search *wanted = context;
@@ -70,7 +81,8 @@ static void search_source(void *context, const aki_source *source) {
         const ak_channel *channel = clip->by_name[i];
         char stem[AKI_LONGEST_STEM + 1];
         int component = aki_split_component(channel->property, stem);
-        if (strcmp(aki_node_property_name(channel->property), wanted->name) == 0) {
+        if (strcmp(aki_node_property_name(channel->property), wanted->name) == 0 ||
+            (wanted->is_sprite_frame && aki_is_flipbook_frame(channel->property))) {
             if (!moves_a_joint(clip, wanted->skeleton, channel)) {
                 wanted->visit(wanted->context, source, channel, WHOLE);
             }
@@ -84,8 +96,12 @@ static void search_source(void *context, const aki_source *source) {
 static void each_channel(const aki_play *play, aki_property_ref property, channel_visitor *visit,
                          void *context) {
     const aki_host *host = play->host;
-    search wanted = {property.joint != NULL ? property.joint : "", property.name, NULL, visit,
-                     context};
+    search wanted = {property.joint != NULL ? property.joint : "",
+                     property.name,
+                     NULL,
+                     visit,
+                     context,
+                     frame_count_of(play, property) > 0};
     for (uint32_t node = property.node; node != 0; node = aki_node_at(host, node)->parent) {
         if (aki_node_at(host, node)->node_class == AK_CLASS_MODEL) {
             wanted.skeleton = aki_node_skeleton(play, node);
@@ -104,13 +120,31 @@ static void each_channel(const aki_play *play, aki_property_ref property, channe
     }
 }
 
+static void note_space(void *context, const aki_source *source, const ak_channel *channel,
+                       int component) {
+    (void)channel;
+    (void)component;
+    bool *is_keyed_in = context;
+    is_keyed_in[source->track->in_parent_space] |= source->weight > 0;
+}
+
+bool aki_is_keyed_in_world(const aki_play *play, uint32_t node) {
+    static const char *const parts[] = {"position", "rotation", "scale"};
+    bool is_keyed_in[2] = {false, false};
+    for (size_t i = 0; i < AKI_COUNT_OF(parts); i++) {
+        each_channel(play, (aki_property_ref){node, NULL, parts[i]}, note_space, is_keyed_in);
+    }
+    return is_keyed_in[AK_TRANSFORM_IN_WORLD] && !is_keyed_in[AK_TRANSFORM_IN_PARENT];
+}
+
 static void widen(void *context, const aki_source *source, const ak_channel *channel,
                   int component) {
     (void)source;
     aki_shape *shape = context;
     uint32_t width = component != WHOLE ? (uint32_t)component + 1 : channel->keys.width;
     if (shape->width == 0 && component == WHOLE) {
-        shape->kind = channel->kind;
+        bool is_index = width == 1 && aki_is_flipbook_index(channel->property);
+        shape->kind = is_index ? AK_KIND_INDEX : channel->kind;
     }
     shape->width = shape->kind == AK_KIND_ROTATION ? 4
                    : width > shape->width          ? width
@@ -308,8 +342,12 @@ static void take_first_frame(void *context, const aki_source *source, const ak_c
 static void read_first_frame(const aki_play *play, aki_property_ref property, uint32_t model,
                              const ak_clip *clip, result *reference) {
     const char *target = property.node == model ? "" : aki_node_name(play->host, property.node);
-    search wanted = {property.joint != NULL ? property.joint : target, property.name,
-                     aki_node_skeleton(play, model), take_first_frame, reference};
+    search wanted = {property.joint != NULL ? property.joint : target,
+                     property.name,
+                     aki_node_skeleton(play, model),
+                     take_first_frame,
+                     reference,
+                     false};
     search_source(&wanted, &(aki_source){.clip = clip});
 }
 
@@ -485,6 +523,10 @@ static void offer(void *context, const aki_source *source, const ak_channel *cha
         bool backward = aki_playhead_direction(source->head) < 0;
         best->track = track;
         best->value = sample_number(channel, source->time - backward, 0);
+        if (aki_is_flipbook_index(channel->property)) {
+            best->value =
+                aki_flipbook_index(best->value, frame_count_of(best->play, best->property));
+        }
     }
 }
 

@@ -36,6 +36,9 @@ void aki_mix_property(const aki_play *play, aki_property_ref property, aki_shape
 // Whether any model at or above the node has a track that might act on it.
 bool aki_under_property_tracks(const aki_play *play, uint32_t node);
 
+// Whether the tracks that have weight key the node's transform, and all in world space.
+bool aki_is_keyed_in_world(const aki_play *play, uint32_t node);
+
 // Visits what the loaded tracks act on.
 void aki_each_animated(const aki_play *play,
                        void (*visit)(void *context, aki_property_ref property), void *context);

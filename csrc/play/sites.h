@@ -11,6 +11,14 @@ static inline aki_space aki_space_of(const aki_node_transform *transform) {
                           aki_vec_from(transform->scale));
 }
 
+// False when a scale of zero leaves no way back.
+static inline bool aki_inverse_space_of(const aki_node_transform *transform, aki_space *space) {
+    aki_quat rotation = aki_quat_from(transform->rotation);
+    aki_vec scale = aki_vec_from(transform->scale);
+    space->orientation = aki_orientation_invert((aki_orientation){rotation, aki_mirrors_of(scale)});
+    return aki_inverse_frame_of(aki_vec_from(transform->position), rotation, scale, &space->frame);
+}
+
 // Where an attachment lies in its joint's part.
 static inline aki_frame aki_attachment_frame(const ak_attachment *attachment) {
     return aki_frame_of(aki_vec_from_floats(attachment->position),

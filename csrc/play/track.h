@@ -41,7 +41,8 @@ typedef struct aki_track {
     uint32_t run;
     uint32_t layer;
     uint16_t has_properties; // channels that are for no joint
-    uint16_t has_root_motion;
+    bool has_root_motion;
+    bool in_parent_space; // its keys for the transforms of nodes
 
     aki_track_state state;
     uint32_t timer;

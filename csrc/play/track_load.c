@@ -128,6 +128,7 @@ ak_status aki_track_load(aki_play *play, const aki_track_def *def, uint32_t *tra
         .is_loading = def->is_loading,
         .hold = def->options->hold,
         .resume = def->options->resume,
+        .in_parent_space = def->options->transform_space == AK_TRANSFORM_IN_PARENT,
         .fade_out = def->options->fade_out,
         .model = aki_node_at(host, def->model)->payload,
         .animator = def->animator,

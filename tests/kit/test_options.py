@@ -43,6 +43,7 @@ EXAMPLES = {
     "root_motion_turns": [False],
     "blend": ["inertial"],
     "sync": [["Left"], ["Left", "Right"]],
+    "transform_space": ["parent"],
 }
 each_option = pytest.mark.parametrize("option", OPTIONS)
 

@@ -6,7 +6,7 @@ checks, its way into C and back, and its key in a scenario all follow.
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, TypedDict, get_type_hints
+from typing import Annotated, Any, Literal, TypedDict, get_type_hints
 
 from animkit._base import validators
 from animkit._base.errors import ArgumentError
@@ -17,6 +17,8 @@ from animkit.assets.blending import BLENDINGS, Blending
 from animkit.assets.clip import Marker, Priority
 from animkit.assets.loop import LOOP_NAMES, Loop
 
+TransformSpace = Literal["world", "parent"]
+SPACES: tuple[TransformSpace, ...] = ("world", "parent")
 MarkerList = Sequence[str | Marker | Mapping[str, Any]]
 
 
@@ -61,6 +63,9 @@ class AnimConfig:
     sync: Annotated[Sequence[str], kinds.Names("sync_count", "a sync marker's name")] = ()
     """Markers on which it stays aligned with its group's other animations that list them, such as
     ``["Left", "Right"]``. By default there are none."""
+    transform_space: Annotated[TransformSpace, kinds.Choice(dict(enumerate(SPACES)))] = "world"
+    """What its keys for a node's position, rotation and scale are relative to: "world", the
+    default, or "parent", with which nodes also follow their animated parents."""
 
     def __post_init__(self) -> None:
         for option, kind, value in _given(self):
@@ -90,6 +95,7 @@ class AnimKeywords(TypedDict, total=False):
     root_motion_turns: bool | None
     blend: Blending | None
     sync: Sequence[str] | None
+    transform_space: TransformSpace | None
 
 
 OPTIONS: dict[str, Kind] = {

@@ -7,6 +7,14 @@ AK_BEGIN_DECLS
 
 // The bank ----------------------------------------------------------------------------------------
 
+// What a clip's keys for the position, rotation and scale of a Part or a Model are relative to.
+typedef enum ak_transform_space {
+    AK_TRANSFORM_IN_WORLD = 0,
+    // The nearest Part or Model above it. While such a track is loaded, the nodes at and below its
+    // model also follow what tracks and tweens do to their parents. They still read in world space.
+    AK_TRANSFORM_IN_PARENT = 1,
+} ak_transform_space;
+
 typedef struct ak_anim_def {
     size_t size;
     const char *name;
@@ -43,6 +51,8 @@ typedef struct ak_anim_def {
     // Markers on which it stays aligned with the animations of its group that list the same ones.
     const char *const *sync;
     uint32_t sync_count; // up to AK_MAX_SYNC_NAMES
+
+    ak_transform_space transform_space; // the world's by default
 } ak_anim_def;
 
 AK_API void ak_anim_def_init(ak_anim_def *def, size_t size);

@@ -293,6 +293,7 @@ ACTION(register_bank) {
     defs[0].root_motion_axes = pick_enum(args[8], AK_AXIS_X, AK_AXIS_X | AK_AXIS_Y | AK_AXIS_Z);
     defs[1].root_motion_turns = args[7] & 2;
     defs[0].blend = args[6] & 2 ? AK_INERTIAL : AK_CROSSFADE;
+    defs[0].transform_space = args[6] & 4 ? AK_TRANSFORM_IN_PARENT : AK_TRANSFORM_IN_WORLD;
     defs[0].speed = pick_number(args[6]);
     defs[1].fade_in = defs[2].fade_out = pick_time(args[7]);
     defs[1].loop = pick_enum(args[8], AK_LOOP_FROM_CLIP, AK_LOOP_PING_PONG);
