@@ -21,7 +21,7 @@ from animkit._base.errors import (
 )
 from animkit._base.native import MAX_MAGNITUDE, encode, number
 
-Color = str | Sequence[float]
+Color = str | int | Sequence[float]
 
 _T = TypeVar("_T")
 _HEX_COLOR = re.compile(r"#?((?:[0-9a-f]{3,4}){1,2})", re.IGNORECASE)
@@ -115,8 +115,12 @@ def pair(given: object, what: str) -> list[float]:
 
 
 def rgba(given: object, what: str) -> list[float]:
-    """From three or four numbers, or from hex digits as CSS has them."""
-    if not isinstance(given, str):
+    """From three or four numbers, from hex digits as CSS has them, or from 0xRRGGBB."""
+    if isinstance(given, int | np.integer) and not isinstance(given, bool):
+        if not 0 <= given <= 0xFFFFFF:
+            raise ArgumentError(f"{what} as one number must be from 0x000000 to 0xffffff")
+        values = [byte / 255 for byte in int(given).to_bytes(3)]
+    elif not isinstance(given, str):
         values = [number(value, what) for value in listed(given, what)]
     elif (match := _HEX_COLOR.fullmatch(given)) and len(match[1]) != 7:
         digits = match[1] if len(match[1]) > 4 else "".join(2 * digit for digit in match[1])

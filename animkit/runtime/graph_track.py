@@ -105,6 +105,8 @@ class GraphTrack(Track):
         """How much of this state's motion has played: 1 for each whole lap."""
         return float(self._graph_info().normalized_time)
 
+    normalizedTime = normalized_time
+
     @property
     def finished(self) -> bool:
         """Whether a state that plays once has ended."""

@@ -54,6 +54,8 @@ class Sprite:
     def flip_y(self, flipped: bool) -> None:
         self.model.set("flip_y", flag(flipped, "flip_y"))
 
+    clipFrame, flipX = clip_frame, flip_x
+
     @property
     def tint(self) -> tuple[float, ...]:
         """RGBA, which starts as the sheet's ``color``."""

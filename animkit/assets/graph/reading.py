@@ -157,7 +157,11 @@ class Reader:
         )
 
     def transition(self, given: object, states: Collection[str]) -> Transition:
-        fields = table(given, "a transition", _TRANSITION_FIELDS)
+        fields = dict(table(given, "a transition", (*_TRANSITION_FIELDS, "exitTime")))
+        if "exitTime" in fields:  # as Kiln spells it
+            if "exit_time" in fields:
+                raise ArgumentError('give either "exit_time" or "exitTime"')
+            fields["exit_time"] = fields.pop("exitTime")
         source, trigger = required(fields, "from"), fields.get("trigger")
         sources = [source] if isinstance(source, str) else listed(source, "from")
         if not sources:
