@@ -19,6 +19,7 @@ from animkit.check.finding import Finding, Keys, quoted, under
 from animkit.check.graphs import check_graph, repair
 from animkit.check.measures import Gaits, Measures, measure_clip
 from animkit.check.scenarios import check_scenario
+from animkit.check.scenes import check_scene
 from animkit.check.seams import check_seam
 from animkit.formats import animsm, ron, ron_file
 from animkit.formats.files import list_folder
@@ -29,6 +30,7 @@ from animkit.formats.loader import load
 from animkit.formats.text import read_text
 from animkit.renzora import load_animator
 from animkit.renzora.sandbox import Sandbox
+from animkit.renzora.scene import is_scene_file, load_scene
 from animkit.scenario import read_scenario
 
 
@@ -42,6 +44,8 @@ def check_file(file: str, clips: str | None = None) -> list[Finding]:
     if suffix == ".lua":
         Sandbox(file).check_syntax(read_text(file))
         return []
+    if is_scene_file(file):
+        return [replace(found, file=file) for found in check_scene(load_scene(file))]
     if suffix == ".ron" and "clips" in ron.parse(read_text(file), file).fields():
         findings = check_animator(load_animator(file), Bodies.of(None))
         return [replace(found, file=file) for found in findings]

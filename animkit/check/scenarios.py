@@ -62,6 +62,8 @@ def check_scenario(scenario: Scenario) -> list[Finding]:
         layer_configs = {name: registered[name] for name in scenario.layers}
 
     nodes = {table.get("name", key) for key, table in scenario.parts.items()}
+    entities = assets.animators.entities.values()
+    nodes.update(child.name for entity in entities for child in entity._descendants())
     bodies = Bodies(list(dict.fromkeys(assets.skeletons.values())), nodes)
     findings = [*sorter.findings, *check_layers(layer_configs, bodies)]
     motions: dict[str, Clip | Graph] = {**assets.clips, **assets.graphs}

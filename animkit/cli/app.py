@@ -143,7 +143,7 @@ def check(
         list[str],
         typer.Argument(
             metavar="FILE...",
-            help="Scenarios, .animsm files, animation files and folders of clips.",
+            help="Scenarios, scenes, .animsm files, animation files and folders of clips.",
         ),
     ],
     clips: Annotated[
@@ -171,7 +171,9 @@ def check(
 @app.command()
 @loading.with_load_flags
 def inspect(
-    file: Annotated[str, typer.Argument(metavar="FILE", help='An animation file, or "builtin".')],
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help='An animation file, a scene, or "builtin".')
+    ],
     flags: loading.Flags,
     as_json: AsJson = False,
 ) -> None:
@@ -179,7 +181,12 @@ def inspect(
     from animkit.cli import contents
 
     with _reporting():
-        contents.show(file, loading.load(file, flags), as_json)
+        if loading.is_scene(file):
+            from animkit.cli import scene_contents
+
+            scene_contents.show(file, flags, as_json)
+        else:
+            contents.show(file, loading.load(file, flags), as_json)
 
 
 @app.command()
@@ -274,13 +281,16 @@ def init(
     file: Annotated[
         str,
         typer.Argument(
-            metavar="[FILE]", help="An animation file; without one, the built-in mannequin."
+            metavar="[FILE]", help="An animation file or a scene; by default the mannequin."
         ),
     ] = "builtin",
 ) -> None:
     """Print a starter scenario for a file's clips."""
     from animkit.formats.ids import load_cached
-    from animkit.scenario.starter import starter
+    from animkit.scenario.starter import scene_starter, starter
 
     with _reporting():
-        output.write(starter(file, load_cached(file, Path(), {})))
+        if loading.is_scene(file):
+            output.write(scene_starter(file))
+        else:
+            output.write(starter(file, load_cached(file, Path(), {})))

@@ -77,6 +77,15 @@ def load(file: str, flags: Flags) -> "ak.Bundle":
     return ak.builtin()
 
 
+def is_scene(file: str) -> bool:
+    """Any other file is spared the import of the runtime."""
+    if not file.lower().endswith((".bsn", ".ron")):
+        return False
+    from animkit.renzora.scene import is_scene_file
+
+    return is_scene_file(file)
+
+
 def _name_map(pairs: list[str]) -> dict[str, str]:
     names: dict[str, str] = {}
     for pair in pairs:

@@ -11,6 +11,7 @@ from animkit.assets.clip import Clip
 from animkit.formats import anim, animsm, ron
 from animkit.formats.files import InputFile, is_users_file, list_folder, stem_of
 from animkit.formats.options import LoadOptions
+from animkit.formats.ron.entities import is_scene
 from animkit.formats.text import peek_text, read_text_range
 
 # A comment may be longer than the head, and no other format begins with one like these.
@@ -46,7 +47,10 @@ def _clip_files(folder: Path) -> dict[str, Path]:
 
 
 def _parse(file: InputFile) -> ron.Value:
-    return ron.parse(read_text_range(file, 0, file.size), str(file.path))
+    text = read_text_range(file, 0, file.size)
+    if is_scene(text, str(file.path)):
+        raise file.error("this is a scene, which names its clips; read it with renzora.load_scene")
+    return ron.parse(text, str(file.path))
 
 
 def clips_beside(folder: Path, slots: Collection[str]) -> dict[str, Clip]:

@@ -7,6 +7,7 @@ from typing import Any
 from animkit._base.errors import ArgumentError, StateError
 from animkit._base.native import encode, flag, known, number
 from animkit._base.validators import listed, optional_amount, table
+from animkit.assets.bank.config import SPACES, TransformSpace
 from animkit.assets.bank.layer import LayerMode
 from animkit.assets.clip import Clip
 from animkit.assets.graph import Graph
@@ -57,7 +58,8 @@ class AnimationLayer:
 class AnimatorComponent:
     """Named clip slots, with a state machine and layers over them. A bare clip is a plain slot.
 
-    ``name`` is the slots' group in a bank, and the start of their asset ids.
+    ``name`` is the slots' group in a bank, and the start of their asset ids. ``transform_space``
+    is the bank's option: "world" by default, or "parent" to read Transform keys as the engine does.
     """
 
     def __init__(
@@ -69,6 +71,7 @@ class AnimatorComponent:
         state_machine: Graph | None = None,
         layers: Sequence[AnimationLayer] = (),
         name: str = "animator",
+        transform_space: TransformSpace = "world",
     ) -> None:
         self.slots = {
             key: slot if isinstance(slot, ClipSlot) else ClipSlot(slot)
@@ -79,6 +82,8 @@ class AnimatorComponent:
         self.state_machine = state_machine
         self.layers = tuple(listed(layers, "layers"))
         self.name = encode(name, "name").decode()
+        known("transform space", transform_space, SPACES)
+        self.transform_space = transform_space
 
         if state_machine is not None:
             _check_type(state_machine, Graph, "state_machine")
@@ -95,6 +100,14 @@ class AnimatorComponent:
         """The layer that the slots play in: the first, unless it has a mask or another mode."""
         first = self.layers[0] if self.layers else None
         return first if first and first.mask is None and first.mode == "override" else None
+
+    @property
+    def first_animation(self) -> str | None:
+        """What a player starts with: "state_machine", else the default or the base layer's slot."""
+        base = self.base_layer
+        if self.state_machine is not None:
+            return MACHINE
+        return self.default_clip or (base.current_clip if base else None)
 
     @property
     def overlays(self) -> list[AnimationLayer]:
@@ -136,6 +149,8 @@ class AnimatorComponent:
             markers = _marker_names(*self.state_machine.clips.values())
             config = {"id": f"{self.name}:{MACHINE}", "layer": base, "markers": markers}
             entries[MACHINE] = self.state_machine, config | {"priority": "Core"}
+        for _, config in entries.values() if self.transform_space != "world" else ():
+            config["transform_space"] = self.transform_space
         return entries
 
     def _config(self, name: str) -> dict[str, Any]:

@@ -32,9 +32,8 @@ class Player:
             raise StateError(f"{model.name} needs an Animator, and to be in the Workspace")
         component.register(kit)
         self._forget_inherited_state()
-        base = component.base_layer
-        first = component.default_clip or (base.current_clip if base else None)
-        if component.state_machine is not None:
+        first = component.first_animation
+        if first == MACHINE:
             self.rig.play(MACHINE, fade=0)
             self._world._dispatcher.connect(
                 self.rig, lib.AK_EVENT_STATE_CHANGED, self._on_state_changed

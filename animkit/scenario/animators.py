@@ -1,15 +1,27 @@
 """A model's animator file and Lua script."""
 
 import functools
+import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from animkit._base.errors import StateError
+from animkit.assets.bank.config import SPACES
 from animkit.formats.files import path_in
 from animkit.formats.text import read_text
 from animkit.invariants import InvariantError
-from animkit.renzora import AnimatorComponent, LuaScript, Player, ScriptError, load_animator
+from animkit.renzora import (
+    AnimatorComponent,
+    Entity,
+    LuaScript,
+    Player,
+    Scene,
+    ScriptError,
+    load_animator,
+)
 from animkit.renzora.sandbox import Sandbox
+from animkit.renzora.scene import is_scene_file, load_scene
 from animkit.renzora.script import HOOKS
 from animkit.runtime.kit import Kit
 from animkit.runtime.nodes import Model
@@ -33,26 +45,56 @@ HOOK_FIELDS = {
 _SCRIPT_OPTIONS = ("inputs", "stand_ins", "engine_stand_ins", "props")
 # Whether it has an Animator, or the file of the component that it has.
 ANIMATOR = f.Field(lambda value: value if isinstance(value, bool) else f.NAME.convert(value))
+TRANSFORM_SPACE = f.one_of("transform space", *SPACES)
+_ENTITY_ID = re.compile(r"(.*?\.(?:bsn|ron))#(.*)", re.IGNORECASE | re.DOTALL)
 
 
 @dataclass
 class AnimatorFiles:
     components: dict[str, AnimatorComponent] = field(default_factory=dict)  # by model name
     sources: dict[str, str] = field(default_factory=dict)  # of scripts, likewise
+    entities: dict[str, Entity] = field(default_factory=dict)  # of scenes, likewise
+
+
+class _Components:
+    """Models that name the same animator share it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._found: dict[tuple[str, str | None], AnimatorComponent] = {}
+        self._scenes: dict[tuple[Path, str | None], Scene] = {}
+
+    def load(self, written: str, space: Any) -> tuple[AnimatorComponent, Entity | None]:
+        named = _ENTITY_ID.fullmatch(written)
+        file, key = named.groups() if named else (written, None)
+        path, entity = path_in(self._folder, file), None
+        if named or (path, space) in self._scenes or is_scene_file(path):
+            if (path, space) not in self._scenes:
+                self._scenes[path, space] = load_scene(path, transform_space=space or "parent")
+            entity = self._scenes[path, space].animated_entity(key)
+            for part in entity, *entity._descendants():
+                part._load()
+        if (written, space) not in self._found:
+            component = (entity and entity.animator) or load_animator(path, transform_space=space)
+            if component.name in (c.name for c in self._found.values() if c is not component):
+                component.name = written if space is None else f"{written} ({space})"
+            self._found[written, space] = component
+        return self._found[written, space], entity
 
 
 def load_animator_files(scenario: Scenario, mistakes: Mistakes) -> AnimatorFiles:
     files, folder = AnimatorFiles(), scenario.source.folder
-    by_file: dict[str, AnimatorComponent] = {}
+    components = _Components(folder)
     for name, options in scenario.models.items():
         if isinstance(file := options.get("animator"), str):
             with mistakes.at("models", name, "animator"):
-                if file not in by_file:
-                    component = load_animator(path_in(folder, file))
-                    if any(other.name == component.name for other in by_file.values()):
-                        component.name = file
-                    by_file[file] = component
-                files.components[name] = by_file[file]
+                component, entity = components.load(file, options.get("transform_space"))
+                files.components[name] = component
+                if entity is not None:
+                    files.entities[name] = entity
+        elif "transform_space" in options:
+            problem = "goes with an animator's file; a bank entry has its own"
+            mistakes.add(("models", name, "transform_space"), problem)
         if "script" in options:
             with mistakes.at("models", name, "script"):
                 files.sources[name] = read_text(path_in(folder, options["script"]))

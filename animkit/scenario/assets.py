@@ -154,8 +154,13 @@ class _Loader:
 
     def add_bodies(self) -> None:
         for name, options in self._scenario.models.items():
+            entity = self.assets.animators.entities.get(name)
+            if entity and entity.skeleton and "skeleton" not in options:
+                self.assets.skeletons[name] = entity.skeleton
+            if entity and entity.sheet:
+                self.assets.sheets[name] = entity.sheet
             with self._mistakes.at("models", name, "skeleton"):
-                default = NOTHING if "sheet" in options else BUILTIN
+                default = NOTHING if "sheet" in options or entity else BUILTIN
                 if skeleton := self._skeleton(
                     options.get("skeleton", default), options.get("load", {})
                 ):

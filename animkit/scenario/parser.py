@@ -12,9 +12,10 @@ from animkit._base.native import SECOND
 from animkit.formats.files import StrPath, path_in
 from animkit.formats.loader import SUFFIXES
 from animkit.formats.text import read_text
+from animkit.renzora.scene import is_scene_file
 from animkit.runtime.nodes import class_code
 from animkit.scenario import fields as f
-from animkit.scenario.animators import ANIMATOR, SCRIPT_FIELDS
+from animkit.scenario.animators import ANIMATOR, SCRIPT_FIELDS, TRANSFORM_SPACE
 from animkit.scenario.baked_bank import with_bundle
 from animkit.scenario.bank import BANK_FIELDS
 from animkit.scenario.calls import CALL_NAME, CALLS
@@ -114,6 +115,7 @@ MODEL_FIELDS = {
         {"Humanoid": "Humanoid", "AnimationController": "AnimationController", "none": None},
     ),
     "animator": ANIMATOR,
+    "transform_space": TRANSFORM_SPACE,
     **SCRIPT_FIELDS,
     "in_workspace": f.FLAG,
     "player": f.FLAG,
@@ -143,6 +145,8 @@ def read_scenario(path: StrPath | None = None) -> Scenario:
         return _Parser(document, Source(str(path))).scenario()
     if Path(path).suffix.lower() in SUFFIXES:
         raise ScenarioError(f"{path} is a character, not a scenario; `animkit init` writes one")
+    if is_scene_file(path):
+        raise ScenarioError(f"{path} is a scene, not a scenario; `animkit init` writes one")
     return parse_scenario(read_text(path), str(path), Path(path).parent)
 
 

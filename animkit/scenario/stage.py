@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from animkit._base.errors import StateError
+from animkit.renzora.entity import Entity
+from animkit.renzora.scene import start_animators
 from animkit.runtime.graph_track import GraphTrack
 from animkit.runtime.ik import Handle, Target
 from animkit.runtime.kit import Kit
@@ -95,9 +97,10 @@ class Stage:
         spawn["animator"] = bool(options.get("animator", True))
         skeleton, spawn["sheet"] = self._assets.skeletons.get(key), self._assets.sheets.get(key)
         self.models[key] = self.world.spawn(options.get("name", key), skeleton, **spawn)
-        place(self.models[key], options)
+        below = furnish(self.models[key], options, self._assets.animators.entities.get(key))
         if options.get("attach", True):
             self.attach_rig(names)
+        start_animators(below)
         self.animators.start(key, self.models[key], options)
         self._hold_if_late({"model": key}, options)
 
@@ -271,6 +274,14 @@ def controller_of(model: Node) -> Node | None:
 def handle_name(names: Values) -> str:
     """Its label or its name, which calls give as ``name`` and expectations as ``ik``."""
     return str(names.get("label") or names.get("ik") or names["name"])
+
+
+def furnish(model: Model, options: Values, entity: Entity | None) -> dict[Entity, Node]:
+    """Places it. A scene's entity gives it defaults, and the descendants that are returned."""
+    if entity is not None:
+        entity._set_up(model)
+    place(model, options)
+    return {} if entity is None else entity._add_children(model)
 
 
 def place(node: Node, values: Values) -> None:

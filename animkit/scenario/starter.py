@@ -13,6 +13,7 @@ from animkit.assets.clip import Clip
 from animkit.assets.mannequin import builtin
 from animkit.assets.skeleton import Skeleton
 from animkit.invariants.motions import PROPERTIES
+from animkit.renzora.scene import load_scene
 from animkit.scenario.controls import PLACES
 from animkit.scenario.recorded_names import unused
 from animkit.scenario.toml_text import key, quoted
@@ -52,6 +53,13 @@ model = "Hero"
 track = {name}
 weight = {weight}
 """
+_EXPECT_START = """
+[[expect]]
+time = 0.0
+model = {model}
+track = {name}
+weight = 1.0
+"""
 _EXPECT_MARKER = """
 [[expect]]  # without a time: by the end
 event = "Anim.Marker"
@@ -73,8 +81,8 @@ _FAMILIAR = ("idle", "walk", "run")
 
 
 def starter(file: str, bundle: Bundle) -> str:
-    file = file.replace(os.sep, "/")  # which every system reads
     """A commented scenario, in ASCII, that crossfades up to three clips and lists the others."""
+    file = file.replace(os.sep, "/")  # which every system reads
     if bundle.bank:
         return _for_bank(file, bundle)
     if not bundle.clips:
@@ -90,6 +98,27 @@ def starter(file: str, bundle: Bundle) -> str:
         parts.append("\n# The other clips:\n")
         parts += [f"# id = {quoted(f'{file}#{name}')}\n" for name in others]
     return "".join(parts)
+
+
+def scene_starter(file: str) -> str:
+    """A model for each animator of a Renzora scene, except those that are below another."""
+    scene = load_scene(file)
+    if not scene.animated:
+        raise FormatError(f"{file} has no animators, so a scenario would have nothing to play")
+    nested = {below for entity in scene.animated.values() for below in entity._descendants()}
+    models, expectations, taken = [], [], set(PLACES)
+    for entity in scene.animated.values():
+        if entity in nested or entity.animator is None:
+            continue
+        taken.add(model := unused(entity.key, taken))
+        animator = quoted(f"{file.replace(os.sep, '/')}#{entity.key}")
+        models.append(f"\n[models.{_key(model)}]\nanimator = {animator}\n")
+        models += [
+            f"# script = {quoted(path)}  # from the project's root\n" for path in entity.scripts
+        ]
+        if first := entity.animator.first_animation:
+            expectations.append(_EXPECT_START.format(model=quoted(model), name=quoted(first)))
+    return "".join([_START, "duration = 2.0\n", *models, *expectations])
 
 
 def _for_bank(file: str, bundle: Bundle) -> str:

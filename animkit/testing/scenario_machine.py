@@ -16,7 +16,7 @@ from animkit.scenario.game_table import CHARACTER
 from animkit.scenario.lines import KeyPath
 from animkit.scenario.model import Scenario
 from animkit.scenario.source import Mistakes
-from animkit.scenario.stage import SPAWN_OPTIONS, place
+from animkit.scenario.stage import SPAWN_OPTIONS, furnish, place
 from animkit.scenario.validation import load_and_validate
 from animkit.testing import strategies
 from animkit.testing.machine import KitMachine
@@ -117,7 +117,7 @@ def machine_for(scenario: Scenario) -> type[KitMachine]:
     class ScenarioMachine(KitMachine):
         def _spawn(self, name: str, **changes: Any) -> Model:
             model = super()._spawn(name, **changes)
-            place(model, scenario.models[name])
+            furnish(model, scenario.models[name], assets.animators.entities.get(name))
             _add_parts(model, name, scenario)
             return model
 

@@ -29,22 +29,25 @@ _ESCAPED = dict(zip("\"'\\/nrtbf0", "\"'\\/\n\r\t\b\f\0", strict=True))
 
 def parse(text: str, name: str) -> Value:
     """The one value in the text. Errors begin with ``name``."""
-    return _Parser(Source(name, text)).document()
+    return Parser(Source(name, text)).document()
 
 
-class _Parser:
+class Parser:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._text = source.text
         self._at = 0
 
     def document(self) -> Value:
-        while self._next() == "#" and self._take(_EXTENSION):
-            pass
+        self._skip_extensions()
         value = self._value(0)
         if self._next():
             raise self._unexpected("the end of the file")
         return value
+
+    def _skip_extensions(self) -> None:
+        while self._next() == "#" and self._take(_EXTENSION):
+            pass
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if match := pattern.match(self._text, self._at):

@@ -86,9 +86,22 @@ class Value:
             for item in self._sized(count)
         ]
 
+    def unwrapped(self) -> "Value":
+        """What a tuple of one holds, as for Rust's ``Name("Door")``; any other value itself."""
+        is_wrapper = self.kind == "tuple" and len(self._data) == 1
+        return self.members(1)[0] if is_wrapper else self
+
     def numbers(self, count: int) -> list[float]:
         """Of a tuple."""
         return [item if type(item) is float else item.number() for item in self._sized(count)]
+
+    def plain_numbers(self) -> list[float]:
+        """Of a number, or of a tuple of numbers without a name. Any other value has none."""
+        if self.kind == "number":
+            return [self.number()]
+        items = self._data if self.kind == "tuple" and not self.name else []
+        is_plain = all(type(item) is float or item.kind == "number" for item in items)
+        return self.numbers(len(items)) if items and is_plain else []
 
     def variant(self, what: str, choices: Any) -> str:
         """The value's name, which must be among ``choices``."""
