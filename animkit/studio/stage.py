@@ -1,6 +1,5 @@
 """The preview: a clip or a graph, played in a world of its own, and packed for the page's views."""
 
-import math
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ from animkit.assets.skeleton import Skeleton
 from animkit.assets.sprites.sheet import SpriteSheet
 from animkit.assets.transforms import compose
 from animkit.editor.values import joint_named
-from animkit.formats.meshes.shapes import MODEL, Body, box, eyes, from_srgb
+from animkit.formats.meshes.shapes import MODEL, Body, box, from_srgb
 from animkit.formats.origins import source_of
 from animkit.inspector.bodies import BodyTable
 from animkit.inspector.curves import CurveTable, Json, decimals_for
@@ -30,6 +29,7 @@ _MOST_MARKED = 12  # more nodes than this are the bones of a skeleton that is no
 _SURVEYED = 32  # poses of a clip, to find its floor
 _SLACK = 0.2  # how far the model may stray, as a share of its size, before the camera follows
 _BOX_SIZE = 2.5  # what the camera takes in around the box
+_BOX_YAW = 1.3  # radians, from where all three of its axes show
 
 
 class Player:
@@ -79,9 +79,9 @@ class Stage:
             self._lift = focus - _middle(rest[0])
             self._outline(skeleton, index, facing(skeleton, np.eye(4)[None]))
         elif sheet is None:
-            cube = box("Model", 0, (1, 1, 1), from_srgb(176, 190, 214))
-            index = self.bodies.add(Body([cube, *eyes(cube)]), "the box")
-            self._outline(Skeleton(["Model"], [-1]), index, math.pi)
+            self._outline(
+                Skeleton(["Model"], [-1]), self.bodies.add(_stand_in(), "the box"), _BOX_YAW
+            )
 
     def _outline(self, skeleton: Skeleton, body: int | None, facing: float) -> None:
         looks = {"body": body, "ground": None, "facing": facing, "size": self._size}
@@ -134,6 +134,16 @@ class Stage:
             "focus": curves.add([self._focus], decimals_for(size)),
             "floor": self._floor,
         }
+
+
+def _stand_in() -> Body:
+    """A box with its X, Y and Z axes in red, green and blue, so that any turn shows."""
+    colours = from_srgb(226, 72, 78), from_srgb(60, 178, 110), from_srgb(70, 130, 235)
+    axes = [
+        box("Model", 0, 0.1 + 0.4 * axis, colour, 0.7 * axis)
+        for axis, colour in zip(np.eye(3), colours, strict=True)
+    ]
+    return Body([box("Model", 0, (1, 1, 1), from_srgb(176, 190, 214)), *axes])
 
 
 def _middle(pose: NDArray[Any]) -> NDArray[np.float64]:

@@ -60,7 +60,7 @@ export class Solids {
   offer(model) {
     const meshes = this.#meshesOf(model);
     byId("meshes-label").hidden = !meshes.length;
-    byId("choose-meshes").hidden = meshes.length < 2;
+    byId("choose-meshes").hidden = meshes.every((mesh) => mesh.name === meshes[0].name);
     if (meshes === this.#listed) return;
     this.#listed = meshes;
     const named = [...Map.groupBy(meshes, (mesh) => mesh.name)];

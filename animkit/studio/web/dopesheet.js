@@ -84,8 +84,8 @@ export function dopesheetView(run, studio) {
     const chosen = sheet.rows.filter((row) =>
       row.root.classList.toggle("chosen", row.track.target === target)
     );
-    if (scroller.matches(":hover")) return; // rows must not move under the pointer
-    for (const row of [chosen.at(-1), chosen[0]]) row?.root.scrollIntoView({ block: "nearest" });
+    if (scroller.matches(":hover") && shown.target !== null) return; // rows must not move under the pointer
+    chosen[chosen.length >> 1]?.root.scrollIntoView({ block: "center" });
   }
 
   function draw(row, length) {
@@ -131,10 +131,7 @@ export function dopesheetView(run, studio) {
       for (const { root, text } of rows) root.hidden = !words.every((word) => text.includes(word));
     }
     if (view.target !== shown.target) showTarget(view.target);
-    // While the graph runs, the playhead shows where that is in this clip.
-    const time = view.is_live
-      ? studio.graph?.clips.find(({ name }) => name === clip)?.time
-      : studio.time;
+    const time = studio.shownTime;
     if (time !== shown.time && time !== undefined) axis.reveal(time);
     shown = { ...shown, contents, clip, time, target: view.target, filter: filter.value };
 

@@ -1,8 +1,17 @@
 // The clips: choosing one, making one, and finding more.
 
-import { byId, element, nameElement } from "../../inspector/web/dom.js";
+import { byId, element } from "../../inspector/web/dom.js";
 import { fixed } from "../../inspector/web/numbers.js";
 import { button, onClicks, onConfirm } from "./controls.js";
+
+const TAIL = 9; // letters
+
+/** Clips' names often differ only at their ends. */
+function cutInTheMiddle(label) {
+  const letters = [...label];
+  const tail = letters.splice(-TAIL).join("");
+  return element("span", "ends", element("span", "name", letters.join("")), tail);
+}
 
 export function libraryView(run, studio) {
   const [list, filter, dialog] = [byId("clips"), byId("clip-filter"), byId("clip-dialog")];
@@ -16,8 +25,8 @@ export function libraryView(run, studio) {
   }
 
   function makeRow({ name, label, length }) {
-    const content = [nameElement(label), element("span", "value", `${fixed(length, 2)} s`)];
-    const root = button("clip", content, () => open(name));
+    const content = [cutInTheMiddle(label), element("span", "value", `${fixed(length, 2)} s`)];
+    const root = button("clip", content, () => open(name), label);
     root.addEventListener("dblclick", () => studio.playing || studio.togglePlaying());
     return { name, label, root };
   }

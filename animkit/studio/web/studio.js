@@ -42,6 +42,8 @@ export class Studio {
   #requested = false;
   #revision = null;
   #lastTick = null;
+  #isAdvancing = false;
+  #lastText = null;
 
   constructor(run) {
     this.#run = run;
@@ -53,11 +55,17 @@ export class Studio {
   }
 
   get joint() {
-    return this.target?.joint ?? (this.#run.hasModel ? -1 : 0);
+    return this.target?.joint ?? -1;
   }
 
   get time() {
     return this.timeline?.playhead ?? 0;
+  }
+
+  /** While the graph runs, where that is in the clip; undefined if it does not play it. */
+  get shownTime() {
+    if (!this.view.is_live) return this.time;
+    return this.graph?.clips.find(({ name }) => name === this.clip)?.time;
   }
 
   drive(...views) {
@@ -78,6 +86,7 @@ export class Studio {
 
   look(changes) {
     Object.assign(this.view, changes);
+    this.#lastText = null;
     return this.send("look");
   }
 
@@ -131,8 +140,9 @@ export class Studio {
         this.isConnected = this.playing = false;
         command.resolve(false);
         if (!(error instanceof TypeError)) console.error(error);
+        this.#lastText = null;
+        this.refresh();
       }
-      this.refresh();
     }
     this.#isBusy = false;
   }
@@ -146,9 +156,12 @@ export class Studio {
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify(command),
     });
-    this.isConnected = response.status !== 403; // another server has the port now
-    if (!this.isConnected) return false;
-    const answer = await response.json();
+    const text = await response.text();
+    if (name === "look" && text === this.#lastText) return response.ok; // nothing to draw anew
+    this.#lastText = text;
+    if (response.status === 403) throw new TypeError("another server has the port now");
+    this.isConnected = true;
+    const answer = JSON.parse(text);
     if (name === "save") this.conflict = answer.conflict ? answer.error : null;
     if (response.ok) await this.#take(answer, asked);
     else {
@@ -156,6 +169,7 @@ export class Studio {
       if (!answer.conflict) this.onRefusal(answer.error);
       if (name !== "look") this.send("look");
     }
+    this.refresh();
     return response.ok;
   }
 
@@ -181,16 +195,19 @@ export class Studio {
 
   #tick(now) {
     this.#requested = false;
-    if (this.playing && !this.#isBusy) this.#advance(now);
+    if (this.playing && !this.#isAdvancing) this.#advance(now);
     for (const view of this.#views) view();
   }
 
-  #advance(now) {
+  async #advance(now) {
     const seconds = (now - (this.#lastTick ?? now)) / 1000 * this.speed;
-    this.#lastTick = now;
-    if (this.view.is_live) this.send("run", { seconds });
-    else if (this.loops || this.time < this.contents.dopesheet.length) {
-      this.send("advance", { seconds, loops: this.loops });
-    } else this.playing = false;
+    const { is_live } = this.view;
+    this.playing = is_live || this.loops || this.time < this.contents.dopesheet.length || !seconds;
+    if (!this.playing) return;
+    [this.#lastTick, this.#isAdvancing] = [now, true];
+    if (is_live) await this.send("run", { seconds });
+    else await this.send("advance", { seconds, loops: this.loops });
+    this.#isAdvancing = false;
+    this.refresh();
   }
 }

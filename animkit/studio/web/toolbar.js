@@ -83,7 +83,7 @@ export function toolbarView(run, studio) {
   listenToTyping(byId("length"), (seconds) => studio.edit("set_length", { seconds }));
 
   return () => {
-    const { timeline, contents, time } = studio;
+    const { timeline, contents, shownTime: time = NaN } = studio;
     for (
       const control of document.querySelectorAll("#timeline-panel .bar :is(button, input, select)")
     ) {
@@ -98,7 +98,10 @@ export function toolbarView(run, studio) {
     if (!timeline) return;
     const { length } = contents.dopesheet;
     const frameOf = (seconds) => Math.round(seconds / timeline.snap);
-    setText(byId("frame"), timeline.snap ? `frame ${frameOf(time)} of ${frameOf(length)}` : "");
+    setText(
+      byId("frame"),
+      timeline.snap && time >= 0 ? `frame ${frameOf(time)} of ${frameOf(length)}` : "",
+    );
     showNumber(byId("length"), length);
     if (document.activeElement !== snap) {
       snap.selectedIndex = SNAPS.findIndex(([, seconds]) =>
