@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote
 from animkit._base.errors import ArgumentError, FormatError
 from animkit.assets.bundle import Bundle
 from animkit.assets.clip import Clip
+from animkit.assets.transforms import COLUMNS
 from animkit.formats import anim
 from animkit.formats.files import InputFile, list_folder
 from animkit.studio.storage import warnings_taken
@@ -20,6 +21,7 @@ from animkit.studio.storage import warnings_taken
 _NOTE = re.compile(rb'Edited with animkit from ([\w.~%-]+)#([\w.~%-]*)["\r\n]')
 _SUFFIXES = (".anim", ".glb")
 _MOST_LETTERS = 40  # of a clip's name in a file's
+_LARGEST_AS_TEXT = 250_000  # bytes of keys
 
 
 class Place(NamedTuple):
@@ -63,12 +65,22 @@ def copies_in(folder: Path) -> dict[Place, Path]:
 
 def suffix_for(clip: Clip) -> str:
     """.anim keeps more, but has no form for some clips, such as Roblox's, which act from rest."""
+    if likely_suffix(clip) == ".glb":
+        return ".glb"
     try:
         with warnings_taken():
             anim.to_bytes(Bundle(None, [clip]))
     except ArgumentError:
         return ".glb"
-    return ".glb" if clip.from_rest else ".anim"
+    return ".anim"
+
+
+def likely_suffix(clip: Clip) -> str:
+    """Without trying. A long take, as text, would stall the editor at each auto-save."""
+    is_long_take = clip.nbytes > _LARGEST_AS_TEXT and all(
+        keyed.keys() <= COLUMNS.keys() for keyed in clip.channels.values()
+    )
+    return ".glb" if clip.from_rest or is_long_take else ".anim"
 
 
 def free_path(original: Place, suffix: str, *, is_only_clip: bool) -> Path:

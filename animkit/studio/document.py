@@ -253,7 +253,7 @@ class Document:
         """Until a copy is first saved, this is the name that it will most likely get."""
         if (file := self._file_of(name)) is not None:
             return file.path
-        return self._free_path(name, ".glb" if self.clip(name).from_rest else ".anim")
+        return self._free_path(name, copies.likely_suffix(self.clip(name)))
 
     @property
     def notices(self) -> list[str]:

@@ -160,3 +160,15 @@ def test_a_refused_command_changes_nothing(page, command, arguments, message):
     with pytest.raises(ak.AnimKitError, match=message):
         page.do(command, **arguments)
     assert page.do("look") == before
+
+
+def test_a_long_takes_copy_is_binary(tmp_path):
+    frames = "\n".join(f"0 {frame} 0" for frame in range(15_000))
+    joint = "ROOT Hips { OFFSET 0 0 0 CHANNELS 3 Xposition Yposition Zposition }"
+    text = f"HIERARCHY\n{joint}\nMOTION\nFrames: 15000\nFrame Time: 0.5\n{frames}\n"
+    (tmp_path / "take.bvh").write_text(text, encoding="utf-8")
+    page = Page(tmp_path / "take.bvh")
+    page.do("delete_key", track=["Hips", "translation"], time=0.5)
+    assert list(page.do("save")["status"]["saves_to"].values()) == ["take.edited.glb"]
+    keys = Page(tmp_path / "take.bvh").keys(["Hips", "translation"])
+    assert (len(keys), list(keys)[:2], keys[7000]) == (14_999, [0, 1], [0, 14_000, 0])
