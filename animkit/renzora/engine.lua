@@ -23,10 +23,42 @@ end
 
 -- Maths
 
-function env.vec2(x, y) return { x = number("vec2", 1, x or 0), y = number("vec2", 2, y or 0) } end
+-- The engine's vectors are plain tables. These have operators too, and note that one was used.
+local Vector, used_operator = {}, false
+
+local function operator(symbol, apply)
+  return function(a, b)
+    local vector, result = type(a) == "table" and a or b, {}
+    for _, axis in ipairs({ "x", "y", "z" }) do
+      local left, right = a, b
+      if type(a) == "table" then left = a[axis] end
+      if type(b) == "table" then right = b[axis] end
+      if type(left) == "number" and type(right) == "number" then
+        result[axis] = apply(left, right)
+      elseif vector[axis] ~= nil or (type(b) == "table" and right ~= nil) then
+        error(format("'%s' takes numbers, or vectors of one size", symbol), 0)
+      end
+    end
+    used_operator = true
+    return setmetatable(result, Vector)
+  end
+end
+
+Vector.__add = operator("+", function(a, b) return a + b end)
+Vector.__sub = operator("-", function(a, b) return a - b end)
+Vector.__mul = operator("*", function(a, b) return a * b end)
+Vector.__div = operator("/", function(a, b) return a / b end)
+Vector.__unm = operator("-", function(a) return -a end)
+
+function engine.used_vector_operator() return used_operator end
+
+function env.vec2(x, y)
+  return setmetatable({ x = number("vec2", 1, x or 0), y = number("vec2", 2, y or 0) }, Vector)
+end
 
 function env.vec3(x, y, z)
-  return { x = number("vec3", 1, x or 0), y = number("vec3", 2, y or 0), z = number("vec3", 3, z or 0) }
+  x, y, z = number("vec3", 1, x or 0), number("vec3", 2, y or 0), number("vec3", 3, z or 0)
+  return setmetatable({ x = x, y = y, z = z }, Vector)
 end
 
 local function three_singles(caller, a, b, c)
@@ -80,7 +112,7 @@ local function shaped(t, shape)
     made[field] = single(part)
   end
   if shape.alpha then made.a = single(tonumber((rawget(t, shape.alpha))) or 1) end
-  return made
+  return made.x and setmetatable(made, Vector) or made
 end
 
 -- A copy of a value as a prop holds it, or nil if no prop can.

@@ -80,6 +80,7 @@ class LuaScript(InWorld):
         self.set_inputs(**table(inputs or {}, "inputs"))
         self._knows_ids = "self_entity_id" in source and "self_entity_id" not in self._inputs
         self._reads_place = any(word in source for word in ("position_", "rotation_", "scale_"))
+        self._may_use_vectors = "vec" in source or "props" in source  # until it is warned
         self._refresh_globals()
         self._sandbox.load(source)
         self._declare_props(table(props or {}, "props"))
@@ -188,6 +189,10 @@ class LuaScript(InWorld):
         self._sandbox.ask_engine("store_props")
         self._sandbox.call(hook, *arguments)
         self._transform.apply()
+        if self._may_use_vectors and self._sandbox.ask_engine("used_vector_operator"):
+            self._may_use_vectors = False
+            advice = "the engine's own are plain tables, so check that it runs there"
+            logger.warning("%s does arithmetic on vectors: %s", self.name, advice)
 
     def _record(self, name: str, function: Function | None, *arguments: object) -> object:
         if len(self.calls) >= MAX_RECORDED_CALLS:

@@ -67,8 +67,6 @@ ENGINE_STAND_INS: dict[str, Callable[..., object] | None] = {
 
 def advice_on(problem: str, defined: Collection[str]) -> str:
     """What to end a script's error with, given the functions that it has. It may be empty."""
-    if "attempt to perform arithmetic on a table value" in problem:
-        return "; the engine's vectors are plain tables, so compute x, y and z one by one"
     if "props" in defined and problem.endswith("index a nil value (global 'p')"):
         return "; the engine makes each prop a global of its own, and has no table of them"
     missing = re.search(r"attempt to call a nil value \(global '(\w+)'\)$", problem)

@@ -63,6 +63,8 @@ A, B, T = np.float32([0.1, 7.3, 1.7])
     [
         ("lerp(0.1, 7.3, 1.7)", float(A + (B - A) * T)),
         ("{clamp(5, 0, 1), clamp(-5, 0, 1), clamp(0/0, 2, 3), clamp(0, 3, 2)}", [1, 0, 2, 2]),
+        ("(vec3(1, 2, 3) + vec3(3, 2, 1)) * 2 - 1", {"x": 7, "y": 7, "z": 7}),
+        ("-(6 / vec2(2, 3)) * vec2(1, 2)", {"x": -3, "y": -4}),
         ('clamp("2", 0, 5) .. " " .. vec2(1, 2).y', "2.0 2.0"),
         ("{math.atan2(1, -1), math.pow(2, 3)}", pytest.approx([0.75 * math.pi, 8])),
         ("{math.log10(1000), math.ldexp(3, 4), math.frexp(-48)}", [3, 48, -0.75, 6]),
@@ -82,7 +84,9 @@ def test_a_helper(attach, expression, value):
         ("play_sound('a')", False, "turn on engine_stand_ins"),
         ("play_animaton('run')", True, 'no such function; did you mean "play_animation"'),
         ("play_animation('rnu')", True, 'did you mean "run"'),
-        ("x = vec3(1, 2, 3) * 2", True, "vectors are plain tables"),
+        ("x = vec3(1, 2, 3) + vec2(1, 2)", True, "vectors of one size"),
+        ("x = vec2(1, 2) - vec3(1, 2, 3)", True, "vectors of one size"),
+        ("x = vec2(1, 2) * nil", True, "takes numbers"),
         ("x = lerp(vec2(0, 0), 1, 1)", True, "bad argument #1 to 'lerp'"),
         ("function props() end x = p.speed", True, "each prop a global"),
         ("translate(0/0, 0, 0)", True, "translate: .*finite"),
@@ -91,6 +95,17 @@ def test_a_helper(attach, expression, value):
 def test_a_mistake_is_explained(attach, line, engine, problem):
     with pytest.raises(ScriptError, match=rf"^hero\.lua:2: .*{problem}"):
         attach(f"\n{line}", engine_stand_ins=engine)
+
+
+def test_arithmetic_on_a_vector_prop_works_and_warns_once(attach, caplog):
+    script = attach(
+        "function props() return { at = vec3(1, 2, 3) } end function on_update() at = at * 2 end"
+    )
+    assert not caplog.messages
+    script.call_hook("on_update")
+    script.call_hook("on_update")
+    assert script.props == {"at": {"x": 4, "y": 8, "z": 12}}
+    assert ["arithmetic on vectors" in message for message in caplog.messages] == [True]
 
 
 def test_the_engines_stand_ins_record_and_give_way_to_the_users(attach):
