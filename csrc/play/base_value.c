@@ -28,6 +28,13 @@ ak_value aki_base_value(const aki_play *play, uint32_t node, const char *name) {
                : value;
 }
 
+const double *aki_transform_part(const aki_node_transform *transform, const char *name) {
+    return strcmp(name, "position") == 0   ? transform->position
+           : strcmp(name, "rotation") == 0 ? transform->rotation
+           : strcmp(name, "scale") == 0    ? transform->scale
+                                           : NULL;
+}
+
 void aki_find_base(const aki_play *play, uint32_t node, const char *name, aki_base *base) {
     bool is_frame = aki_is_flipbook_frame(name) && aki_node_sheet(play, node) != NULL;
     base->name = is_frame ? "frame" : aki_node_property_name(name);

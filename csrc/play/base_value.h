@@ -10,6 +10,9 @@ ak_value aki_sprite_default(const ak_sheet *sheet, const char *name);
 // Of a whole property; AK_VALUE_NONE if the node has none.
 ak_value aki_base_value(const aki_play *play, uint32_t node, const char *name);
 
+// The part of a transform that has this name, or NULL.
+const double *aki_transform_part(const aki_node_transform *transform, const char *name);
+
 // Where the numbers of a name such as "position" or "position.y" are kept.
 typedef struct aki_base {
     const char *name; // of the whole property; may lead into `stem`

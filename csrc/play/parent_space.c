@@ -1,5 +1,6 @@
 #include "play/parent_space.h"
 
+#include "host/node_properties.h"
 #include "play/model.h"
 #include "play/property_mixer.h"
 #include "play/sites.h"
@@ -59,4 +60,31 @@ aki_node_transform aki_transform_out(const aki_node_transform *parent,
                                      const aki_node_transform *local) {
     aki_space space = aki_space_of(parent);
     return transform_through(&space, local, aki_vec_from(parent->scale));
+}
+
+static bool is_carried_by(const aki_play *play, uint32_t node, uint32_t ancestor) {
+    for (int depth = 0; depth < AKI_MOST_SPACE_PARENTS && node != 0 && node != ancestor; depth++) {
+        node = aki_space_parent(play, node);
+    }
+    return node == ancestor;
+}
+
+void aki_carry_descendants(aki_play *play, uint32_t node, const aki_node_transform *before) {
+    const aki_node_transform *after = &aki_node_at(play->host, node)->transform;
+    aki_space inverse;
+    if (play->property_tracks == 0 || !aki_inverse_space_of(before, &inverse) ||
+        !aki_inverse_space_of(after, &inverse)) {
+        return;
+    }
+    AKI_EACH_IN_TREE (below, play->host, node) {
+        if (below != node && is_carried_by(play, below, node)) {
+            aki_node_transform *base = &aki_node_at(play->host, below)->transform;
+            aki_node_transform local = aki_transform_in(before, base);
+            aki_node_transform moved = aki_transform_out(after, &local);
+            if (aki_length(aki_vec_from(moved.position)) <= AKI_MAX_COORDINATE &&
+                aki_length(aki_vec_from(moved.scale)) <= AK_MAX_MAGNITUDE) {
+                *base = moved;
+            }
+        }
+    }
 }

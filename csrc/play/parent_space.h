@@ -8,6 +8,10 @@
 #include "host/values.h"
 #include "play/play.h"
 
+enum {
+    AKI_MOST_SPACE_PARENTS = 64 // in a chain; the last of a longer one is mixed in world space
+};
+
 // The node in whose space this one's transform is mixed, or 0 for the world's.
 uint32_t aki_space_parent(const aki_play *play, uint32_t node);
 
@@ -19,3 +23,7 @@ aki_node_transform aki_transform_in(const aki_node_transform *parent,
 // And back. Scales multiply axis by axis, since a node has no shear.
 aki_node_transform aki_transform_out(const aki_node_transform *parent,
                                      const aki_node_transform *local);
+
+// After a change to the node's base transform, moves those of the nodes that are in its space. A
+// scale of zero would lose their places, so a change to or from one leaves them alone.
+void aki_carry_descendants(aki_play *play, uint32_t node, const aki_node_transform *before);

@@ -11,18 +11,7 @@
 
 #include <string.h>
 
-enum {
-    MOST_PARENTS = 64 // that carry a node; the last of a longer chain is mixed in world space
-};
-
 // Transforms --------------------------------------------------------------------------------------
-
-const double *aki_transform_part(const aki_node_transform *transform, const char *name) {
-    return strcmp(name, "position") == 0   ? transform->position
-           : strcmp(name, "rotation") == 0 ? transform->rotation
-           : strcmp(name, "scale") == 0    ? transform->scale
-                                           : NULL;
-}
 
 // In the space of `parent`, or with 0 in the world's.
 static aki_node_transform mixed_transform(const aki_play *play, uint32_t node, uint32_t parent) {
@@ -54,11 +43,11 @@ static aki_node_transform mixed_transform(const aki_play *play, uint32_t node, u
 }
 
 aki_node_transform aki_shown_transform(const aki_play *play, uint32_t node) {
-    uint32_t chain[MOST_PARENTS + 1];
+    uint32_t chain[AKI_MOST_SPACE_PARENTS + 1];
     uint32_t count = 0;
     chain[0] = node;
-    for (uint32_t parent = aki_space_parent(play, node); parent != 0 && count < MOST_PARENTS;
-         parent = aki_space_parent(play, parent)) {
+    for (uint32_t parent = aki_space_parent(play, node);
+         parent != 0 && count < AKI_MOST_SPACE_PARENTS; parent = aki_space_parent(play, parent)) {
         chain[++count] = parent;
     }
     aki_node_transform shown = mixed_transform(play, chain[count], 0);
@@ -201,6 +190,15 @@ static bool check_sprite_property(aki_play *play, uint32_t node, const char *nam
            aki_check_range(error, name, value->number, 0, sheet->def.frame_count - 1);
 }
 
+static ak_status assign(aki_play *play, uint32_t node, const char *name, const ak_value *value) {
+    aki_node_transform before = aki_node_at(play->host, node)->transform;
+    ak_status status = aki_node_assign(play->host, node, name, value);
+    if (status == AK_OK && aki_transform_part(&before, name) != NULL) {
+        aki_carry_descendants(play, node, &before);
+    }
+    return status;
+}
+
 ak_status aki_write_property(aki_play *play, uint32_t node, const char *name,
                              const ak_value *value) {
     ak_error *error = &play->host->context.error;
@@ -222,7 +220,7 @@ ak_status aki_write_property(aki_play *play, uint32_t node, const char *name,
         return error->status;
     }
     if (base.component < 0) {
-        ak_status status = aki_node_assign(play->host, node, base.name, value);
+        ak_status status = assign(play, node, base.name, value);
         if (status == AK_OK &&
             (value->type != base.value.type || width_of(value) != width_of(&base.value))) {
             aki_drop_tweens(play, node, base.name); // what they were heading for no longer fits
@@ -236,7 +234,7 @@ ak_status aki_write_property(aki_play *play, uint32_t node, const char *name,
     memcpy(numbers, base.value.vector, base.value.count * sizeof(double));
     numbers[base.component] = value->number;
     base.value.vector = numbers;
-    return aki_node_assign(play->host, node, base.name, &base.value);
+    return assign(play, node, base.name, &base.value);
 }
 
 aki_frame aki_node_frame(const aki_play *play, uint32_t node) {

@@ -13,9 +13,6 @@ ak_status aki_read_property(aki_play *play, aki_property_ref property, ak_value 
 ak_status aki_write_property(aki_play *play, uint32_t node, const char *name,
                              const ak_value *value);
 
-// The part of a transform that has this name, or NULL.
-const double *aki_transform_part(const aki_node_transform *transform, const char *name);
-
 // In world space.
 aki_node_transform aki_shown_transform(const aki_play *play, uint32_t node);
 

@@ -7,6 +7,7 @@
 #include "host/node_properties.h"
 #include "host/scheduler.h"
 #include "play/base_value.h"
+#include "play/parent_space.h"
 #include "pose/keys.h"
 
 #include <string.h>
@@ -81,8 +82,12 @@ void aki_drop_tweens(aki_play *play, uint32_t node, const char *name) {
 
 void aki_tween_cancel(aki_play *play, uint32_t tween) {
     const aki_tween *record = aki_tween_at(play, tween);
+    aki_node_transform before = aki_node_at(play->host, record->node)->transform;
     write_reached(play, record, play->host->now,
                   aki_node_numbers(play->host, record->node, name_of(play, record)));
+    if (aki_transform_part(&before, name_of(play, record)) != NULL) {
+        aki_carry_descendants(play, record->node, &before);
+    }
     remove_tween(play, tween);
 }
 

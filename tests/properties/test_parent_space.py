@@ -61,7 +61,19 @@ def test_a_child_follows_its_parents_tween(cart):
     play(cart, {"Wheel": {"position.y": 2}})
     cart.tween("position", (20, 0, 0), 2, "linear")
     cart.world.step(1)
-    assert cart.find("Wheel", recursive=True).position == (16, 2, 0)
+    wheel = cart.find("Wheel", recursive=True)
+    assert wheel.position == (16, 2, 0)
+    cart.world.step(2)
+    assert wheel.position == (21, 2, 0)
+
+
+def test_a_child_follows_a_parent_that_is_set(cart):
+    play(cart, {"Wheel": {"position.y": 2}})
+    cart.set("position.z", 5)
+    cart.rotation = (0, 1, 0, 0)
+    for size in 2, 0, 2:
+        cart.scale = (size, size, size)
+    assert cart.find("Wheel", recursive=True).position == pytest.approx((8, 4, 5))
 
 
 def test_keys_in_the_world_stay_there(cart):
