@@ -1,6 +1,7 @@
 """The editor, as an animator clicks it in Chromium."""
 
 import contextlib
+import re
 import shutil
 from pathlib import Path
 
@@ -153,8 +154,11 @@ def test_a_bar_splits_into_keys_and_a_changed_file_is_asked_about(edit, tmp_path
     times, path = np.arange(1201) / 30, tmp_path / "dense.anim"
     ak.save(path, ak.Clip("Dense", {"": {"Light.power": ak.Keys(times, times)}}))
     page = edit(path)
-    page.mouse.click(*at(page, 20, 40))
+    page.keyboard.press("Space")
     expect(page.locator("#clock")).not_to_have_text("0.000 s")
+    page.mouse.click(*at(page, 20, 40))
+    expect(page.locator("#clock")).to_have_text(re.compile(r"^(19\.9|20\.0)"))
+    expect(page.locator("#play")).to_have_attribute("aria-label", "Play")
     expect(page.locator("#readout")).to_be_empty()
     page.mouse.wheel(0, -700)
     page.evaluate("new Promise(requestAnimationFrame)")

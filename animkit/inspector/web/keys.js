@@ -28,7 +28,7 @@ export function bindKeys(actionsByKey) {
 
 /** Whether the focused control needs the key for itself. */
 function isTaken({ target, key }) {
-  if (target.matches("input:not([type=checkbox], [type=range])")) return true;
+  if (target.matches("input:not([type=checkbox], [type=range]), dialog *")) return true;
   if (target.matches("[type=range]")) return /^(Arrow|Home|End)/.test(key);
   if (target.matches("select")) return /^(\w|Home|End)$/.test(key);
   return key === " " && target.matches("button, input");
