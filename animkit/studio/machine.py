@@ -1,12 +1,15 @@
 """A state graph that runs live, with the parameters that the animator sets."""
 
 from animkit._base.errors import ArgumentError
+from animkit._base.native import number
 from animkit.assets.bundle import Bundle
 from animkit.assets.graph import Graph
 from animkit.inspector.curves import CurveTable, Json
 from animkit.inspector.graphs import graph_outline
 from animkit.runtime.graph_track import GraphTrack
 from animkit.studio.stage import Player
+
+_LONGEST_STEP = 1  # seconds; a tab that was hidden does not catch up
 
 
 def pack_machine(graph: Graph) -> Json:
@@ -44,18 +47,18 @@ class Machine:
     def follow(self, bundle: Bundle) -> None:
         """Goes on in the same state, with the clips as they have been edited."""
         if bundle is not self._bundle:
-            old = self.player, self._track
+            player, track = self.player, self._track
             self._start(bundle)
             for name in self._graph.params:
-                self._track.set_parameter(name, old[1].get_parameter(name))
-            self._track.jump(old[1].state, fade=0)
-            self.step(0)
-            old[0].world.close()
+                self._track.set_parameter(name, track.get_parameter(name))
+            self._track.jump(track.state, fade=0)
+            self.run(0)
+            player.world.close()
 
-    def step(self, seconds: float) -> None:
-        self.player.world.step(seconds)
+    def run(self, seconds: float) -> None:
+        self.player.world.step(min(number(seconds, "seconds"), _LONGEST_STEP))
 
-    def set(self, parameter: int, value: object) -> None:
+    def set_parameter(self, parameter: int, value: object) -> None:
         """A trigger is fired, whatever the value."""
         name = _nth([*self._graph.params, *self._graph.triggers], parameter, "parameter")
         if name in self._graph.triggers:

@@ -114,7 +114,7 @@ class Posing:
             parts = skeleton.translations, skeleton.rotations, skeleton.scales
             rows = (key_value(part[skeleton.index(joint)]) for part in parts)
             rest = dict(zip(_IDENTITY, rows, strict=True))
-        if joint in skeleton.morph_weights:
+        if joint and joint in skeleton.morph_weights:
             rest["weights"] = key_value(skeleton.morph_weights[joint])
         return rest | dict(skeleton.properties.get(joint or "", {}))
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from animkit._base.errors import ArgumentError
-from animkit._base.native import flag, known, number
+from animkit._base.native import flag, known
 from animkit._base.printable import printable
 from animkit.assets.bundle import Bundle
 from animkit.assets.clip import Clip
@@ -26,7 +26,7 @@ from animkit.studio.stage import Player, Stage
 from animkit.studio.timeline import COMMANDS, Timeline
 
 _STARTER = "Starter"
-_LONGEST_STEP = 1  # seconds; a tab that was hidden does not catch up
+_GRAPH_COMMANDS = ("run", "set_parameter", "jump")
 _NO_CLIP = Clip("Rest", {})
 
 
@@ -84,15 +84,7 @@ class Session:
 
     def handle(self, command: dict[str, Any]) -> Mapping[str, Any]:
         name, view = command.get("do", "look"), _View(command.get("view", {}))
-        known("command", name, [*self._commands, *COMMANDS, "run", "set_parameter", "jump"])
-        if name in self._commands:
-            action = self._commands[name]
-        elif name in COMMANDS:
-            action = getattr(self._timeline(view.clip), name)
-        else:
-            machine = self._running(view.graph)
-            actions = {"run": self._run, "set_parameter": machine.set, "jump": machine.jump}
-            action = actions[name]
+        action = self._action(name, view)
         arguments = command.get("with", {})
         try:
             inspect.signature(action).bind(**arguments)
@@ -102,6 +94,14 @@ class Session:
         if self._loads != self._document.loads:
             self._load()
         return self._answer(view, with_status=name not in ("seek", "advance", "run", "drag"))
+
+    def _action(self, name: str, view: "_View") -> Callable[..., object]:
+        known("command", name, [*self._commands, *COMMANDS, *_GRAPH_COMMANDS])
+        if name in self._commands:
+            return self._commands[name]
+        owner = self._timeline(view.clip) if name in COMMANDS else self._running(view.graph)
+        method: Callable[..., object] = getattr(owner, name)
+        return method
 
     # Commands on the document and its graphs
 
@@ -114,10 +114,6 @@ class Session:
 
     def _add_graph(self) -> None:
         self._has_starter = True
-
-    def _run(self, seconds: float) -> None:
-        assert self._machine is not None
-        self._machine.step(min(number(seconds, "seconds"), _LONGEST_STEP))
 
     def _bundle(self) -> Bundle:
         """The document's, with the starter graph if it was asked for."""
@@ -168,7 +164,7 @@ class Session:
             "stamp": json.dumps([document.revision, clip, graph]),
         }
         if answer["stamp"] != view.stamp:
-            editor = timeline and timeline.editor
+            editor = timeline.editor if timeline else None
             answer["contents"] = {
                 "clips": [
                     {"name": name, "label": printable(name), "length": document.clip(name).length}

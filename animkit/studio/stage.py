@@ -148,7 +148,7 @@ def _stand_in() -> Body:
 
 def _middle(pose: NDArray[Any]) -> NDArray[np.float64]:
     positions = pose[:, :3, 3].astype(np.float64)
-    return np.asarray(positions.min(axis=0) + positions.max(axis=0)) / 2
+    return np.asarray((positions.min(axis=0) + positions.max(axis=0)) / 2)
 
 
 def _targets(clips: Iterable[Clip]) -> dict[str, set[str]]:
