@@ -19,6 +19,7 @@ UMBRELLA = Path(__file__).resolve().parents[2] / "csrc/include/animkit/animkit.h
 PUBLIC_MODULES = [
     "animkit",
     "animkit.editor",
+    "animkit.luau",
     "animkit.renzora",
     "animkit.scenario",
     "animkit.testing",
