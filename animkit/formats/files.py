@@ -112,6 +112,8 @@ def write_file(path: StrPath, contents: bytes) -> None:
         temporary.touch(0o600 if replacing else 0o666)  # the old file may be private
         temporary.write_bytes(contents)
         if replacing:
+            with temporary.open("r+b") as file:  # or a power cut could lose old and new alike
+                os.fsync(file.fileno())
             shutil.copymode(target, temporary)
         temporary.replace(target)
     except OSError as error:
