@@ -59,6 +59,7 @@ def _report(document: Document) -> bool:
         reason = document.status()["error"] or "auto-save is off"
         lines.append(f"Not saved: {some_of(unsaved)} ({reason}).")
     else:
-        lines.append("Everything is saved.")
+        but = ", except as said above" if document.lost else ""
+        lines.append(f"Everything is saved{but}.")
     output.write("".join(f"{printable(line)}\n" for line in lines))
     return not unsaved

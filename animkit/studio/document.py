@@ -272,6 +272,10 @@ class Document:
             place, copy = next(iter(contents.copies.items()))
             id = f"{relative_path(copy.path, self.path.parent)}#{place.name}"
             notices.append(f'A run of the scenario plays a copy only by its own id, as "{id}"')
-        for file in (*contents.files.values(), *contents.copies.values()):
-            notices += file.lost if isinstance(file, ClipFile) else ()
-        return notices
+        return notices + self.lost
+
+    @property
+    def lost(self) -> list[str]:
+        """What the last saves had to leave out or change."""
+        files = *self._contents.files.values(), *self._contents.copies.values()
+        return [each for file in files if isinstance(file, ClipFile) for each in file.lost]

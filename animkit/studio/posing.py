@@ -14,8 +14,8 @@ from animkit.editor import ClipEditor, Key
 from animkit.editor.keys import TrackName, key_value, keys_of
 from animkit.editor.values import euler_degrees, joint_named, played_value
 from animkit.inspector.curves import Json
+from animkit.studio.storage import SAME_FRAME
 
-_SAME_FRAME = 0.0005  # seconds; a file's key times are rounded, so they lie just off the snap's
 _IDENTITY = {"translation": (0.0,) * 3, "rotation": (0.0,) * 3, "scale": (1.0,) * 3}
 _TYPES: dict[str, tuple[Kind, Any]] = {
     "number": ("numbers", 0.0),
@@ -36,8 +36,9 @@ class Posing:
         self._last: dict[TrackName, Any] = {}  # what a track shows while it has no keys
         self._angles: dict[TrackName, Any] = {}  # as typed, to spell a quaternion the same way
 
-    def drop_unkeyed(self) -> None:
-        self._unkeyed, self._preview = {}, None
+    def drop_unkeyed(self, only: TrackName | None = None) -> None:
+        kept = {} if only is None else {t: v for t, v in self._unkeyed.items() if t != only}
+        self._unkeyed, self._preview = kept, None
 
     @property
     def preview(self) -> Clip:
@@ -166,7 +167,7 @@ class Posing:
 
     def set_to_pose(self, key: Key) -> None:
         self.editor.set_value(self._value(key.track, self.editor.playhead), key)
-        self.drop_unkeyed()
+        self.drop_unkeyed(key.track)
 
     def move(self, key: Key, time: float) -> None:
         """It takes the place of a key that it lands on."""
@@ -192,7 +193,7 @@ class Posing:
         if keys is None:
             return time
         nearest = float(keys.times[np.abs(keys.times - time).argmin()])
-        return nearest if abs(nearest - time) < _SAME_FRAME else time
+        return nearest if abs(nearest - time) < SAME_FRAME else time
 
     def _storable(self, track: TrackName, value: Any) -> Any:
         """A joint's new rotation track holds quaternions, as every format can."""

@@ -32,6 +32,8 @@ REWRITTEN = {
     ".gltf": json_file.is_json,
 }
 NOT_WRITTEN = "animkit cannot write all that it holds"
+SAME_FRAME = 0.0005  # seconds; a file's key times are rounded, so they lie just off the snap's
+_GLTF = (".glb", ".gltf")
 _OUR_GLTF = {"asset", "scene", "scenes", "nodes", "meshes", "skins", "animations", "extras"}
 _OUR_GLTF |= {"accessors", "bufferViews", "buffers"}
 _ANIM_FIELDS = {"name", "duration", "tracks", "bone_name", "translations", "rotations", "scales"}
@@ -125,7 +127,7 @@ class ClipFile(WatchedFile):
         with InputFile(self.path) as file:
             if not REWRITTEN[suffix](file.head()) or (suffix == ".anim" and self.bundle.graphs):
                 return f"it is not really a {suffix} file"
-            if suffix in (".glb", ".gltf") and not _is_plain_gltf(file):
+            if suffix in _GLTF and not _is_plain_gltf(file):
                 return "it would lose its meshes and materials"
         if suffix == ".anim" and (unknown := set(self._words("field")) - _ANIM_FIELDS):
             return f"it would lose the fields {some_of(sorted(unknown))}"
@@ -156,7 +158,7 @@ class ClipFile(WatchedFile):
             if name in was_compressed and not clip.compressed
         ]
         self.bundle, self.lost = bundle, [f"{self.path.name}: {each}" for each in lost]
-        self.lost += self._changes_to(bundle.clips)
+        self.lost += [*self._keys_cut_from(bundle.clips), *self._changes_to(bundle.clips)]
 
     def _contents(self, bundle: Bundle) -> bytes:
         if not self.note:
@@ -164,6 +166,18 @@ class ClipFile(WatchedFile):
         if self.path.suffix.lower() == ".anim":
             return f"// {self.note}\n".encode() + anim.to_bytes(bundle)
         return gltf_writer.to_glb(bundle, self.note)
+
+    def _keys_cut_from(self, clips: Mapping[str, Clip]) -> Iterator[str]:
+        """A glTF clip lasts until its last key, so its writer cuts the keys at the length."""
+        if self.path.suffix.lower() not in _GLTF:
+            return
+        for name, clip in clips.items():
+            tracks = (keys for keyed in clip.channels.values() for keys in keyed.values())
+            if any(keys.times[-1] > clip.length + SAME_FRAME for keys in tracks):
+                yield (
+                    f'{self.path.name} cannot hold the keys past the end of "{name}"; '
+                    "to keep them, lengthen it again before you stop the editor"
+                )
 
     def _changes_to(self, clips: Mapping[str, Clip]) -> Iterator[str]:
         """Writers resample curves that their format lacks without a word, so the file is asked."""

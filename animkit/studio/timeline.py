@@ -83,7 +83,7 @@ class Timeline:
     def remove_track(self, track: list[str]) -> None:
         target, property = _track(track)
         self.editor.remove_track(property, target=target)
-        self.posing.drop_unkeyed()
+        self.posing.drop_unkeyed(TrackName(target, property))
 
     # Keys
 

@@ -102,3 +102,16 @@ def test_what_cannot_be_served_is_explained(tmp_path):
             assert (result.exit_code, result.stdout) == (2, "")
             assert reason in result.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["bad.anim"]
+
+
+def test_the_last_line_allows_for_what_the_format_left_out(tmp_path, monkeypatch):
+    def shorten_and_stop(document):
+        document.editor("Walk").length = 0.5
+        raise KeyboardInterrupt
+
+    hero = ak.builtin()
+    ak.save(tmp_path / "walk.glb", ak.Bundle(hero.skeleton, [hero.clips["Walk"]]))
+    monkeypatch.setattr("animkit.studio.document.Document.tick", shorten_and_stop)
+    *_, notice, last = edit(tmp_path / "walk.glb", "--no-browser").output.splitlines()
+    assert 'keys past the end of "Walk"' in notice
+    assert last == "Everything is saved, except as said above."

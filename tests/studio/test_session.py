@@ -79,6 +79,31 @@ def test_a_value_is_previewed_and_is_lost_unless_it_is_keyed(page):
     assert not page.do("undo")["timeline"]["canUndo"]
 
 
+@pytest.mark.parametrize(
+    ("command", "more", "hand"),
+    [("set_to_pose", {"time": 0}, [3, 1, 0]), ("remove_track", {}, [0, 1, 0])],
+)
+def test_an_edit_of_one_track_leaves_the_unkeyed_values_of_others(page, command, more, hand):
+    page.do("set_value", track=ARM, part=2, value=90)
+    page.do("set_value", track=LIFT, part=0, value=3)
+    page.do(command, track=LIFT, **more)
+    assert page.hand == hand
+
+
+@pytest.mark.parametrize("suffix", [".glb", ".gltf", ".akb", ".anim"])
+def test_keys_past_the_end_are_saved_or_said_not_to_be(page, tmp_path, suffix):
+    path = tmp_path / f"short{suffix}"
+    rise = ak.Clip("Rise", {"Arm": page.document.clip("Rise").channels[""]})
+    ak.save(path, ak.Bundle(page.document.skeleton, [rise]))
+    page = Page(path)
+    for length, is_cut in ((0.75, suffix in (".glb", ".gltf")), (1, False)):
+        page.do("set_length", seconds=length)
+        notices = page.do("save")["status"]["notices"]
+        [keyed] = ak.load(path).clips["Rise"].channels.values()
+        assert keyed["translation"].times[-1] == (length if is_cut else 1)
+        assert any("past the end" in notice for notice in notices) == is_cut
+
+
 def test_a_drag_of_a_selected_keys_value_is_one_edit(page):
     page.do("select", track=LIFT, time=1)
     for value in (1, 2, 3):
