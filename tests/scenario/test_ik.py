@@ -127,6 +127,7 @@ SETTINGS = {
 
 def test_a_scenario_can_name_every_public_modifier():
     public = {kind.__name__ for kind in ak.Modifier.__subclasses__()} & set(ak.__all__)
+    public.remove("PoseHook")  # it is the caller's own function, which a file cannot hold
     assert public == MODIFIERS.keys() == {*SETTINGS, "FootPlanter"}
 
 

@@ -28,13 +28,14 @@ END
 python -m ziglang cc -target x86_64-windows-gnu -shared -O2 -s "$folder/random.c" \
   -o "$folder/cpython/bcryptprimitives.dll"
 
-# The overrides skip the offers to install Mono and Gecko, and choose Microsoft's C runtime.
+# The overrides skip the offers to install Mono and Gecko, and the debugger, which would wait for
+# ever after a crash; and they choose Microsoft's C runtime. Wine 8 crashes in loading Tk.
 # Under Wine 8, Python cannot start if its output is a file, so that goes through pipes.
 cat >"$folder/run" <<'END'
 #!/usr/bin/env bash
 set -o pipefail
 export WINEPREFIX="$(dirname "$(realpath "$0")")/prefix" WINEDEBUG="${WINEDEBUG:--all}"
-export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b"
+export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe=;ucrtbase=n,b" MPLBACKEND=agg
 { wine "$@" 2>&1 >&3 3>&- | cat >&2; } 3>&1 | cat
 END
 cat >"$folder/python" <<'END'
