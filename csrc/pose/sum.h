@@ -23,7 +23,7 @@ typedef struct aki_sum {
     const ak_skeleton *skeleton;
     aki_term *terms; // the highest priority first
     uint32_t count;
-    float weight; // of them all
+    float weight;      // of them all
     bool has_loose;    // any of their bindings has loose channels
     bool needs_shares; // or else they may be left unwritten
     // The terms get the whole of each joint that they have any weight on, rather than leave the
