@@ -226,13 +226,14 @@ lint-web: $(VENV)/.extra-lint
 
 # How many program states clang-tidy's analyzer explores in a function. This is Clang's default.
 ANALYZER_NODES ?= 225000
-TIDY_ARGS = -I$(CURDIR)/csrc/include -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
+TIDY_ARGS = -I$(CURDIR)/csrc/include -I$(CURDIR)/csrc \
+  -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
 
 # Unoptimised, for speed. CI gets the optimiser's warnings from the wheels.
 lint-c: $(VENV)/.extra-lint
 	@$(VENV)/bin/clang-format --dry-run --Werror $(C_FILES)
 	$(VENV)/bin/cmake -S csrc -B build/lint -DANIMKIT_WERROR=ON -DANIMKIT_BENCHMARKS=ON \
-	  -DANIMKIT_DRIVER=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_C_FLAGS_RELEASE=-DNDEBUG
+	  -DANIMKIT_DRIVER=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_C_FLAGS_RELEASE=
 	$(VENV)/bin/cmake --build build/lint --parallel 4 >/dev/null
 	@echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P 4 $(VENV)/bin/clang-tidy --quiet -p build/lint \
 	  $(addprefix --extra-arg=,$(TIDY_ARGS))

@@ -68,8 +68,8 @@ static inline void write_matrices(const affine *matrix, ak_matrix_layout layout,
             aki_prefetch_output(out + format.next_batch, 1);
         }
         for (int first = 0; first < 16; first += LANES) {
-            if (format
-                    .streamed) { // NOLINT(bugprone-branch-clone): the same without streaming stores
+            // NOLINTNEXTLINE(bugprone-branch-clone): the same without streaming stores
+            if (format.streamed) {
                 lane_stream(out + first, by_pose[first / LANES][i]);
             } else {
                 lane_store(out + first, by_pose[first / LANES][i]);
