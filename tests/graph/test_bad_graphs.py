@@ -76,7 +76,7 @@ def doubling(depth):
         ),
         ({"trees": {"knot": holding_itself()}}, '"knot" is nested more than 32 deep'),
         (transition(to="z"), 'transition 0: unknown state "z"'),
-        (transition(exitTime=1), "exit_time"),
+        (transition(exit_tine=1), "exit_time"),
         (transition(exit_time=-1), "must not be negative"),
         (transition(elapsed=1e30), "transition 0: elapsed"),
         (transition(trigger="speed"), 'unknown trigger "speed"'),
