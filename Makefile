@@ -179,7 +179,7 @@ wheel-native: sdist
 	$(FROM_SDIST)
 
 wheel-%: sdist $(VENV)/.extra-cross
-	ANIMKIT_PLATFORM=$* CMAKE_ARGS=-DANIMKIT_WERROR=ON $(FROM_SDIST)
+	ANIMKIT_PLATFORM=$* CMAKE_ARGS="-DANIMKIT_WERROR=ON $$CMAKE_ARGS" $(FROM_SDIST)
 
 check-dist: dist
 	$(VENV)/bin/python -m pytest -n 2 --dist loadfile tests/release/check_*.py $(ARGS)
@@ -229,7 +229,7 @@ ANALYZER_NODES ?= 225000
 TIDY_ARGS = -I$(CURDIR)/csrc/include -I$(CURDIR)/csrc \
   -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
 
-# Unoptimised, for speed. CI gets the optimiser's warnings from the wheels.
+# Unoptimised, for speed. CI gets the optimiser's warnings from the package's build.
 lint-c: $(VENV)/.extra-lint
 	@$(VENV)/bin/clang-format --dry-run --Werror $(C_FILES)
 	$(VENV)/bin/cmake -S csrc -B build/lint -DANIMKIT_WERROR=ON -DANIMKIT_BENCHMARKS=ON \
