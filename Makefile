@@ -179,7 +179,10 @@ wheel-native: sdist
 	$(FROM_SDIST)
 
 wheel-%: sdist $(VENV)/.extra-cross
-	ANIMKIT_PLATFORM=$* CMAKE_ARGS="-DANIMKIT_WERROR=ON $$CMAKE_ARGS" $(FROM_SDIST)
+	ANIMKIT_PLATFORM=$* CMAKE_ARGS="-DANIMKIT_WERROR=ON $(CMAKE_ARGS)" $(FROM_SDIST)
+
+# Always optimised: otherwise zig links its own run-time checks into the DLL.
+wheel-win_amd64: CMAKE_ARGS :=
 
 check-dist: dist
 	$(VENV)/bin/python -m pytest -n 2 --dist loadfile tests/release/check_*.py $(ARGS)
