@@ -6,7 +6,6 @@ import logging
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
 import pytest
 from studio.serving import Markers, serving, wait_until, write_clip
 
@@ -29,10 +28,17 @@ def markers(path):
     return [marker.name for marker in ak.load(path).clips["walk"].markers]
 
 
-def test_it_listens_on_the_loopback_address_alone(server):
-    sockets = psutil.Process().net_connections("inet")
-    ours = [s for s in sockets if s.status == psutil.CONN_LISTEN and s.laddr.port == server.port]
-    assert [each.laddr.ip for each in ours] == ["127.0.0.1"]
+def test_it_listens_on_the_loopback_address_alone(path, monkeypatch):
+    addresses, listen = [], socket.socket.listen
+
+    def noting(self, *backlog):
+        addresses.append(self.getsockname()[:2])
+        listen(self, *backlog)
+
+    monkeypatch.setattr(socket.socket, "listen", noting)
+    with serving(path, Markers) as server:
+        assert ("127.0.0.1", server.port) in addresses
+    assert {host for host, _ in addresses} == {"127.0.0.1"}
 
 
 def test_only_the_whole_token_is_answered(server, path):
