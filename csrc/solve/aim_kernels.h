@@ -46,8 +46,8 @@ typedef struct look {
     lane yaw, pitch;
 } look;
 
-static inline look look_where(lane test, look then, look otherwise) {
-    return (look){where(test, then.yaw, otherwise.yaw), where(test, then.pitch, otherwise.pitch)};
+static inline look look_where(test holds, look then, look otherwise) {
+    return (look){where(holds, then.yaw, otherwise.yaw), where(holds, then.pitch, otherwise.pitch)};
 }
 
 static inline look part_of_look(look angles, lane part) {
@@ -108,15 +108,15 @@ static inline void measure_sight(const aim_chain *chain, double height, sight *s
     // Someone who lies on their back turns their head about their neck.
     vec body = direction(chain->body);
     vec up = across(direction(vector_out(effector, chain->up)), self->forward);
-    up = vec_where(1e-10F - dot(up, up), up, across(body, self->forward));
+    up = vec_where(dot(up, up) > 1e-10F, up, across(body, self->forward));
     up = direction_across(up, self->forward);
     lane cosine = dot(up, body);
-    lane is_upright = UPRIGHT_COSINE - cosine;
+    test is_upright = cosine > UPRIGHT_COSINE;
     self->vertical = body;
-    if (!lane_all_negative(is_upright)) {
+    if (!all(is_upright)) {
         lane upright = smoothstep(LYING_COSINE, UPRIGHT_COSINE, magnitude(cosine));
-        vec between = add(times(up, 1.0F - upright), times(body, sign_of(cosine) * upright));
-        self->vertical = vec_where(is_upright, body, direction_or(between, up));
+        vec mixed = add(times(up, 1.0F - upright), times(body, sign_of(cosine) * upright));
+        self->vertical = vec_where(is_upright, body, direction_or(mixed, up));
     }
 
     self->left = direction_across(cross(self->vertical, self->forward), up);
@@ -141,7 +141,7 @@ static inline look look_between(const sight *self, vec from, vec to) {
     lane sine = y * out - x * aside;
     lane cosine = x * out + y * aside;
     // Rounding must not choose the side of a target that is straight behind.
-    sine = where(magnitude(sine) + 1e-6F * cosine, lane_splat(0), sine);
+    sine = where(magnitude(sine) < -1e-6F * cosine, ZERO, sine);
     lane rise = dot(to, self->vertical);
     lane from_rise = dot(from, self->vertical);
     lane from_out = dot(from, self->ahead);
@@ -153,7 +153,7 @@ static inline look look_between(const sight *self, vec from, vec to) {
 static inline vec point_seen(vec eye, vec forward, vec target) {
     lane lead = dot(eye, forward);
     lane squared = lead * lead + dot(target, target) - dot(eye, eye);
-    lane range = where(-squared, lane_sqrt(positive_part(squared)) - lead, lane_splat(0));
+    lane range = where(squared > 0.0F, lane_sqrt(positive_part(squared)) - lead, ZERO);
     return add(eye, times(forward, positive_part(range)));
 }
 
@@ -164,7 +164,7 @@ static inline vec line_of(const sight *self, look angles) {
 static inline look limit(const sight *self, look wanted, lane max_angle) {
     vec line = line_of(self, wanted);
     vec axis = cross(self->forward, line);
-    lane is_past = max_angle - angle_of(length_of(axis), dot(self->forward, line));
+    test is_past = max_angle < angle_of(length_of(axis), dot(self->forward, line));
     if (!any(is_past)) {
         return wanted;
     }
@@ -172,16 +172,16 @@ static inline look limit(const sight *self, look wanted, lane max_angle) {
     return look_where(is_past, look_between(self, self->forward, line), wanted);
 }
 
-static inline lane needs_restraint(const sight *self, look wanted, lane max_angle) {
+static inline test needs_restraint(const sight *self, look wanted, lane max_angle) {
     lane yaw = magnitude(wanted.yaw);
-    return either(either(LETS_GO_FROM - yaw, max_angle - (yaw + magnitude(wanted.pitch))),
-                  YAW_FADES_FROM - magnitude(self->elevation + wanted.pitch));
+    return (yaw > LETS_GO_FROM) | (yaw + magnitude(wanted.pitch) > max_angle) |
+           (magnitude(self->elevation + wanted.pitch) > YAW_FADES_FROM);
 }
 
 // Where `needed` holds, a look within the limit, which changes smoothly wherever the target goes.
 // Near the vertical it gives up yaw, and `swing` makes up the difference.
 __attribute__((noinline, flatten)) static look restrain(const sight *self, look wanted,
-                                                        lane max_angle, lane needed, quat *swing) {
+                                                        lane max_angle, test needed, quat *swing) {
     look held = {clamp(wanted.yaw, lane_splat(-LETS_GO_FROM), lane_splat(LETS_GO_FROM)),
                  wanted.pitch};
     held = limit(self, held, max_angle);
@@ -191,7 +191,7 @@ __attribute__((noinline, flatten)) static look restrain(const sight *self, look 
 
     lane steep = smoothstep(YAW_FADES_FROM, HALF_TURN / 2, magnitude(self->elevation + held.pitch));
     look level = {held.yaw * (1.0F - steep), held.pitch};
-    lane swings = both(needed, -steep);
+    test swings = needed & (steep > 0.0F);
     *swing = NO_TURN;
     if (any(swings)) {
         *swing =
@@ -216,12 +216,12 @@ __attribute__((noinline, flatten)) static quat lean_toward(const aim_chain *chai
     vec last = links[chain->count - 1].placed.position;
     quat full = NO_TURN; // at a weight of 1, which `joint` is placed by
     quat so_far = NO_TURN;
-    look taken = {lane_splat(0), lane_splat(0)};
+    look taken = {ZERO, ZERO};
     for (uint32_t i = 0; i + 1 < chain->count; i++) {
         vec pivot = links[i].placed.position;
         vec target = sub(chain->target, i > 0 ? add(joint, rotate(full, sub(last, pivot))) : last);
         look wanted = look_between(self, point_seen(self->eye, self->forward, target), target);
-        lane needed = needs_restraint(self, wanted, chain->max_angle);
+        test needed = needs_restraint(self, wanted, chain->max_angle);
         if (any(needed)) {
             quat swing;
             wanted = restrain(self, wanted, chain->max_angle, needed, &swing);
@@ -251,7 +251,7 @@ static inline void undo_lean(const aim_chain *chain) {
 
 // An uneven scale in the chain bends a turn on its way down, so the effector ends with a swing that
 // puts its line of sight through the point.
-static inline void correct_aim(const aim_chain *chain, vec point, lane wanted) {
+static inline void correct_aim(const aim_chain *chain, vec point, test wanted) {
     aim_link *link = &chain->links[chain->count - 1];
     transform *local = &link->local;
     vec target =
@@ -259,19 +259,19 @@ static inline void correct_aim(const aim_chain *chain, vec point, lane wanted) {
     vec seen = point_seen(vector_to_parent(local, chain->eye),
                           direction(vector_to_parent(local, chain->forward)), target);
     local->rotation =
-        quat_where(both(wanted, dot(target, target) - 1 / LEAST_SQUARE),
+        quat_where(wanted & (dot(target, target) < 1 / LEAST_SQUARE),
                    compose(turn_between(seen, target), local->rotation), local->rotation);
 }
 
 // The effector's whole turn: the `free` share of a look, and the `held` share of it restrained.
 static inline quat share_look(const sight *self, look wanted, lane max_angle, lane free,
                               lane held) {
-    lane needed = both(-held, needs_restraint(self, wanted, max_angle));
+    test needed = (held > 0.0F) & needs_restraint(self, wanted, max_angle);
     quat swing = NO_TURN;
     look restrained = any(needed) ? restrain(self, wanted, max_angle, needed, &swing) : wanted;
     quat turn = turn_of(self, (look){wanted.yaw * free + restrained.yaw * held,
                                      wanted.pitch * free + restrained.pitch * held});
-    lane swings = -dot(swing.v, swing.v);
+    test swings = dot(swing.v, swing.v) > 0.0F;
     return any(swings) ? quat_where(swings, compose(part_of_turn(swing, held), turn), turn) : turn;
 }
 
@@ -287,37 +287,37 @@ static inline void solve_looks(const lane_tasks *batch, aim_link *links) {
     const frame *effector = &links[chain.count - 1].placed;
     // As seen at full weight, or a fade could carry the effector across the target's line.
     vec target = sub(chain.target, effector->position);
-    if (leans && any(weight - 1.0F)) {
+    if (leans && any(weight < 1.0F)) {
         undo_lean(&chain);
         leaned = lean_toward(&chain, &self, &weight);
     }
     lane clear = clearance(&self, target);
     vec seen = point_seen(self.eye, self.forward, target);
     look wanted = look_between(&self, seen, target);
-    lane free = where(chain.max_angle - HALF_TURN, lane_splat(0),
+    lane free = where(chain.max_angle < HALF_TURN, ZERO,
                       GOAL_NUMBER(batch, full_share) * clear * clear);
     quat turn =
         share_look(&self, wanted, chain.max_angle, free, positive_part(weight * clear - free));
     turn_link(&chain, chain.count - 1, compose(turn, inverse(leaned)));
-    lane may_miss = lane_splat(aki_ik_has_offset(setup) ? -1 : 0);
+    test may_miss = everywhere_if(aki_ik_has_offset(setup));
     for (uint32_t i = 0; i + 1 < chain.count; i++) {
-        may_miss = either(may_miss, is_uneven(links[i].local.scale));
+        may_miss |= is_uneven(links[i].local.scale);
     }
     if (any(may_miss)) {
         vec turned_to = add(effector->position, rotate(turn, seen));
-        correct_aim(&chain, vec_where(free - 1.0F, turned_to, chain.target),
-                    both(may_miss, -clear));
+        correct_aim(&chain, vec_where(free < 1.0F, turned_to, chain.target),
+                    may_miss & (clear > 0.0F));
     }
 
-    lane has_space =
-        dot(chain.target, chain.target) - 1 / LEAST_SQUARE; // no scale has flattened it
-    lane acts = leans ? has_space : both(has_space, -clear);
+    test has_space = dot(chain.target, chain.target) < 1 / LEAST_SQUARE; // no scale flattens it
+    test sees = has_space & (clear > 0.0F);
+    test acts = leans ? has_space : sees;
     uint32_t joint = setup->effector;
     for (uint32_t i = chain.count; i-- > 0; joint = (uint32_t)batch->skeleton->parents[joint]) {
         scatter_rotation(batch, same_joint(batch, joint), links[i].local.rotation, acts);
     }
     vec bearing = across(target, self.vertical);
-    lane is_open = either(unless(1e-12F * dot(target, target) - dot(bearing, bearing)),
-                          HALF_TURN - 5e-7F - magnitude(wanted.yaw));
-    report(batch, either(unless(both(has_space, -clear)), both(-free, is_open)), lane_splat(0));
+    test is_open = unless(dot(bearing, bearing) > 1e-12F * dot(target, target)) |
+                   (magnitude(wanted.yaw) > HALF_TURN - 5e-7F);
+    report(batch, everywhere_if(true), unless(sees) | ((free > 0.0F) & is_open));
 }

@@ -39,7 +39,7 @@ static inline vec take_forward(const bending *limb, vec usual, lane angle) {
 
 static inline vec mix_hinges(const bending *limb, lane angle) {
     vec usual = across(limb->usual, limb->line);
-    usual = direction_across(vec_where(dot(usual, usual) - 1e-12F, NOWHERE, usual), limb->line);
+    usual = direction_across(vec_where(dot(usual, usual) < 1e-12F, NOWHERE, usual), limb->line);
     vec bend = limb->is_knee ? take_forward(limb, usual, angle) : limb->bend;
 
     // The usual hinge counts for no more than the bend to be added, so that a small correction
@@ -53,25 +53,25 @@ static inline vec mix_hinges(const bending *limb, lane angle) {
     lane aside = 2.0F * pull * backward * backward /
                  lane_max(pull * pull + backward * backward, lane_splat(LEAST_SQUARE));
     hinge = across(add(hinge, times(cross(limb->line, usual), aside)), limb->line);
-    return vec_where(1e-24F - dot(hinge, hinge), direction(hinge), usual);
+    return vec_where(dot(hinge, hinge) > 1e-24F, direction(hinge), usual);
 }
 
 // The unit axis, across the line, to bend about.
 static inline vec choose_hinge(const bending *limb) {
     lane angle = length_of(limb->bend);
     vec own = times(limb->bend, 1.0F / angle);
-    lane is_clear = REVERSED - angle;
-    return lane_all_negative(is_clear) ? own : vec_where(is_clear, own, mix_hinges(limb, angle));
+    test is_clear = angle > REVERSED;
+    return all(is_clear) ? own : vec_where(is_clear, own, mix_hinges(limb, angle));
 }
 
 // Radians about `line` that take the side that the limb bulges to toward the pole. All three
-// vectors are unit, but for a pole without direction. `in_line` is a test.
-static inline lane swivel_angle(vec line, vec hinge, vec pole, lane weight, lane *in_line) {
+// vectors are unit, but for a pole without direction.
+static inline lane swivel_angle(vec line, vec hinge, vec pole, lane weight, test *in_line) {
     vec bulge = cross(line, hinge);
     vec wanted = across(pole, line);
     lane hold = length_of(wanted) * (1 / POLE_IN_LINE);
-    *in_line = hold - 1.0F;
+    *in_line = hold < 1.0F;
     lane angle = angle_of(dot(cross(bulge, wanted), line), dot(bulge, wanted));
-    angle = where(angle - (LONGEST_SWIVEL - 2 * HALF_TURN), angle + 2 * HALF_TURN, angle);
+    angle = where(angle < LONGEST_SWIVEL - 2 * HALF_TURN, angle + 2 * HALF_TURN, angle);
     return weight * clamp01(hold) * angle;
 }

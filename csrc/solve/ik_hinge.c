@@ -57,12 +57,12 @@ aki_vec aki_ik_choose_hinge(const aki_ik_limb *limb, aki_vec line, aki_vec bend,
 }
 
 aki_quat aki_ik_swivel(aki_vec line, aki_vec hinge, aki_vec pole, double weight, bool *singular) {
-    float in_line;
+    test in_line;
     float angle =
         swivel_angle(splat_vec(line), splat_vec(hinge),
                      splat_vec(aki_direction(pole, (aki_vec){0, 0, 0})), (float)weight, &in_line);
-    *singular |= in_line < 0;
-    if (weight < 1 || in_line < 0) {
+    *singular |= in_line;
+    if (weight < 1 || in_line) {
         return aki_about_axis(line, angle);
     }
     // A whole swivel ends in the pole's plane, which ak_solve_chain gives to a double's digits.

@@ -1,104 +1,8 @@
 // base/geometry.h in floats, with a character in each lane. Include a lane type first.
-//
-// A test is a lane that is negative where it holds. Code may skip what no lane needs, but must then
-// choose by the same test, so that a character's bits never depend on its neighbours.
 #pragma once
 
+#include "solve/lane_numbers.h"
 #include "solve/orientation.h"
-
-#define HALF_TURN 3.14159265F
-#define LEAST_SQUARE 1e-36F // of a length that has a direction
-
-// Numbers -----------------------------------------------------------------------------------------
-
-#define where lane_where_negative
-
-static inline lane either(lane test, lane other) {
-    return where(test, test, other);
-}
-
-static inline lane both(lane test, lane other) {
-    return where(test, other, test);
-}
-
-// It holds where the test was NaN.
-static inline lane unless(lane test) {
-    return where(test, lane_splat(1), lane_splat(-1));
-}
-
-static inline bool any(lane test) {
-    return !lane_all_negative(unless(test));
-}
-
-static inline lane magnitude(lane value) {
-    return lane_max(value, -value);
-}
-
-static inline lane least(lane a, lane b) {
-    return -lane_max(-a, -b);
-}
-
-static inline lane positive_part(lane value) {
-    return lane_max(value, lane_splat(0));
-}
-
-static inline lane sign_of(lane value) {
-    return where(value, lane_splat(-1), lane_splat(1));
-}
-
-// NaN becomes `low`.
-static inline lane clamp(lane value, lane low, lane high) {
-    return least(lane_max(value, low), high);
-}
-
-static inline lane clamp01(lane value) {
-    return clamp(value, lane_splat(0), lane_splat(1));
-}
-
-static inline lane smooth01(lane value) {
-    lane t = clamp01(value);
-    return t * t * (3.0F - 2.0F * t);
-}
-
-static inline lane smoothstep(float from, float to, lane value) {
-    return smooth01((value - from) * (1 / (to - from)));
-}
-
-// atan2, by the series about the nearest eighth of a turn.
-static inline lane angle_of(lane y, lane x) {
-    lane flat = magnitude(y) - magnitude(x);
-    lane small = least(magnitude(x), magnitude(y));
-    lane large = lane_max(lane_max(magnitude(x), magnitude(y)), lane_splat(LEAST_SQUARE));
-    lane near_axis = small - 0.41421356F * large;
-    lane z = where(near_axis, small, small - large) / where(near_axis, large, small + large);
-    lane z2 = z * z;
-    lane z4 = z2 * z2;
-    lane low = (z2 * (1.0F / 5) - 1.0F / 3) + z4 * (z2 * (1.0F / 9) - 1.0F / 7);
-    lane high = (z2 * (1.0F / 13) - 1.0F / 11) - z4 * (1.0F / 15);
-    lane angle = z + z * z2 * (low + z4 * z4 * high);
-    angle = where(near_axis, angle, angle + HALF_TURN / 4);
-    angle = where(-flat, HALF_TURN / 2 - angle, angle);
-    angle = where(x, HALF_TURN - angle, angle);
-    return where(y, -angle, angle);
-}
-
-typedef struct half_angle {
-    lane sine, cosine;
-} half_angle;
-
-// For angles of up to a little over a half turn, either way.
-static inline half_angle halve(lane radians) {
-    lane x = radians * 0.5F;
-    lane x2 = x * x;
-    lane x4 = x2 * x2;
-    lane odd = (x2 * (1.0F / 120) - 1.0F / 6) +
-               x4 * ((x2 * (1.0F / 362880) - 1.0F / 5040) +
-                     x4 * (x2 * (1.0F / 6227020800.0F) - 1.0F / 39916800.0F));
-    lane even =
-        (x2 * (1.0F / 24) - 0.5F) + x4 * ((x2 * (1.0F / 40320) - 1.0F / 720) +
-                                          x4 * (x2 * (1.0F / 479001600.0F) - 1.0F / 3628800));
-    return (half_angle){x + x * x2 * odd, 1.0F + x2 * even};
-}
 
 // Vectors -----------------------------------------------------------------------------------------
 
@@ -106,15 +10,15 @@ typedef struct vec {
     lane x, y, z;
 } vec;
 
-#define NOWHERE ((vec){lane_splat(0), lane_splat(0), lane_splat(0)})
+#define NOWHERE ((vec){ZERO, ZERO, ZERO})
 
 static inline vec splat_vec(aki_vec v) {
     return (vec){lane_splat((float)v.x), lane_splat((float)v.y), lane_splat((float)v.z)};
 }
 
-static inline vec vec_where(lane test, vec then, vec otherwise) {
-    return (vec){where(test, then.x, otherwise.x), where(test, then.y, otherwise.y),
-                 where(test, then.z, otherwise.z)};
+static inline vec vec_where(test holds, vec then, vec otherwise) {
+    return (vec){where(holds, then.x, otherwise.x), where(holds, then.y, otherwise.y),
+                 where(holds, then.z, otherwise.z)};
 }
 
 static inline vec add(vec a, vec b) {
@@ -152,28 +56,28 @@ static inline vec across(vec v, vec unit) {
 // A unit vector, or zero when `v` has no direction.
 static inline vec direction(vec v) {
     lane squared = dot(v, v);
-    return times(v, where(LEAST_SQUARE - squared, 1.0F / lane_sqrt(squared), lane_splat(0)));
+    return times(v, where(squared > LEAST_SQUARE, 1.0F / lane_sqrt(squared), ZERO));
 }
 
-static inline lane has_no_direction(vec unit) {
-    return dot(unit, unit) - 0.5F;
+static inline test has_no_direction(vec unit) {
+    return dot(unit, unit) < 0.5F;
 }
 
 static inline vec direction_or(vec v, vec fallback) {
-    return vec_where(LEAST_SQUARE - dot(v, v), direction(v), fallback);
+    return vec_where(dot(v, v) > LEAST_SQUARE, direction(v), fallback);
 }
 
 static inline vec perpendicular(vec unit) {
-    vec other = vec_where(magnitude(unit.x) - 0.7F, splat_vec((aki_vec){1, 0, 0}),
+    vec other = vec_where(magnitude(unit.x) < 0.7F, splat_vec((aki_vec){1, 0, 0}),
                           splat_vec((aki_vec){0, 1, 0}));
     return direction_or(cross(unit, other), splat_vec((aki_vec){0, 0, 1}));
 }
 
 // The direction of `v`, or without one some direction at right angles to `unit`.
 static inline vec direction_across(vec v, vec unit) {
-    lane has_length = LEAST_SQUARE - dot(v, v);
+    test has_length = dot(v, v) > LEAST_SQUARE;
     v = direction(v);
-    return lane_all_negative(has_length) ? v : vec_where(has_length, v, perpendicular(unit));
+    return all(has_length) ? v : vec_where(has_length, v, perpendicular(unit));
 }
 
 // Rotations ---------------------------------------------------------------------------------------
@@ -183,10 +87,10 @@ typedef struct quat {
     lane w;
 } quat;
 
-#define NO_TURN ((quat){NOWHERE, lane_splat(1)})
+#define NO_TURN ((quat){NOWHERE, ONE})
 
-static inline quat quat_where(lane test, quat then, quat otherwise) {
-    return (quat){vec_where(test, then.v, otherwise.v), where(test, then.w, otherwise.w)};
+static inline quat quat_where(test holds, quat then, quat otherwise) {
+    return (quat){vec_where(holds, then.v, otherwise.v), where(holds, then.w, otherwise.w)};
 }
 
 // `b`, then `a`.
@@ -236,11 +140,11 @@ static inline quat turn_between(vec from, vec to) {
     to = direction(to);
     vec halfway = add(from, to);
     quat turn = turn_past(from, halfway);
-    lane opposite = dot(halfway, halfway) - 1e-12F;
+    test opposite = dot(halfway, halfway) < 1e-12F;
     if (any(opposite)) {
-        turn = quat_where(opposite, (quat){perpendicular(from), lane_splat(0)}, turn);
+        turn = quat_where(opposite, (quat){perpendicular(from), ZERO}, turn);
     }
-    return quat_where(either(has_no_direction(from), has_no_direction(to)), NO_TURN, turn);
+    return quat_where(has_no_direction(from) | has_no_direction(to), NO_TURN, turn);
 }
 
 // How a scale acts on the axis of a turn.
@@ -248,10 +152,10 @@ static inline vec cofactors(vec scale) {
     return (vec){scale.y * scale.z, scale.z * scale.x, scale.x * scale.y};
 }
 
-static inline lane is_uneven(vec scale) {
+static inline test is_uneven(vec scale) {
     lane x = magnitude(scale.x);
-    return (float)AKI_EVEN_ENOUGH * x -
-           (magnitude(magnitude(scale.y) - x) + magnitude(magnitude(scale.z) - x));
+    return (float)AKI_EVEN_ENOUGH * x <
+           magnitude(magnitude(scale.y) - x) + magnitude(magnitude(scale.z) - x);
 }
 
 // The same turn, seen in the mirrors of a scale. See orientation.h.

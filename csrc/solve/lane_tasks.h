@@ -89,32 +89,26 @@ static inline transform gather_joint(lane_joint joint) {
 // Writes a nearly unit rotation where `wanted` holds. No solver can spoil a pose: the others, such
 // as those that are not finite, are left out.
 static inline void scatter_rotation(const lane_tasks *batch, lane_joint joint, quat rotation,
-                                    lane wanted) {
+                                    test wanted) {
     lane squared = squared_norm(rotation);
     lane factor = 1.5F - 0.5F * squared; // one step of Newton's method
-    float is_written[LANES];
+    uint32_t written = lanes_of(wanted & (magnitude(squared - 1.0F) < 1e-2F));
     float numbers[4][LANES];
-    lane_store(is_written, both(wanted, magnitude(squared - 1.0F) - 1e-2F));
     lane_store(numbers[0], rotation.v.x * factor);
     lane_store(numbers[1], rotation.v.y * factor);
     lane_store(numbers[2], rotation.v.z * factor);
     lane_store(numbers[3], rotation.w * factor);
     size_t first = aki_first_component(AKI_ROTATION);
     for (uint32_t i = 0; i < batch->count; i++) {
-        for (size_t part = 0; part < 4 && is_written[i] < 0; part++) {
+        for (size_t part = 0; part < 4 && (written >> i & 1U) != 0; part++) {
             joint.first[i][(first + part) * AKI_BLOCK] = numbers[part][i];
         }
     }
 }
 
-// Both are tests.
-static inline void report(const lane_tasks *batch, lane singular, lane declined) {
-    float is_singular[LANES];
-    float is_declined[LANES];
-    lane_store(is_singular, singular);
-    lane_store(is_declined, declined);
+static inline void report(const lane_tasks *batch, test solved, test singular) {
     for (uint32_t i = 0; i < batch->count; i++) {
-        batch->tasks[i]->is_singular = is_singular[i] < 0;
-        batch->tasks[i]->is_solved = !(is_declined[i] < 0);
+        batch->tasks[i]->is_solved = (lanes_of(solved) >> i & 1U) != 0;
+        batch->tasks[i]->is_singular = (lanes_of(singular) >> i & 1U) != 0;
     }
 }

@@ -38,7 +38,7 @@ static inline void open_limb(const lane_tasks *batch, const limb_joints *joints,
     bool turns = setup->type == AK_IK_TRANSFORM;
     limb->weight = GOAL_NUMBER(batch, weight);
     limb->pole_weight = gather_pole_weight(batch);
-    limb->has_pole = any(-limb->pole_weight);
+    limb->has_pole = any(limb->pole_weight > 0.0F);
     limb->target = GOAL_VEC(batch, position);
     limb->pole = limb->has_pole ? GOAL_VEC(batch, pole) : NOWHERE;
     limb->rotation =
@@ -85,7 +85,7 @@ static inline void turn_end(two_bones *limb, const lane_tasks *batch) {
     quat offset = {SETUP_VEC(batch, effector_turn.v), SETUP_NUMBER(batch, effector_turn.w)};
     offset = reflect_turn(offset, limb->end.scale);
     quat wanted = compose(orientation_to_middle(limb, limb->rotation), inverse(offset));
-    lane is_partial = limb->weight - 1.0F;
+    test is_partial = limb->weight < 1.0F;
     if (any(is_partial)) {
         quat now = limb->end.rotation;
         quat part = compose(now, part_of_turn(compose(inverse(now), wanted), limb->weight));
@@ -96,8 +96,8 @@ static inline void turn_end(two_bones *limb, const lane_tasks *batch) {
 
 // Turns the upper and middle joints, to bring the end of `lower` to the target. Returns the test
 // for lanes that it could solve.
-static inline lane bend_limb(two_bones *limb, const lane_tasks *batch, vec upper, vec lower,
-                             lane *singular) {
+static inline test bend_limb(two_bones *limb, const lane_tasks *batch, vec upper, vec lower,
+                             test *singular) {
     lane a = length_of(upper);
     lane b = length_of(lower);
     lane distance = length_of(limb->target);
@@ -114,7 +114,7 @@ static inline lane bend_limb(two_bones *limb, const lane_tasks *batch, vec upper
     lane cosine_squared = clamp01((distance - (a - b)) * (distance + (a - b)) * per_area);
     lane cosine = lane_sqrt(cosine_squared);
     quat usual =
-        reflect_turn((quat){SETUP_VEC(batch, hinge.axis), lane_splat(0)}, limb->upper.scale);
+        reflect_turn((quat){SETUP_VEC(batch, hinge.axis), ZERO}, limb->upper.scale);
     vec hinge = choose_hinge(&(bending){
         .line = line,
         .bend = add(bent.v, bent.v), // twice the sine of a half angle stands in for the angle
@@ -131,25 +131,24 @@ static inline lane bend_limb(two_bones *limb, const lane_tasks *batch, vec upper
     vec aim = times(limb->target, 1.0F / distance);
     vec swing_halfway = add(span, aim);
     quat turn = turn_past(span, swing_halfway);
-    *singular = lane_splat(0);
+    *singular = everywhere_if(false);
     if (limb->has_pole) {
-        lane in_line;
+        test in_line;
         lane angle = swivel_angle(aim, rotate(turn, hinge), direction(limb->pole),
                                   limb->pole_weight, &in_line);
-        turn = quat_where(-limb->pole_weight, compose(about_axis(aim, angle), turn), turn);
-        *singular = both(-limb->pole_weight, in_line);
+        turn = quat_where(limb->pole_weight > 0.0F, compose(about_axis(aim, angle), turn), turn);
+        *singular = (limb->pole_weight > 0.0F) & in_line;
     }
     elbow.v = rotate(inverse(limb->upper.rotation), elbow.v);
     limb->middle.rotation = compose(reflect_turn(elbow, limb->upper.scale), limb->middle.rotation);
     limb->upper.rotation = compose(turn, limb->upper.rotation);
 
     lane shortest = SHORTEST_SHARE * (a + b);
-    lane has_lengths = both(both(shortest - a, shortest - b), shortest - distance);
-    lane fits_floats = both(1e-12F - shortest, a + b + distance - 1e15F);
-    lane is_steady = both(NEARLY_OPPOSITE * NEARLY_OPPOSITE - dot(elbow_halfway, elbow_halfway),
-                          NEARLY_OPPOSITE * NEARLY_OPPOSITE - dot(swing_halfway, swing_halfway));
-    return both(both(has_lengths, fits_floats),
-                both(is_steady, unless(is_uneven(limb->upper.scale))));
+    test has_lengths = (a > shortest) & (b > shortest) & (distance > shortest);
+    test fits_floats = (shortest > 1e-12F) & (a + b + distance < 1e15F);
+    test is_steady = (dot(elbow_halfway, elbow_halfway) > NEARLY_OPPOSITE * NEARLY_OPPOSITE) &
+                     (dot(swing_halfway, swing_halfway) > NEARLY_OPPOSITE * NEARLY_OPPOSITE);
+    return has_lengths & fits_floats & is_steady & unless(is_uneven(limb->upper.scale));
 }
 
 static inline void solve_limbs(const lane_tasks *batch) {
@@ -164,7 +163,7 @@ static inline void solve_limbs(const lane_tasks *batch) {
     vec to_offset = has_offset ? add(lower, offset_of_end(&limb, batch)) : lower;
     vec animated = add(upper, to_offset);
     vec part_way = add(animated, times(sub(limb.target, animated), limb.weight));
-    limb.target = vec_where(limb.weight - 1.0F, part_way, limb.target);
+    limb.target = vec_where(limb.weight < 1.0F, part_way, limb.target);
 
     // An end whose orientation is given decides where its offset lies, so the bones aim short.
     bool orients = setup->type == AK_IK_TRANSFORM || setup->keeps_orientation;
@@ -176,12 +175,12 @@ static inline void solve_limbs(const lane_tasks *batch) {
     }
     quat orientation = orients ? orientation_from_middle(&limb, limb.end.rotation) : NO_TURN;
 
-    lane singular;
-    lane solved = bend_limb(&limb, batch, upper, orients ? lower : to_offset, &singular);
+    test singular;
+    test solved = bend_limb(&limb, batch, upper, orients ? lower : to_offset, &singular);
     scatter_rotation(batch, joints.upper, limb.upper.rotation, solved);
     scatter_rotation(batch, joints.middle, limb.middle.rotation, solved);
     if (orients) {
         scatter_rotation(batch, joints.end, orientation_to_middle(&limb, orientation), solved);
     }
-    report(batch, singular, unless(solved));
+    report(batch, solved, singular);
 }
