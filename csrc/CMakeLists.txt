@@ -74,7 +74,7 @@ if(APPLE AND CMAKE_OSX_ARCHITECTURES) # which may name another processor than th
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set(avx2 -mavx2)
 endif()
-set_source_files_properties(pose/kernels_avx2.c solve/ik_kernels_avx2.c
+set_source_files_properties(pose/kernels_avx2.c solve/solvers_avx2.c
   PROPERTIES COMPILE_OPTIONS "${avx2}")
 
 option(ANIMKIT_INSTALL "Add the rules of cmake --install" ${PROJECT_IS_TOP_LEVEL})

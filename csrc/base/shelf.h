@@ -55,6 +55,7 @@ typedef enum aki_shelf_kind {
     AKI_SHELF_BINDING,
     AKI_SHELF_GRAPH_BINDING,
     AKI_SHELF_LAYER_BINDING,
+    AKI_SHELF_MODIFIER,
     AKI_SHELF_KINDS,
 } aki_shelf_kind;
 

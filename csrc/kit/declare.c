@@ -279,8 +279,8 @@ static ak_status draft_instance(aki_play *play, const ak_modify_def *def,
         }
         draft->mask = aki_shelve_new(host, mask);
     }
-    draft->modifier = aki_shelve(&host->shelf, modifier);
-    bool ready = draft->modifier != 0 && (def->mask == NULL || draft->mask != 0) &&
+    bool ready = aki_shelve_modifier(&host->shelf, modifier, draft) &&
+                 (def->mask == NULL || draft->mask != 0) &&
                  aki_shelve_limb_names(&host->shelf, modifier) &&
                  aki_pool_reserve(&play->modifier_instances, 1) &&
                  aki_pool_reserve(&play->state_blocks, aki_state_blocks_for(modifier)) &&

@@ -5,16 +5,15 @@
 
 // Goals that wait to be solved side by side.
 typedef struct task_queue {
-    aki_ik_task tasks[AKI_POSE_BATCH];
-    aki_control_chain spares[AKI_POSE_BATCH];
+    aki_ik_task tasks[AKI_IK_BATCH];
+    aki_control_chain spares[AKI_IK_BATCH];
     uint32_t count;
     uint32_t waiting; // a bit for each model that has a task
 } task_queue;
 
 static void solve_queue(const aki_play *play, aki_workspace *workspace, const ak_skeleton *skeleton,
                         task_queue *queue) {
-    aki_ik_solve_together(play->ik_kernel, skeleton, queue->tasks, queue->count,
-                          workspace->scratch);
+    aki_ik_solve_together(play->solvers, skeleton, queue->tasks, queue->count, workspace->scratch);
     queue->count = queue->waiting = 0;
 }
 
@@ -47,7 +46,7 @@ void aki_run_controls_together(const aki_play *play, aki_workspace *workspace,
     task_queue queue;
     queue.count = queue.waiting = 0;
     for (uint32_t round = 0; round < rounds; round++) {
-        if (queue.count + count > AKI_POSE_BATCH) {
+        if (queue.count + count > AKI_IK_BATCH) {
             solve_queue(play, workspace, skeleton, &queue);
         }
         for (uint32_t i = 0; i < count; i++) {

@@ -13,6 +13,25 @@ static aki_state_block *block_at(const aki_play *play, uint32_t block) {
     return aki_pool_at(&play->state_blocks, block);
 }
 
+static bool is_equal(const void *object, const void *wanted) {
+    const aki_object *a = object;
+    const aki_object *b = wanted;
+    return a->hash == b->hash && a->size == b->size;
+}
+
+// A crowd then steps together, and reads one modifier, even if each model was given its own.
+bool aki_shelve_modifier(aki_shelf *shelf, const ak_modifier *modifier,
+                         aki_modifier_instance *draft) {
+    draft->given = draft->modifier = aki_shelve(shelf, modifier);
+    if (draft->given != 0 && aki_steps_together(modifier)) {
+        uint64_t hash = modifier->object.hash;
+        uint32_t equal = aki_shelf_find(shelf, AKI_SHELF_MODIFIER, hash, is_equal, modifier);
+        draft->modifier =
+            equal != 0 ? equal : aki_shelf_add(shelf, AKI_SHELF_MODIFIER, hash, modifier);
+    }
+    return draft->modifier != 0;
+}
+
 void aki_instance_add(aki_play *play, uint32_t node, const aki_modifier_instance *draft) {
     aki_shelf *shelf = &play->host->shelf;
     uint32_t instance = aki_pool_add(&play->modifier_instances);
@@ -20,19 +39,21 @@ void aki_instance_add(aki_play *play, uint32_t node, const aki_modifier_instance
     *record = (aki_modifier_instance){
         .influence = {draft->influence.weight, node, draft->influence.enabled},
         .created = play->host->now,
+        .given = aki_shelf_keep(shelf, draft->given),
         .modifier = aki_shelf_keep(shelf, draft->modifier),
         .mask = aki_shelf_keep(shelf, draft->mask),
     };
     aki_node_at(play->host, node)->payload = instance;
 
     const ak_modifier *modifier = aki_instance_modifier(play, instance);
-    record->after_ik = modifier->after_ik;
-    record->steps = modifier->step != NULL;
     play->has_calling_thread_hooks |= modifier->needs_calling_thread;
+    play->has_modifiers_after_ik |= modifier->after_ik;
     for (size_t i = 0; i < aki_state_blocks_for(modifier); i++) {
         aki_list_append(block_chain(play), &record->blocks, aki_pool_add(&play->state_blocks));
     }
-    aki_keep_max(&play->needs.state_size, aki_state_blocks_for(modifier) * sizeof(aki_state_block));
+    size_t at_once = aki_steps_together(modifier) ? AKI_POSE_BATCH : 1;
+    aki_keep_max(&play->needs.state_size,
+                 at_once * aki_step_numbers_for(modifier) * sizeof(double));
     aki_keep_max(&play->needs.scratch_size, modifier->scratch_size);
 }
 
@@ -43,6 +64,7 @@ void aki_instance_remove(aki_play *play, uint32_t instance) {
         aki_list_remove(block_chain(play), &record->blocks, block);
         aki_pool_remove(&play->state_blocks, block);
     }
+    aki_shelf_drop(&play->host->shelf, record->given);
     aki_shelf_drop(&play->host->shelf, record->modifier);
     aki_shelf_drop(&play->host->shelf, record->mask);
     aki_pool_remove(&play->modifier_instances, instance);

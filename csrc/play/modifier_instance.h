@@ -13,12 +13,10 @@ AKI_STATE_BEGIN
 typedef struct aki_modifier_instance {
     aki_influence influence;
     ak_time created;
-    uint32_t modifier;
+    uint32_t given;
+    uint32_t modifier; // that one, or an equal one that other instances share
     uint32_t mask;
     aki_list blocks;
-    bool after_ik; // these two are the modifier's, to save fetching it
-    bool steps;
-    bool unused[2];
 } aki_modifier_instance;
 
 // Pools hold records of one size, so a state of any size is a list of these.
@@ -57,6 +55,16 @@ static inline double aki_instance_weight_on(const aki_play *play, uint32_t insta
 static inline size_t aki_state_blocks_for(const ak_modifier *modifier) {
     return ((size_t)modifier->state_count + AKI_STATE_BLOCK_NUMBERS - 1) / AKI_STATE_BLOCK_NUMBERS;
 }
+
+// The numbers that a step needs in the workspace: the state in whole blocks, then the limbs' goals.
+static inline size_t aki_step_numbers_for(const ak_modifier *modifier) {
+    return aki_state_blocks_for(modifier) * AKI_STATE_BLOCK_NUMBERS +
+           modifier->limb_count * (sizeof(aki_limb_goal) / sizeof(double));
+}
+
+// Fills the two modifiers of a draft. False when out of memory.
+bool aki_shelve_modifier(aki_shelf *shelf, const ak_modifier *modifier,
+                         aki_modifier_instance *draft);
 
 // Needs reserved room. Gives the node a record with the draft's modifier, mask and influence.
 void aki_instance_add(aki_play *play, uint32_t node, const aki_modifier_instance *draft);

@@ -6,12 +6,6 @@
 #include "play/modifier_instance.h"
 #include "play/track.h"
 
-// Guesses, as it would take a wait to read the sizes. A list's blocks are mostly neighbours.
-enum {
-    USUAL_MODIFIER = 640,
-    USUAL_STATE = 3 * sizeof(aki_state_block),
-};
-
 // NULL if there is none with modifiers, or if its lists may be out of date.
 static const aki_model *modified_model(const aki_play *play, uint32_t slot) {
     bool exists = slot < play->models.records.count &&
@@ -20,12 +14,11 @@ static const aki_model *modified_model(const aki_play *play, uint32_t slot) {
     return exists && aki_model_at(play, slot)->modifier_count > 0 ? aki_model_at(play, slot) : NULL;
 }
 
-static void prefetch_instance(const aki_play *play, uint32_t instance, size_t modifier_size,
-                              size_t state_size) {
-    aki_prefetch(aki_instance_modifier(play, instance), modifier_size);
+// A list's blocks are mostly neighbours.
+static void prefetch_state(const aki_play *play, uint32_t instance, size_t blocks) {
     uint32_t block = aki_instance_at(play, instance)->blocks;
     if (block != 0) {
-        aki_prefetch(aki_pool_at(&play->state_blocks, block), state_size);
+        aki_prefetch(aki_pool_at(&play->state_blocks, block), blocks * sizeof(aki_state_block));
     }
 }
 
@@ -56,13 +49,12 @@ void aki_prefetch_stepped_models(const aki_play *play, uint32_t slot) {
 }
 
 void aki_prefetch_stepped_modifiers(const aki_play *play, uint32_t slot) {
-    const aki_model *next = modified_model(play, slot + 1);
-    if (next != NULL) {
-        prefetch_instance(play, next->modifiers[0], USUAL_MODIFIER, USUAL_STATE);
-        aki_prefetch(
-            aki_node_at(play->host, aki_instance_at(play, next->modifiers[0])->influence.node), 1);
-    }
     const aki_model *own = modified_model(play, slot);
+    if (own != NULL) {
+        prefetch_state(play, own->modifiers[0], 2);
+        aki_prefetch(
+            aki_node_at(play->host, aki_instance_at(play, own->modifiers[0])->influence.node), 1);
+    }
     for (uint32_t i = 0; own != NULL && i < own->control_count && i < AKI_KEPT_CONTROLS; i++) {
         aki_prefetch(
             aki_node_at(play->host, aki_control_at(play, own->controls[i])->influence.node), 1);
@@ -72,6 +64,6 @@ void aki_prefetch_stepped_modifiers(const aki_play *play, uint32_t slot) {
 void aki_prefetch_applied_modifiers(const aki_play *play, uint32_t model) {
     const aki_model *own = modified_model(play, aki_node_at(play->host, model)->payload);
     if (own != NULL) {
-        prefetch_instance(play, own->modifiers[0], USUAL_MODIFIER - 128, sizeof(aki_state_block));
+        prefetch_state(play, own->modifiers[0], 1);
     }
 }

@@ -35,7 +35,7 @@ void aki_play_init(aki_play *play, aki_host *host, const aki_kernels *kernels) {
         .property_samples = AKI_ARRAY(aki_property_samples, &host->context.allocator),
         .sleeping_springs = AKI_ARRAY(aki_weak_node, &host->context.allocator),
         .kernels = kernels,
-        .ik_kernel = aki_ik_kernel_for(kernels),
+        .solvers = aki_solvers_for(kernels),
         .read_numbers = AKI_ARRAY(double, &host->context.allocator),
     };
 }

@@ -5,7 +5,7 @@
 #include "host/host.h"
 #include "play/pop_meter.h"
 #include "play/workspace.h"
-#include "solve/ik.h"
+#include "solve/solvers.h"
 
 typedef struct aki_play {
     aki_host *host;
@@ -32,10 +32,11 @@ typedef struct aki_play {
 
     // Not state. A ground query may ask for a pose in the middle of a step, so each has its memory.
     const aki_kernels *kernels;
-    aki_ik_kernel *ik_kernel;
+    const aki_solvers *solvers;
     aki_needs needs;
     bool has_held;                 // any node, ever; until then nothing looks for a holder
     bool has_calling_thread_hooks; // likewise
+    bool has_modifiers_after_ik;   // likewise
     bool has_ended_tracks;         // for aki_destroy_ended_tracks
     aki_workspace for_poses;
     aki_workspace for_steps;

@@ -24,7 +24,8 @@ bool aki_workspace_reserve(const aki_play *play, aki_workspace *workspace) {
     size_t instances = play->modifier_instances.records.capacity * sizeof(uint32_t);
     size_t controls = AKI_POSE_BATCH * (size_t)play->controls.records.capacity * sizeof(uint32_t);
     size_t total = (AKI_POSE_BATCH + 2) * lines(needs->pose_size) + lines(entries) +
-                   lines(instances) + lines(controls) + lines(needs->state_size) + lines(scratch);
+                   2 * lines(instances) + lines(controls) + lines(needs->state_size) +
+                   lines(scratch);
     workspace->memory.allocator = &play->host->context.allocator;
     workspace->memory.stride = LINE;
     if (!aki_array_reserve(&workspace->memory, total + 1)) {
@@ -39,6 +40,7 @@ bool aki_workspace_reserve(const aki_play *play, aki_workspace *workspace) {
     workspace->saved_pose = take(&cursor, needs->pose_size);
     workspace->entries = take(&cursor, entries);
     workspace->modifier_instances = take(&cursor, instances);
+    workspace->stepped_instances = take(&cursor, instances);
     workspace->controls = take(&cursor, controls);
     workspace->state = take(&cursor, needs->state_size);
     workspace->scratch = take(&cursor, scratch);

@@ -27,7 +27,8 @@ typedef struct aki_workspace {
     aki_local_pose *saved_pose; // before a modifier
     aki_entry *entries;
     uint32_t *modifier_instances;
-    uint32_t *controls; // with room for those of a batch of models
+    uint32_t *stepped_instances; // of a batch of models
+    uint32_t *controls;          // with room for those of a batch of models
     double *state;
     void *scratch;
 } aki_workspace;

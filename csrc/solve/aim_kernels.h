@@ -75,14 +75,16 @@ static inline void open_chain(const lane_tasks *batch, aim_link *links, aim_chai
     chain->forward = splat_vec(aki_rotate(setup->effector_turn, setup->forward));
     chain->up = splat_vec(aki_rotate(setup->effector_turn, setup->up));
     chain->eye = splat_vec(setup->effector_offset);
+    pose_reader reader;
+    begin_reading(&reader, batch->poses);
     for (uint32_t i = batch->ancestor_count; i-- > 0;) {
-        transform above = gather_joint(same_joint(batch, batch->ancestors[i]));
+        transform above = read_joint(batch, &reader, batch->ancestors[i]);
         chain->target = point_from_parent(&above, chain->target);
         chain->body = vector_from_parent(&above, chain->body);
     }
     uint32_t joint = setup->effector;
     for (uint32_t i = chain->count; i-- > 0; joint = (uint32_t)batch->skeleton->parents[joint]) {
-        transform local = gather_joint(same_joint(batch, joint));
+        transform local = read_joint(batch, &reader, joint);
         links[i].local = local;
         links[i].animated = local.rotation;
     }
@@ -174,8 +176,9 @@ static inline look limit(const sight *self, look wanted, lane max_angle) {
 
 static inline test needs_restraint(const sight *self, look wanted, lane max_angle) {
     lane yaw = magnitude(wanted.yaw);
-    return (yaw > LETS_GO_FROM) | (yaw + magnitude(wanted.pitch) > max_angle) |
-           (magnitude(self->elevation + wanted.pitch) > YAW_FADES_FROM);
+    lane whole = yaw + magnitude(wanted.pitch);
+    lane elevation = magnitude(self->elevation + wanted.pitch);
+    return (yaw > LETS_GO_FROM) | (whole > max_angle) | (elevation > YAW_FADES_FROM);
 }
 
 // Where `needed` holds, a look within the limit, which changes smoothly wherever the target goes.
@@ -294,8 +297,8 @@ static inline void solve_looks(const lane_tasks *batch, aim_link *links) {
     lane clear = clearance(&self, target);
     vec seen = point_seen(self.eye, self.forward, target);
     look wanted = look_between(&self, seen, target);
-    lane free = where(chain.max_angle < HALF_TURN, ZERO,
-                      GOAL_NUMBER(batch, full_share) * clear * clear);
+    lane free =
+        where(chain.max_angle < HALF_TURN, ZERO, GOAL_NUMBER(batch, full_share) * clear * clear);
     quat turn =
         share_look(&self, wanted, chain.max_angle, free, positive_part(weight * clear - free));
     turn_link(&chain, chain.count - 1, compose(turn, inverse(leaned)));
@@ -314,7 +317,8 @@ static inline void solve_looks(const lane_tasks *batch, aim_link *links) {
     test acts = leans ? has_space : sees;
     uint32_t joint = setup->effector;
     for (uint32_t i = chain.count; i-- > 0; joint = (uint32_t)batch->skeleton->parents[joint]) {
-        scatter_rotation(batch, same_joint(batch, joint), links[i].local.rotation, acts);
+        scatter_rotation(batch, same_slot(batch->poses, batch->skeleton->slot_of[joint]),
+                         links[i].local.rotation, acts);
     }
     vec bearing = across(target, self.vertical);
     test is_open = unless(dot(bearing, bearing) > 1e-12F * dot(target, target)) |

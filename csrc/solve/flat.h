@@ -22,17 +22,8 @@ static inline double aki_flat_length(aki_flat way) {
     return sqrt(aki_flat_squared(way));
 }
 
-// No less than its length, and cheaper.
-static inline double aki_flat_bound(aki_flat way) {
-    return fabs(way[0]) + fabs(way[1]);
-}
-
 // A unit way, or `fallback` when this one has no direction.
 static inline aki_flat aki_flat_direction(aki_flat way, aki_flat fallback) {
     double length = aki_flat_length(way);
     return length > 1e-150 && length < INFINITY ? way / length : fallback;
-}
-
-static inline aki_flat aki_flat_at_most(aki_flat way, double length) {
-    return aki_flat_squared(way) > length * length ? way * (length / aki_flat_length(way)) : way;
 }

@@ -99,8 +99,8 @@ static aki_vec find_toe(const ak_skeleton *skeleton, aki_limb limb, const aki_fr
     aki_vec line = aki_sub(foot->position, hip);
     aki_vec ball = aki_find_toes(skeleton, limb.effector, foot, aki_times(up, aki_length(line)));
     if (aki_dot(ball, ball) > 0) {
-        return aki_times(
-            ball, aki_higher(TIP_OVER_BALL, USUAL_FOOT * aki_length(line) / aki_length(ball)));
+        return aki_times(ball,
+                         aki_max(TIP_OVER_BALL, USUAL_FOOT * aki_length(line) / aki_length(ball)));
     }
     // With nothing to go by, the model faces -Z, as it does for the knee.
     bool straight = aki_angle_between(aki_sub(knee, hip), line) < 1e-3;
@@ -121,7 +121,7 @@ static double standing_height(const ak_foot_planter_def *def, aki_limb limb, aki
     double sole = foot.y;
     for (uint32_t joint = 0; joint < skeleton->joint_count; joint++) {
         if (skeleton->parents[joint] == (int32_t)limb.effector) {
-            sole = aki_lower(sole, aki_model_frame(rest, (int32_t)joint).position.y);
+            sole = aki_min(sole, aki_model_frame(rest, (int32_t)joint).position.y);
         }
     }
     return def->floor + foot.y - sole;
@@ -167,10 +167,15 @@ static bool find_joints(ak_error *error, const ak_foot_planter_def *def, aki_pla
         return false;
     }
     if (def->move_hips && hips >= 0) {
-        planter->settings.hips = hips;
+        planter->settings.hips = (int32_t)hips;
         joints[modifier->joint_count++] = (uint32_t)hips;
     }
     return true;
+}
+
+static void step_together(const ak_modifier *modifier, const aki_solvers *solvers,
+                          const aki_modifier_input inputs[], uint32_t count) {
+    aki_narrowest_solvers(solvers, count)->step_planters(modifier, inputs, count);
 }
 
 static void finalize(aki_object *object) {
@@ -195,33 +200,35 @@ ak_modifier *ak_foot_planter_create(const ak_foot_planter_def *def, ak_error *er
     }
     planter->ground = (aki_ground){aki_retain(given.height_field), given.ground, given.context};
     planter->modifier.object.finalize = finalize;
+    double turns = given.max_tilt / AKI_TAU;
     planter->settings = (aki_planter_settings){
         .floor = given.floor,
-        .ray_height = given.ray_height,
-        .max_drop = given.max_drop,
-        .planted_height = given.planted_height,
-        .airborne_height = given.airborne_height,
-        .look_ahead = ak_to_seconds(given.look_ahead),
-        .plant_smoothing = ak_to_seconds(given.plant_smoothing),
-        .height_rate = given.height_rate,
-        .max_tilt = given.max_tilt,
-        .max_shift = given.max_shift,
+        .ray_height = (float)given.ray_height,
+        .max_drop = (float)given.max_drop,
+        .planted_height = (float)given.planted_height,
+        .airborne_height = (float)given.airborne_height,
+        .look_ahead = (float)ak_to_seconds(given.look_ahead),
+        .plant_smoothing = (float)ak_to_seconds(given.plant_smoothing),
+        .height_rate = (float)given.height_rate,
+        .steepest = (float)(aki_sin_turns(turns) / aki_cos_turns(turns)),
+        .max_shift = (float)given.max_shift,
         .hips = -1,
     };
-    double turns = given.max_tilt / AKI_TAU;
-    planter->steepest = aki_sin_turns(turns) / aki_cos_turns(turns);
     if (!find_joints(error, &given, planter)) {
         aki_release(planter);
         return NULL;
     }
 
     ak_modifier *modifier = &planter->modifier;
-    size_t outcome_size = sizeof(aki_planter_outcome) + count * sizeof(float[3]);
-    size_t memory_size = sizeof(aki_planter_memory) + count * sizeof(aki_foot_state);
+    size_t outcome_size = sizeof(aki_planter_outcome) + count * sizeof(float[4]);
+    size_t memory_size = sizeof(aki_planter_memory) + count * sizeof(float[AKI_FOOT_NUMBERS]);
     modifier->applied_count = (uint32_t)((outcome_size + sizeof(double) - 1) / sizeof(double));
     modifier->state_count = modifier->applied_count + (uint32_t)(memory_size / sizeof(double));
-    modifier->scratch_size = aki_planter_frames_start(count) + aki_leg_frames_size(given.skeleton);
-    modifier->step = aki_planter_step;
+    modifier->scratch_size =
+        AKI_WIDEST_LANE *
+        (count * AKI_LANES_A_FOOT + (1 + (size_t)given.skeleton->joint_count) * AKI_LANES_A_FRAME);
+    modifier->step_together = step_together;
+    modifier->calls_host = given.ground != NULL;
     modifier->apply = aki_planter_apply;
     modifier->limb_carrier = planter->settings.hips >= 0 ? (uint32_t)planter->settings.hips : 0;
     aki_modifier_hash(modifier, &planter->settings, sizeof planter->settings);

@@ -42,23 +42,16 @@ aki_spot aki_back_off(const aki_probe *probe, aki_spot foot, aki_flat toe, doubl
     return depth > 0 ? aki_keep_to_tread(probe, foot, go_on(probe, foot, toe, -depth)) : foot;
 }
 
-aki_foot_move aki_clear_toes(const aki_probe *probe, aki_spot under, aki_flat toe,
-                             double toe_level) {
-    aki_spot tip;
-    if (aki_flat_squared(toe) == 0 || !aki_find_ground(probe, under.point + toe, &tip) ||
-        tip.level <= toe_level) {
-        return (aki_foot_move){AKI_NO_WAY, 0};
-    }
-    double below = tip.level - toe_level;
+aki_spot aki_round_nose(const aki_probe *probe, aki_spot under, aki_spot tip, double below) {
     aki_edge riser;
-    if (probe->is_calm || !aki_find_edge(probe, tip, under, &riser) ||
-        riser.before.level < riser.after.level) {
-        return (aki_foot_move){AKI_NO_WAY, below};
+    if (!aki_find_edge(probe, tip, under, &riser) || riser.before.level < riser.after.level) {
+        return (aki_spot){AKI_NO_WAY, below};
     }
     // Toes that are barely in go back out, and those that are far in go over.
+    aki_flat toe = tip.point - under.point;
     double length = aki_flat_length(toe);
     double depth = aki_flat_length(tip.point - riser.after.point);
     double back = aki_min(aki_min(depth, below), length - depth);
-    return (aki_foot_move){toe * (-back / length),
-                           below * aki_min(depth / aki_min(below, length / 2), 1)};
+    return (aki_spot){toe * (-back / length),
+                      below * aki_min(depth / aki_min(below, length / 2), 1)};
 }

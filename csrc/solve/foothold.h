@@ -4,11 +4,6 @@
 
 #include "solve/ground_probe.h"
 
-typedef struct aki_foot_move {
-    aki_flat way;
-    double rise;
-} aki_foot_move;
-
 // Goes from one spot toward another, and stops short of an edge.
 aki_spot aki_keep_to_tread(const aki_probe *probe, aki_spot from, aki_spot to);
 
@@ -20,6 +15,5 @@ aki_spot aki_choose_tread(const aki_probe *probe, aki_spot foot, aki_flat toe);
 aki_spot aki_back_off(const aki_probe *probe, aki_spot foot, aki_flat toe, double most);
 
 // The move, up and back, that takes a swinging foot round the nose of a stair. It changes gradually
-// with the foot's place. `toe_level` is the level of the tip.
-aki_foot_move aki_clear_toes(const aki_probe *probe, aki_spot under, aki_flat toe,
-                             double toe_level);
+// with the foot's place. `below` is how far the foot's tip is under the ground at `tip`.
+aki_spot aki_round_nose(const aki_probe *probe, aki_spot under, aki_spot tip, double below);

@@ -24,14 +24,12 @@ void aki_lay_floor(aki_floor *floor, const aki_ground *ground, aki_vec origin, a
     floor->axes[1] = aki_cross(axis, up);
     floor->grid = grid;
     floor->cell = floor->cell_axes[0] = floor->cell_axes[1] = AKI_NO_WAY;
-    floor->calm = 0;
     if (grid != NULL) {
         floor->cell = aki_cell_of(grid, origin.x, origin.z);
         aki_prefetch_heights(grid, floor->cell);
         for (int i = 0; i < 2; i++) {
             floor->cell_axes[i] = aki_to_cells(grid, floor->axes[i].x, floor->axes[i].z);
         }
-        floor->calm = aki_calm_around(grid, floor->cell);
     }
 }
 

@@ -23,7 +23,6 @@ typedef struct aki_floor {
     const ak_height_field *grid; // the ground's, if up is +Y and so no ray is needed; or NULL
     aki_flat cell;               // the origin and the axes, on that grid
     aki_flat cell_axes[2];
-    double calm; // the ground is known to have no edge this near to the origin
 } aki_floor;
 
 // Its first axis is as near to `axis` as it can be.
@@ -45,7 +44,6 @@ typedef struct aki_probe {
     const aki_floor *floor;
     double top, bottom; // the levels between which ground counts
     double leg_length;
-    bool is_calm; // there is no edge wherever this leg will look
 } aki_probe;
 
 typedef struct aki_spot {
@@ -61,12 +59,17 @@ typedef struct aki_edge {
 // The level at which a ray through the point meets the ground, or NaN.
 double aki_cast_down(const aki_probe *probe, aki_flat point);
 
-// Leaves `spot` alone if there is no ground above or below the point.
-static inline bool aki_find_ground(const aki_probe *probe, aki_flat point, aki_spot *spot) {
+// The same, without a ray where the ground is a grid. It may be beyond the probe's levels.
+static inline double aki_level_at(const aki_probe *probe, aki_flat point) {
     const aki_floor *floor = probe->floor;
     aki_flat cell = floor->cell + floor->cell_axes[0] * point[0] + floor->cell_axes[1] * point[1];
-    double level = floor->grid != NULL ? aki_height_at(floor->grid, cell) - floor->origin.y
-                                       : aki_cast_down(probe, point);
+    return floor->grid != NULL ? aki_height_at(floor->grid, cell) - floor->origin.y
+                               : aki_cast_down(probe, point);
+}
+
+// Leaves `spot` alone if there is no ground above or below the point.
+static inline bool aki_find_ground(const aki_probe *probe, aki_flat point, aki_spot *spot) {
+    double level = aki_level_at(probe, point);
     if (!(level <= probe->top && level >= probe->bottom)) {
         return false;
     }
@@ -76,13 +79,3 @@ static inline bool aki_find_ground(const aki_probe *probe, aki_flat point, aki_s
 
 // Looks for a step in the ground between two spots, and prefers the nearest to `from`.
 bool aki_find_edge(const aki_probe *probe, aki_spot from, aki_spot to, aki_edge *edge);
-
-// How much higher the ground is at the end of `way`. It is 0 across an edge or a hole.
-static inline double aki_find_rise(const aki_probe *probe, aki_spot from, aki_flat way) {
-    aki_spot to;
-    aki_edge edge;
-    return aki_find_ground(probe, from.point + way, &to) &&
-                   (probe->is_calm || !aki_find_edge(probe, from, to, &edge))
-               ? to.level - from.level
-               : 0;
-}

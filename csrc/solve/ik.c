@@ -51,37 +51,16 @@ static bool solve_in_doubles(aki_posture posture, const aki_ik_goal *goal, void 
     return !aki_ik_chain_open(&chain, posture, goal, scratch) || aki_ik_reach(&chain);
 }
 
-aki_ik_kernel *aki_ik_kernel_for(const aki_kernels *kernels) {
-#ifdef __x86_64__
-    return strcmp(kernels->name, "scalar") == 0 ? aki_ik_scalar_kernel
-           : strcmp(kernels->name, "sse2") == 0 ? aki_ik_sse2_kernel
-                                                : aki_ik_avx2_kernel;
-#elif defined(__aarch64__)
-    return strcmp(kernels->name, "scalar") == 0 ? aki_ik_scalar_kernel : aki_ik_neon_kernel;
-#else
-    (void)kernels;
-    return aki_ik_scalar_kernel;
-#endif
-}
-
-// Spare lanes have to be filled too.
-static aki_ik_kernel *narrowest_kernel(aki_ik_kernel *widest, uint32_t count) {
-#ifdef __x86_64__
-    widest = widest == aki_ik_avx2_kernel && count <= 4 ? aki_ik_sse2_kernel : widest;
-#endif
-    return count > 1 ? widest : aki_ik_scalar_kernel;
-}
-
-void aki_ik_solve_together(aki_ik_kernel *kernel, const ak_skeleton *skeleton, aki_ik_task *tasks,
-                           uint32_t count, void *scratch) {
-    aki_ik_task *left[AKI_POSE_BATCH];
+void aki_ik_solve_together(const aki_solvers *solvers, const ak_skeleton *skeleton,
+                           aki_ik_task *tasks, uint32_t count, void *scratch) {
+    aki_ik_task *left[AKI_IK_BATCH];
     for (uint32_t i = 0; i < count; i++) {
         left[i] = &tasks[i];
         tasks[i].is_solved = false;
     }
     while (count > 0) {
         const aki_ik_setup *setup = left[0]->goal.setup;
-        aki_ik_task *alike[AKI_POSE_BATCH];
+        aki_ik_task *alike[AKI_IK_BATCH];
         uint32_t alike_count = 0;
         for (uint32_t i = 0; i < count; i++) {
             const aki_ik_setup **own = &left[i]->goal.setup;
@@ -94,7 +73,8 @@ void aki_ik_solve_together(aki_ik_kernel *kernel, const ak_skeleton *skeleton, a
         }
         count -= alike_count;
         if (aki_ik_has_kernel(setup)) {
-            narrowest_kernel(kernel, alike_count)(skeleton, alike, alike_count, scratch);
+            aki_narrowest_solvers(solvers, alike_count)
+                ->solve_ik(skeleton, alike, alike_count, scratch);
         }
         for (uint32_t i = 0; i < alike_count; i++) {
             if (!alike[i]->is_solved) {
@@ -107,7 +87,7 @@ void aki_ik_solve_together(aki_ik_kernel *kernel, const ak_skeleton *skeleton, a
 
 bool aki_ik_solve(aki_posture posture, const aki_ik_goal *goal, void *scratch) {
     aki_ik_task task = {.pose = posture.pose, .goal = *goal};
-    aki_ik_solve_together(aki_ik_scalar_kernel, posture.skeleton, &task, 1, scratch);
+    aki_ik_solve_together(&aki_scalar_solvers, posture.skeleton, &task, 1, scratch);
     return task.is_singular;
 }
 

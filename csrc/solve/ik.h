@@ -94,17 +94,14 @@ typedef struct aki_ik_task {
     bool is_solved, is_singular; // results
 } aki_ik_task;
 
-// Solves what it can of tasks whose setups have one hash, or one kind. See ik_kernel.h.
-typedef void aki_ik_kernel(const ak_skeleton *skeleton, aki_ik_task *const tasks[], uint32_t count,
-                           void *scratch);
+typedef struct aki_solvers aki_solvers;
 
-// The one with the same instruction set.
-aki_ik_kernel *aki_ik_kernel_for(const aki_kernels *kernels);
+#define AKI_IK_BATCH (2 * AKI_POSE_BATCH) // for the legs of a batch of models
 
-// Up to AKI_POSE_BATCH tasks, of which only siblings share a pose. The bits are those of
+// Up to AKI_IK_BATCH tasks, of which only siblings share a pose. The bits are those of
 // aki_ik_solve.
-void aki_ik_solve_together(aki_ik_kernel *kernel, const ak_skeleton *skeleton, aki_ik_task *tasks,
-                           uint32_t count, void *scratch);
+void aki_ik_solve_together(const aki_solvers *solvers, const ak_skeleton *skeleton,
+                           aki_ik_task *tasks, uint32_t count, void *scratch);
 
 // What is left to the target, whatever the weight. For a goal with a position it is a distance,
 // measured after `model` is applied; otherwise it is in radians.

@@ -1,11 +1,10 @@
-// The solvers that work in floats, with a character in each lane: every look-at, and limbs of two
-// bones. ik_kernels_*.c build them for each instruction set, and all give the same bits.
+// What IK does in lanes: every look-at, and limbs of two bones.
 #pragma once
 
-#include "solve/ik.h"
+#include "solve/solvers.h"
 
-// Scratch for each joint of a look-at's chain, at the widest lanes.
-#define AKI_IK_LINK_SIZE ((size_t)26 * AKI_POSE_BATCH * sizeof(float))
+// Scratch for each joint of a look-at's chain.
+#define AKI_IK_LINK_SIZE (26 * AKI_WIDEST_LANE)
 
 static inline bool aki_ik_has_kernel(const aki_ik_setup *setup) {
     return setup->type == AK_IK_LOOK_AT ||
@@ -16,5 +15,3 @@ static inline bool aki_ik_has_kernel(const aki_ik_setup *setup) {
 static inline size_t aki_ik_joint_list_size(const ak_skeleton *skeleton) {
     return (skeleton->joint_count * sizeof(uint32_t) + 63) / 64 * 64;
 }
-
-aki_ik_kernel aki_ik_scalar_kernel, aki_ik_sse2_kernel, aki_ik_avx2_kernel, aki_ik_neon_kernel;

@@ -1,12 +1,12 @@
-// The kernel, written once. Each ik_kernels_*.c includes a lane type, names it, and includes this.
+// The IK kernel. Include a lane type first.
 #pragma once
 
 #include "solve/aim_kernels.h"
 #include "solve/limb_kernels.h"
 
 // Flattened, since a call would pass its lanes through memory.
-__attribute__((flatten)) void IK_KERNEL(const ak_skeleton *skeleton, aki_ik_task *const tasks[],
-                                        uint32_t count, void *scratch) {
+__attribute__((flatten)) static void
+solve_ik(const ak_skeleton *skeleton, aki_ik_task *const tasks[], uint32_t count, void *scratch) {
     uint32_t *ancestors = scratch;
     lane_tasks batch;
     batch.skeleton = skeleton;

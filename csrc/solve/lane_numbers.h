@@ -13,11 +13,19 @@
 // The float in one lane of a variable.
 #define IN_LANE(lanes, index) (((float *)&(lanes))[index])
 
+#if LANES == 1
+typedef int32_t lane_int;
+#define whole_numbers(value) ((int32_t)(value))
+#else
+typedef int32_t lane_int __attribute__((vector_size(sizeof(lane))));
+#define whole_numbers(value) __builtin_convertvector(value, lane_int)
+#endif
+
 // Tests -------------------------------------------------------------------------------------------
 
-#if LANES == 1
-typedef int test;
+typedef lane_int test;
 
+#if LANES == 1
 static inline lane where(test holds, lane then, lane otherwise) {
     return holds ? then : otherwise;
 }
@@ -25,15 +33,21 @@ static inline lane where(test holds, lane then, lane otherwise) {
 static inline test unless(test holds) {
     return !holds;
 }
-#else
-typedef int32_t test __attribute__((vector_size(sizeof(lane))));
 
+static inline lane_int only_where(test holds, lane_int number) {
+    return holds ? number : 0;
+}
+#else
 static inline lane where(test holds, lane then, lane otherwise) {
     return (lane)((holds & (test)then) | (~holds & (test)otherwise));
 }
 
 static inline test unless(test holds) {
     return ~holds;
+}
+
+static inline lane_int only_where(test holds, lane_int number) {
+    return holds & number;
 }
 #endif
 
@@ -64,7 +78,7 @@ static inline test everywhere_if(bool holds) {
     return lane_splat(holds) > 0.0F;
 }
 
-#define EACH_LANE(index, holds)                                                                    \
+#define EACH_LANE_WHERE(index, holds)                                                              \
     for (uint32_t left_ = lanes_of(holds), index;                                                  \
          left_ != 0 && ((index) = (uint32_t)__builtin_ctz(left_), true); left_ &= left_ - 1)
 

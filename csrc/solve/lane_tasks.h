@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "solve/ik_kernel.h"
-#include "solve/lane_geometry.h"
+#include "solve/lane_poses.h"
 
 // Spare lanes repeat the last task.
 typedef struct lane_tasks {
@@ -47,43 +47,8 @@ static inline lane gather_pole_weight(const lane_tasks *batch) {
 #define SETUP_NUMBER(batch, field) gather_number((batch)->setups, offsetof(aki_ik_setup, field))
 #define SETUP_VEC(batch, field) gather_vec((batch)->setups, offsetof(aki_ik_setup, field))
 
-// Where a joint's first component is in each lane's pose. The others follow a block's width apart.
-typedef struct lane_joint {
-    float *first[LANES];
-} lane_joint;
-
-static inline float *joint_in_pose(const lane_tasks *batch, int task, uint32_t joint) {
-    uint32_t slot = batch->skeleton->slot_of[joint];
-    return (float *)&batch->poses[task][slot / AKI_BLOCK] + slot % AKI_BLOCK;
-}
-
-static inline lane_joint same_joint(const lane_tasks *batch, uint32_t joint) {
-    lane_joint found;
-    for (int i = 0; i < LANES; i++) {
-        found.first[i] = joint_in_pose(batch, i, joint);
-    }
-    return found;
-}
-
-static inline lane gather_component(const lane_joint *joint, size_t component) {
-    float numbers[LANES];
-    for (int i = 0; i < LANES; i++) {
-        numbers[i] = joint->first[i][component * AKI_BLOCK];
-    }
-    return lane_load(numbers);
-}
-
-static inline vec gather_three(const lane_joint *joint, aki_property property) {
-    size_t first = aki_first_component(property);
-    return (vec){gather_component(joint, first), gather_component(joint, first + 1),
-                 gather_component(joint, first + 2)};
-}
-
-static inline transform gather_joint(lane_joint joint) {
-    return (transform){gather_three(&joint, AKI_TRANSLATION),
-                       {gather_three(&joint, AKI_ROTATION),
-                        gather_component(&joint, aki_first_component(AKI_ROTATION) + 3)},
-                       gather_three(&joint, AKI_SCALE)};
+static inline transform read_joint(const lane_tasks *batch, pose_reader *reader, uint32_t joint) {
+    return read_slot(reader, batch->skeleton->slot_of[joint]);
 }
 
 // Writes a nearly unit rotation where `wanted` holds. No solver can spoil a pose: the others, such

@@ -1,4 +1,4 @@
-// Where legs are in a pose, worked out in floats as the pose is.
+// Where spider legs are in a pose, worked out in floats as the pose is.
 #pragma once
 
 #include "solve/modifier.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "animkit/legs.h"
-#include "solve/leg_frames.h"
+#include "solve/modifier.h"
 
 bool aki_check_leg_count(ak_error *error, const char *what, const void *legs, uint32_t count);
 
@@ -16,7 +16,7 @@ void aki_mask_legs(const ak_skeleton *skeleton, const aki_limb *limbs, uint32_t 
 // Bends a leg toward a point in model space. `scratch` is as for aki_ik_solve.
 void aki_bend_leg(aki_posture posture, aki_limb limb, aki_vec foot, double weight, void *scratch);
 
-// Whether a foot has come too far, too fast, to have walked.
-static inline bool aki_is_teleport(double distance, double seconds, double leg_length) {
-    return distance > leg_length * (2 + 20 * seconds);
+// In leg lengths. What has come further in so many seconds has not walked, but been teleported.
+static inline double aki_longest_move(double seconds) {
+    return 2 + 20 * seconds;
 }

@@ -21,16 +21,36 @@ typedef struct two_bones {
 
 typedef struct limb_joints {
     lane_joint upper, middle, end;
+    bool are_neighbours; // in every lane
 } limb_joints;
 
 static inline void find_joints(const lane_tasks *batch, limb_joints *joints) {
+    const uint32_t *slot_of = batch->skeleton->slot_of;
+    joints->are_neighbours = NEIGHBOURS >= 3;
     for (int i = 0; i < LANES; i++) {
         const aki_ik_setup *own = batch->setups[i];
-        joints->upper.first[i] = joint_in_pose(batch, i, own->root);
+        aki_local_pose *pose = batch->poses[i];
+        joints->upper.first[i] = slot_in_pose(pose, slot_of[own->root]);
         joints->middle.first[i] =
-            joint_in_pose(batch, i, (uint32_t)batch->skeleton->parents[own->effector]);
-        joints->end.first[i] = joint_in_pose(batch, i, own->effector);
+            slot_in_pose(pose, slot_of[batch->skeleton->parents[own->effector]]);
+        joints->end.first[i] = slot_in_pose(pose, slot_of[own->effector]);
+        joints->are_neighbours &= joints->end.first[i] - joints->upper.first[i] == 2;
     }
+}
+
+static inline void read_limb(const limb_joints *joints, two_bones *limb) {
+    neighbours loaded;
+    load_neighbours(&joints->upper, &loaded);
+    limb->upper = neighbour(&loaded, 0);
+    if (joints->are_neighbours) {
+        limb->middle = neighbour(&loaded, 1 % NEIGHBOURS);
+        limb->end = neighbour(&loaded, 2 % NEIGHBOURS);
+        return;
+    }
+    load_neighbours(&joints->middle, &loaded);
+    limb->middle = neighbour(&loaded, 0);
+    load_neighbours(&joints->end, &loaded);
+    limb->end = neighbour(&loaded, 0);
 }
 
 static inline void open_limb(const lane_tasks *batch, const limb_joints *joints, two_bones *limb) {
@@ -43,8 +63,10 @@ static inline void open_limb(const lane_tasks *batch, const limb_joints *joints,
     limb->pole = limb->has_pole ? GOAL_VEC(batch, pole) : NOWHERE;
     limb->rotation =
         turns ? (quat){GOAL_VEC(batch, rotation.v), GOAL_NUMBER(batch, rotation.w)} : NO_TURN;
+    pose_reader reader;
+    begin_reading(&reader, batch->poses);
     for (uint32_t i = batch->ancestor_count; i-- > 0;) {
-        transform above = gather_joint(same_joint(batch, batch->ancestors[i]));
+        transform above = read_joint(batch, &reader, batch->ancestors[i]);
         limb->target = point_from_parent(&above, limb->target);
         if (limb->has_pole) {
             limb->pole = point_from_parent(&above, limb->pole);
@@ -53,12 +75,7 @@ static inline void open_limb(const lane_tasks *batch, const limb_joints *joints,
             limb->rotation = orientation_from_parent(&above, limb->rotation);
         }
     }
-    limb->upper = gather_joint(joints->upper);
-    limb->middle = gather_joint(joints->middle);
-    limb->end = (transform){gather_three(&joints->end, AKI_TRANSLATION), NO_TURN, NOWHERE};
-    if (turns || setup->keeps_orientation || aki_ik_has_offset(setup)) {
-        limb->end = gather_joint(joints->end);
-    }
+    read_limb(joints, limb);
     limb->target = sub(limb->target, limb->upper.translation);
     limb->pole = sub(limb->pole, limb->upper.translation);
 }
@@ -113,8 +130,7 @@ static inline test bend_limb(two_bones *limb, const lane_tasks *batch, vec upper
     lane sine = lane_sqrt(clamp01(dot(bent.v, bent.v) + closing));
     lane cosine_squared = clamp01((distance - (a - b)) * (distance + (a - b)) * per_area);
     lane cosine = lane_sqrt(cosine_squared);
-    quat usual =
-        reflect_turn((quat){SETUP_VEC(batch, hinge.axis), ZERO}, limb->upper.scale);
+    quat usual = reflect_turn((quat){SETUP_VEC(batch, hinge.axis), ZERO}, limb->upper.scale);
     vec hinge = choose_hinge(&(bending){
         .line = line,
         .bend = add(bent.v, bent.v), // twice the sine of a half angle stands in for the angle
@@ -146,8 +162,8 @@ static inline test bend_limb(two_bones *limb, const lane_tasks *batch, vec upper
     lane shortest = SHORTEST_SHARE * (a + b);
     test has_lengths = (a > shortest) & (b > shortest) & (distance > shortest);
     test fits_floats = (shortest > 1e-12F) & (a + b + distance < 1e15F);
-    test is_steady = (dot(elbow_halfway, elbow_halfway) > NEARLY_OPPOSITE * NEARLY_OPPOSITE) &
-                     (dot(swing_halfway, swing_halfway) > NEARLY_OPPOSITE * NEARLY_OPPOSITE);
+    test is_steady = least(dot(elbow_halfway, elbow_halfway), dot(swing_halfway, swing_halfway)) >
+                     NEARLY_OPPOSITE * NEARLY_OPPOSITE;
     return has_lengths & fits_floats & is_steady & unless(is_uneven(limb->upper.scale));
 }
 

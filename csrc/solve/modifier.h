@@ -5,6 +5,8 @@
 #include "animkit/hook.h"
 #include "solve/posture.h"
 
+typedef struct aki_solvers aki_solvers;
+
 typedef struct aki_limb_goal {
     aki_vec position; // in the world
     double weight;
@@ -15,10 +17,11 @@ typedef struct aki_modifier_input {
     aki_posture posture; // the clips and the modifiers before this one
     aki_frame model;     // model space in the world
     ak_time now;
-    ak_time age;   // since it was added to the model
-    ak_time dt;    // of the step that ends now; only for `step`, and it may be 0 or a day
-    double *state; // all zeros at first, and again each time that it is disabled
-    void *scratch; // aligned to 64
+    ak_time age;          // since it was added to the model
+    ak_time dt;           // of the step that ends now; only for `step`, and it may be 0 or a day
+    double *state;        // all zeros at first, and again each time that it is disabled
+    void *scratch;        // aligned to 64
+    aki_limb_goal *goals; // for `step` to fill, one for each limb
 
     const ak_hook_pose *for_hook; // only for one; its `locals` are the scratch
 } aki_modifier_input;
@@ -43,20 +46,27 @@ struct ak_modifier {
     bool after_ik;
     bool is_hook;
     bool needs_calling_thread;
+    bool calls_host; // from its step, and so may see or change the world
 
     // Edits the posture at full weight and leaves the state alone. The world blends the result by
     // the weight and the mask. It may run before the first step.
     void (*apply)(const ak_modifier *modifier, const aki_modifier_input *input);
 
-    // Edits the state and leaves the posture alone. It leaves an aki_limb_goal for each limb at the
-    // start of the scratch. NULL for a modifier without state.
+    // Edits the state and leaves the posture alone. A modifier with state has one of these. The
+    // second takes up to AKI_POSE_BATCH models, which share the scratch.
     void (*step)(const ak_modifier *modifier, const aki_modifier_input *input);
+    void (*step_together)(const ak_modifier *modifier, const aki_solvers *solvers,
+                          const aki_modifier_input inputs[], uint32_t count);
     const float *step_mask; // 1 for each slot that it reads, in whole blocks; NULL for all
 
     const aki_limb *limbs;
     uint32_t limb_count;
     uint32_t limb_carrier; // a joint above them all
 };
+
+static inline bool aki_steps_together(const ak_modifier *modifier) {
+    return modifier->step_together != NULL && !modifier->calls_host;
+}
 
 // A zeroed block of `size` bytes that starts with an ak_modifier, or NULL with `error` written. Its
 // hash covers `kind` and the skeleton so far.

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/sized.h"
 #include "solve/ik.h"
+#include "solve/leg_frames.h"
 #include "solve/legs.h"
 
 // Lifts start on a grid of the modifier's age, so that the length of a step does not change them.
@@ -116,7 +117,7 @@ static void step_leg(const spider_legs *spider, const aki_modifier_input *input,
         *state = (leg_state){0};
         return;
     }
-    if (state->started == 0 || aki_is_teleport(aki_length(travel), seconds, shape.length)) {
+    if (state->started == 0 || aki_length(travel) > shape.length * aki_longest_move(seconds)) {
         plant_at(state, home);
         return;
     }

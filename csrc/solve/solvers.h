@@ -1,0 +1,32 @@
+// The solvers that work in floats, with a character in each lane. solvers_*.c build them for each
+// instruction set, and all give the same bits.
+#pragma once
+
+#include "solve/ik.h"
+#include "solve/modifier.h"
+
+#define AKI_WIDEST_LANE sizeof(float[AKI_POSE_BATCH])
+
+struct aki_solvers {
+    uint32_t lanes;
+    const aki_solvers *narrower; // or NULL
+
+    // Solves what it can of tasks whose setups have one hash, or one kind. See ik_kernel.h.
+    void (*solve_ik)(const ak_skeleton *skeleton, aki_ik_task *const tasks[], uint32_t count,
+                     void *scratch);
+    void (*step_planters)(const ak_modifier *planter, const aki_modifier_input inputs[],
+                          uint32_t count);
+};
+
+extern const aki_solvers aki_scalar_solvers, aki_sse2_solvers, aki_avx2_solvers, aki_neon_solvers;
+
+// Those with the same instruction set.
+const aki_solvers *aki_solvers_for(const aki_kernels *kernels);
+
+// Spare lanes have to be filled too.
+static inline const aki_solvers *aki_narrowest_solvers(const aki_solvers *solvers, uint32_t count) {
+    while (solvers->narrower != NULL && solvers->narrower->lanes >= count) {
+        solvers = solvers->narrower;
+    }
+    return solvers;
+}

@@ -1,0 +1,10 @@
+#include "solve/solvers.h"
+
+#ifdef __x86_64__
+#include "pose/lanes_sse2.h"
+
+#include "solve/ik_kernels.h"
+#include "solve/planter_kernels.h"
+
+const aki_solvers aki_sse2_solvers = {LANES, &aki_scalar_solvers, solve_ik, step_planters};
+#endif
