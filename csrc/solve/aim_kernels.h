@@ -17,7 +17,7 @@
 typedef struct aim_link {
     transform local;
     quat animated; // its local rotation before the solve
-    frame placed;  // as of the last place_links
+    frame placed;  // as of the last place_links; of the effector, only the position
 } aim_link;
 
 _Static_assert(sizeof(aim_link) <= AKI_IK_LINK_SIZE, "the scratch has room for the links");
@@ -37,7 +37,9 @@ typedef struct sight {
     vec ahead, left, vertical; // unit, and at right angles
     vec forward;
     lane elevation; // of `forward`
+    bool has_eye;   // or else it looks from the joint
     vec eye;        // from the joint
+    lane eye_distance;
     lane near;      // from the eye: the look fades out for a target within this
 } sight;
 
@@ -58,11 +60,20 @@ static inline look part_of_look(look angles, lane part) {
 
 static inline void place_links(const aim_chain *chain) {
     aim_link *links = chain->links;
-    links[0].placed = frame_of(&links[0].local);
-    for (uint32_t i = 1; i < chain->count; i++) {
-        frame local = frame_of(&links[i].local);
-        links[i].placed = frame_out(&links[i - 1].placed, &local);
+    links[0].placed.position = links[0].local.translation;
+    for (uint32_t i = 0; i + 1 < chain->count; i++) {
+        frame own = frame_of(&links[i].local);
+        own = i > 0 ? frame_out(&links[i - 1].placed, &own) : own;
+        links[i].placed = own;
+        links[i + 1].placed.position =
+            add(vector_out(&own, links[i + 1].local.translation), own.position);
     }
+}
+
+static inline vec vector_from_effector(const aim_chain *chain, vec v) {
+    const aim_link *effector = &chain->links[chain->count - 1];
+    v = vector_to_parent(&effector->local, v);
+    return chain->count > 1 ? vector_out(&effector[-1].placed, v) : v;
 }
 
 static inline void open_chain(const lane_tasks *batch, aim_link *links, aim_chain *chain) {
@@ -72,8 +83,8 @@ static inline void open_chain(const lane_tasks *batch, aim_link *links, aim_chai
     chain->target = GOAL_VEC(batch, position);
     chain->body = splat_vec(setup->vertical);
     chain->max_angle = GOAL_NUMBER(batch, max_angle);
-    chain->forward = splat_vec(aki_rotate(setup->effector_turn, setup->forward));
-    chain->up = splat_vec(aki_rotate(setup->effector_turn, setup->up));
+    chain->forward = splat_vec(setup->forward);
+    chain->up = splat_vec(setup->up);
     chain->eye = splat_vec(setup->effector_offset);
     pose_reader reader;
     begin_reading(&reader, batch->poses);
@@ -100,17 +111,19 @@ static inline void turn_link(const aim_chain *chain, uint32_t index, quat turn) 
 
 // Looks -------------------------------------------------------------------------------------------
 
-static inline void measure_sight(const aim_chain *chain, double height, sight *self) {
-    const frame *effector = &chain->links[chain->count - 1].placed;
-    vec forward = vector_out(effector, chain->forward);
+static inline void measure_sight(const aim_chain *chain, const aki_ik_setup *setup, sight *self) {
+    vec forward = vector_from_effector(chain, chain->forward);
     self->forward = direction_or(forward, splat_vec(AKI_DEFAULT_FORWARD));
-    self->eye = vector_out(effector, chain->eye);
-    self->near = (float)(NEAR_SHARE * height) * length_of(forward);
+    self->has_eye = aki_ik_has_offset(setup);
+    self->eye = self->has_eye ? vector_from_effector(chain, chain->eye) : NOWHERE;
+    self->eye_distance = length_of(self->eye);
+    self->near = (float)(NEAR_SHARE * setup->height) * length_of(forward);
 
     // Someone who lies on their back turns their head about their neck.
     vec body = direction(chain->body);
-    vec up = across(direction(vector_out(effector, chain->up)), self->forward);
-    up = vec_where(dot(up, up) > 1e-10F, up, across(body, self->forward));
+    vec own_up = vector_from_effector(chain, chain->up);
+    vec up = across(own_up, self->forward);
+    up = vec_where(dot(up, up) > 1e-10F * dot(own_up, own_up), up, across(body, self->forward));
     up = direction_across(up, self->forward);
     lane cosine = dot(up, body);
     test is_upright = cosine > UPRIGHT_COSINE;
@@ -134,20 +147,21 @@ static inline quat turn_of(const sight *self, look angles) {
     return (quat){add(axis, times(self->ahead, yaw.sine * pitch.sine)), yaw.cosine * pitch.cosine};
 }
 
+// Rounding must not choose the side of a target that is straight behind.
+static inline lane yaw_of(lane sine, lane cosine) {
+    return angle_of(where(magnitude(sine) < -1e-6F * cosine, ZERO, sine), cosine);
+}
+
 // The look that brings one point to another, both as far from the joint.
 static inline look look_between(const sight *self, vec from, vec to) {
     lane aside = dot(from, self->left);
     lane x = dot(to, self->ahead);
     lane y = dot(to, self->left);
     lane out = lane_sqrt(positive_part(x * x + y * y - aside * aside));
-    lane sine = y * out - x * aside;
-    lane cosine = x * out + y * aside;
-    // Rounding must not choose the side of a target that is straight behind.
-    sine = where(magnitude(sine) < -1e-6F * cosine, ZERO, sine);
     lane rise = dot(to, self->vertical);
     lane from_rise = dot(from, self->vertical);
     lane from_out = dot(from, self->ahead);
-    return (look){angle_of(sine, cosine),
+    return (look){yaw_of(y * out - x * aside, x * out + y * aside),
                   angle_of(rise * from_out - out * from_rise, out * from_out + rise * from_rise)};
 }
 
@@ -157,6 +171,17 @@ static inline vec point_seen(vec eye, vec forward, vec target) {
     lane squared = lead * lead + dot(target, target) - dot(eye, eye);
     lane range = where(squared > 0.0F, lane_sqrt(positive_part(squared)) - lead, ZERO);
     return add(eye, times(forward, positive_part(range)));
+}
+
+// The look that puts the line of sight through a target, which is given from the joint.
+static inline look look_at(const sight *self, vec target) {
+    if (self->has_eye) {
+        return look_between(self, point_seen(self->eye, self->forward, target), target);
+    }
+    lane x = dot(target, self->ahead);
+    lane y = dot(target, self->left);
+    lane elevation = angle_of(dot(target, self->vertical), lane_sqrt(x * x + y * y));
+    return (look){yaw_of(y, x), elevation - self->elevation};
 }
 
 static inline vec line_of(const sight *self, look angles) {
@@ -205,7 +230,7 @@ __attribute__((noinline, flatten)) static look restrain(const sight *self, look 
 
 // How much of the look is left as a target comes to the eye, where it has no direction.
 static inline lane clearance(const sight *self, vec target) {
-    return smooth01((length_of(target) - length_of(self->eye)) / self->near);
+    return smooth01((length_of(target) - self->eye_distance) / self->near);
 }
 
 // The solve ---------------------------------------------------------------------------------------
@@ -222,8 +247,12 @@ __attribute__((noinline, flatten)) static quat lean_toward(const aim_chain *chai
     look taken = {ZERO, ZERO};
     for (uint32_t i = 0; i + 1 < chain->count; i++) {
         vec pivot = links[i].placed.position;
-        vec target = sub(chain->target, i > 0 ? add(joint, rotate(full, sub(last, pivot))) : last);
-        look wanted = look_between(self, point_seen(self->eye, self->forward, target), target);
+        vec target = sub(chain->target, last);
+        if (i > 0) {
+            joint = add(joint, rotate(full, sub(pivot, links[i - 1].placed.position)));
+            target = sub(chain->target, add(joint, rotate(full, sub(last, pivot))));
+        }
+        look wanted = look_at(self, target);
         test needed = needs_restraint(self, wanted, chain->max_angle);
         if (any(needed)) {
             quat swing;
@@ -234,7 +263,6 @@ __attribute__((noinline, flatten)) static quat lean_toward(const aim_chain *chai
         taken.yaw = taken.yaw + (wanted.yaw - taken.yaw) * share;
         taken.pitch = taken.pitch + (wanted.pitch - taken.pitch) * share;
         full = turn_of(self, taken);
-        joint = add(joint, rotate(full, sub(links[i + 1].placed.position, pivot)));
 
         // The links stand as they were animated, so the step is taken back to them.
         quat turn = weight != NULL ? turn_of(self, part_of_look(taken, *weight)) : full;
@@ -283,7 +311,7 @@ static inline void solve_looks(const lane_tasks *batch, aim_link *links) {
     aim_chain chain;
     sight self;
     open_chain(batch, links, &chain);
-    measure_sight(&chain, setup->height, &self);
+    measure_sight(&chain, setup, &self);
     lane weight = GOAL_NUMBER(batch, weight);
     bool leans = chain.count > 1;
     quat leaned = leans ? lean_toward(&chain, &self, NULL) : NO_TURN;
@@ -295,18 +323,18 @@ static inline void solve_looks(const lane_tasks *batch, aim_link *links) {
         leaned = lean_toward(&chain, &self, &weight);
     }
     lane clear = clearance(&self, target);
-    vec seen = point_seen(self.eye, self.forward, target);
-    look wanted = look_between(&self, seen, target);
+    look wanted = look_at(&self, target);
     lane free =
         where(chain.max_angle < HALF_TURN, ZERO, GOAL_NUMBER(batch, full_share) * clear * clear);
     quat turn =
         share_look(&self, wanted, chain.max_angle, free, positive_part(weight * clear - free));
     turn_link(&chain, chain.count - 1, compose(turn, inverse(leaned)));
-    test may_miss = everywhere_if(aki_ik_has_offset(setup));
+    test may_miss = everywhere_if(self.has_eye);
     for (uint32_t i = 0; i + 1 < chain.count; i++) {
         may_miss |= is_uneven(links[i].local.scale);
     }
     if (any(may_miss)) {
+        vec seen = point_seen(self.eye, self.forward, target);
         vec turned_to = add(effector->position, rotate(turn, seen));
         correct_aim(&chain, vec_where(free < 1.0F, turned_to, chain.target),
                     may_miss & (clear > 0.0F));

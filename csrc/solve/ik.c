@@ -100,5 +100,5 @@ double aki_ik_error(aki_posture posture, const aki_ik_goal *goal, const aki_fram
     aki_vec gap = aki_sub(goal->position, aki_point_out(&effector, goal->setup->effector_offset));
     return aki_ik_moves_effector(goal->setup->type)
                ? aki_length(aki_vector_out(model, gap))
-               : aki_angle_between(aki_ik_forward(&effector, goal), gap);
+               : aki_angle_between(aki_vector_out(&effector, goal->setup->forward), gap);
 }

@@ -21,7 +21,8 @@ typedef struct aki_ik_setup {
     // The frame that meets the target, in the effector's own space.
     aki_vec effector_offset;
     aki_quat effector_turn;
-    aki_vec forward, up; // of a look-at: unit, and in that frame
+    // Of a look-at: unit, and in that frame until aki_ik_prepare turns them to the effector's own.
+    aki_vec forward, up;
 
     // aki_ik_prepare writes these, and the hash.
     uint32_t joint_count;

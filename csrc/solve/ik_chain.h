@@ -59,10 +59,6 @@ static inline void aki_ik_chain_turn(const aki_ik_chain *chain, uint32_t link, a
                            aki_compose(turn, aki_joint_rotation(chain->posture, joint)));
 }
 
-static inline aki_vec aki_ik_forward(const aki_frame *effector, const aki_ik_goal *goal) {
-    return aki_vector_out(effector, aki_rotate(goal->setup->effector_turn, goal->setup->forward));
-}
-
 // The hinge of `count` joints at rest, in the first one's own space. `points` has room for as many.
 aki_ik_hinge aki_ik_rest_hinge(const ak_skeleton *skeleton, const aki_ik_setup *setup,
                                const aki_ik_link *links, uint32_t count, aki_vec *points);

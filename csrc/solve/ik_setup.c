@@ -70,7 +70,7 @@ static aki_vec nearest_axis(aki_vec v) {
 
 // The body's vertical is the axis of the skeleton's root that the effector's up is nearest at rest.
 static void measure_body(const ak_skeleton *skeleton, aki_ik_setup *setup) {
-    aki_vec up = aki_rotate(setup->effector_turn, setup->up);
+    aki_vec up = setup->up;
     uint32_t joint = setup->effector;
     setup->height = 0;
     for (; skeleton->parents[joint] >= 0; joint = (uint32_t)skeleton->parents[joint]) {
@@ -97,6 +97,8 @@ static uint64_t hash_of(const aki_ik_setup *setup) {
 void aki_ik_prepare(const ak_skeleton *skeleton, aki_ik_setup *setup) {
     setup->hash = hash_of(setup);
     setup->kind = 0;
+    setup->forward = aki_rotate(setup->effector_turn, setup->forward);
+    setup->up = aki_rotate(setup->effector_turn, setup->up);
     setup->joint_count = aki_chain_joint_count(skeleton, setup->root, setup->effector);
     if (setup->type == AK_IK_LOOK_AT) {
         measure_body(skeleton, setup);

@@ -238,7 +238,8 @@ static inline vec point_in(const frame *space, vec point) {
 // The same angle, about the direction that the turn's axis has inside a frame.
 static inline quat turn_in(const frame *space, quat turn) {
     const vec *axes = space->axes;
-    vec axis = direction((vec){dot(axes[0], turn.v), dot(axes[1], turn.v), dot(axes[2], turn.v)});
-    turn.v = times(axis, length_of(turn.v) * sign_of(volume_of(space)));
-    return quat_where(has_no_direction(axis), NO_TURN, turn);
+    vec axis = {dot(axes[0], turn.v), dot(axes[1], turn.v), dot(axes[2], turn.v)};
+    lane squared = dot(axis, axis);
+    turn.v = times(axis, lane_sqrt(dot(turn.v, turn.v) / squared) * sign_of(volume_of(space)));
+    return quat_where(squared > LEAST_SQUARE, turn, NO_TURN);
 }
