@@ -108,14 +108,16 @@ void aki_control_store(aki_play *play, uint32_t control, const aki_control *draf
     wake_spring(play, control);
 }
 
-void aki_control_drive(aki_play *play, uint32_t control, double weight, aki_vec point) {
+void aki_control_drive(aki_play *play, uint32_t control, double weight, const aki_vec *point) {
     aki_control *record = aki_control_at(play, control);
-    aki_shelf_replace(&play->host->shelf, &record->target.text, 0);
+    if (record->target.text != 0) {
+        aki_shelf_drop(&play->host->shelf, record->target.text);
+    }
     record->influence.weight = weight;
     record->target = (aki_value){0};
-    if (weight > 0 && isfinite(aki_dot(point, point))) {
+    if (weight > 0 && isfinite(aki_dot(*point, *point))) {
         record->target = (aki_value){.type = AK_VALUE_VECTOR, .count = 3};
-        aki_vec_to(point, record->target.numbers);
+        aki_vec_to(*point, record->target.numbers);
     }
     if (record->smooth_time != 0) {
         wake_spring(play, control);

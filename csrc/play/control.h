@@ -13,6 +13,7 @@ typedef struct aki_control_chain {
     bool is_valid;
     bool has_offset, has_pole; // so that a pose need not fetch those from memory to find out
     bool needs_rotation;       // of its target
+    bool is_look;
     aki_ik_setup setup;
     uint64_t unused[1]; // it rounds a control up to whole cache lines
 } aki_control_chain;
@@ -79,7 +80,7 @@ void aki_control_remove(aki_play *play, uint32_t control);
 
 // Without a draft, for each step of a modifier's limb. With no weight or no finite point, it has no
 // target.
-void aki_control_drive(aki_play *play, uint32_t control, double weight, aki_vec point);
+void aki_control_drive(aki_play *play, uint32_t control, double weight, const aki_vec *point);
 
 static inline double aki_control_full_share(const aki_control *control, ak_time now) {
     double weight = control->influence.weight;

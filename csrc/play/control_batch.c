@@ -3,31 +3,48 @@
 
 #include "play/control_chain.h"
 
+#include <string.h>
+
+_Static_assert(AKI_IK_BATCH <= 32, "tasks are counted in bits");
+
 // Goals that wait to be solved side by side.
 typedef struct task_queue {
     aki_ik_task tasks[AKI_IK_BATCH];
     aki_control_chain spares[AKI_IK_BATCH];
     uint32_t count;
-    uint32_t waiting; // a bit for each model that has a task
+    uint32_t tasks_of[AKI_POSE_BATCH]; // a bit for each task of each model
+    const aki_ik_setup *last;          // or NULL
 } task_queue;
+
+static void empty_queue(task_queue *queue) {
+    queue->count = 0;
+    queue->last = NULL;
+    memset(queue->tasks_of, 0, sizeof queue->tasks_of);
+}
 
 static void solve_queue(const aki_play *play, aki_workspace *workspace, const ak_skeleton *skeleton,
                         task_queue *queue) {
     aki_ik_solve_together(play->solvers, skeleton, queue->tasks, queue->count, workspace->scratch);
-    queue->count = queue->waiting = 0;
+    empty_queue(queue);
+}
+
+// The last setup if it is equal, since that one is in the cache.
+static const aki_ik_setup *cached(const task_queue *queue, const aki_ik_setup *setup) {
+    return queue->last != NULL && queue->last->hash == setup->hash ? queue->last : setup;
 }
 
 // Whether a control need not wait for the tasks that its pose already has, as a second leg need
 // not.
-static bool can_join(const aki_play *play, const task_queue *queue, const aki_control *control,
-                     aki_posture posture) {
-    bool can = control->chain.key == aki_chain_key(play, control, posture.skeleton) &&
-               control->chain.is_valid && !aki_control_reads_pose(play, control);
-    for (uint32_t i = 0; can && i < queue->count; i++) {
-        can = queue->tasks[i].pose != posture.pose ||
-              aki_ik_are_siblings(queue->tasks[i].goal.setup, &control->chain.setup);
+static bool can_join(const aki_play *play, const task_queue *queue, uint32_t tasks,
+                     const aki_control *control, const ak_skeleton *skeleton) {
+    const aki_ik_setup *setup = cached(queue, &control->chain.setup);
+    for (; tasks != 0; tasks &= tasks - 1) {
+        if (!aki_ik_are_siblings(queue->tasks[__builtin_ctz(tasks)].goal.setup, setup)) {
+            return false;
+        }
     }
-    return can;
+    return control->chain.key == aki_chain_key(play, control, skeleton) &&
+           control->chain.is_valid && !aki_control_reads_pose(play, control);
 }
 
 // Each round takes one control of each model. One that does not act uses up its turn, so that like
@@ -44,7 +61,7 @@ void aki_run_controls_together(const aki_play *play, aki_workspace *workspace,
         rounds = model->control_count > rounds ? model->control_count : rounds;
     }
     task_queue queue;
-    queue.count = queue.waiting = 0;
+    empty_queue(&queue);
     for (uint32_t round = 0; round < rounds; round++) {
         if (queue.count + count > AKI_IK_BATCH) {
             solve_queue(play, workspace, skeleton, &queue);
@@ -55,14 +72,16 @@ void aki_run_controls_together(const aki_play *play, aki_workspace *workspace,
                 continue;
             }
             const aki_control *control = aki_control_at(play, model->controls[round]);
-            if ((queue.waiting >> i & 1U) != 0 &&
-                !can_join(play, &queue, control, model->posture)) {
+            if (queue.tasks_of[i] != 0 &&
+                !can_join(play, &queue, queue.tasks_of[i], control, skeleton)) {
                 solve_queue(play, workspace, skeleton, &queue);
             }
+            aki_ik_task *task = &queue.tasks[queue.count];
             if (aki_control_goal(play, workspace, control, model->posture, &to_models[i],
-                                 &queue.spares[queue.count], &queue.tasks[queue.count].goal)) {
-                queue.tasks[queue.count++].pose = model->posture.pose;
-                queue.waiting |= 1U << i;
+                                 &queue.spares[queue.count], &task->goal)) {
+                task->pose = model->posture.pose;
+                task->goal.setup = queue.last = cached(&queue, task->goal.setup);
+                queue.tasks_of[i] |= 1U << queue.count++;
             }
         }
     }

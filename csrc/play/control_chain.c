@@ -51,6 +51,7 @@ aki_control_chain aki_find_chain(const aki_play *play, const aki_control *contro
     aki_control_chain chain = {
         .key = aki_chain_key(play, control, skeleton),
         .has_offset = control->offset.count == 7 || aki_dot(shift, shift) > 0,
+        .is_look = control->type == AK_IK_LOOK_AT,
         .has_pole = control->pole.type != AK_VALUE_NONE,
         .setup = {.type = control->type,
                   .keeps_orientation = control->limb != 0,

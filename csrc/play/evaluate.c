@@ -14,7 +14,7 @@ aki_posture aki_pose_through_ik(const aki_play *play, aki_workspace *workspace, 
 aki_posture aki_evaluate(const aki_play *play, aki_workspace *workspace, uint32_t model,
                          aki_local_pose *pose) {
     aki_posture posture = aki_pose_through_ik(play, workspace, model, pose);
-    if (play->modifier_instances.live > 0) {
+    if (play->has_modifiers_after_ik) {
         aki_apply_modifiers_after_ik(play, workspace, model, posture);
     }
     return posture;
@@ -44,7 +44,7 @@ void aki_finish_batch(const aki_play *play, aki_workspace *workspace, aki_pose_b
     if (batch->control_count > 0) {
         aki_run_controls_together(play, workspace, batch->models, batch->count);
     }
-    for (uint32_t i = 0; i < batch->count && play->modifier_instances.live > 0; i++) {
+    for (uint32_t i = 0; i < batch->count && play->has_modifiers_after_ik; i++) {
         aki_apply_modifiers_after_ik(play, workspace, batch->models[i].node,
                                      batch->models[i].posture);
     }

@@ -104,6 +104,10 @@ void aki_instance_add_limbs(aki_play *play, uint32_t instance) {
 static void aim_limbs(aki_play *play, uint32_t instance, const aki_limb_goal *goals) {
     const aki_host *host = play->host;
     const ak_modifier *modifier = aki_instance_modifier(play, instance);
+    static const aki_limb_goal none;
+    // At a part weight a limb is carried only a part of the way, and its goal must be too.
+    double share = aki_instance_weight_on(play, instance, modifier->limb_carrier);
+    double not_carried = share > 0 ? 1 - share : 0;
     aki_list children =
         aki_node_at(host, aki_instance_at(play, instance)->influence.node)->children;
     AKI_EACH_IN_LIST (child, aki_siblings(host), children) {
@@ -115,11 +119,9 @@ static void aim_limbs(aki_play *play, uint32_t instance, const aki_limb_goal *go
         if (limb == 0 || limb > modifier->limb_count) {
             continue;
         }
-        aki_limb_goal goal = goals != NULL ? goals[limb - 1] : (aki_limb_goal){0};
-        // At a part weight the limb is carried only a part of the way, and its goal must be too.
-        double share = aki_instance_weight_on(play, instance, modifier->limb_carrier);
-        goal.position = aki_sub(goal.position, aki_times(goal.carried, share > 0 ? 1 - share : 0));
-        aki_control_drive(play, control, aki_clamp01(goal.weight), goal.position);
+        const aki_limb_goal *goal = goals != NULL ? &goals[limb - 1] : &none;
+        aki_vec point = aki_sub(goal->position, aki_times(goal->carried, not_carried));
+        aki_control_drive(play, control, aki_clamp01(goal->weight), &point);
     }
 }
 

@@ -30,7 +30,6 @@ void aki_prefetch_targets(const aki_play *play, const uint32_t *controls, uint32
         }
         if (control->owner != 0) { // a modifier's limb, which aims at a point
             aki_prefetch(&control->target, sizeof control->target);
-            aki_prefetch(&control->full_share, sizeof control->full_share);
             aki_prefetch(aki_node_at(play->host, control->owner), 1);
         } else if (!control->smoothed || !aki_spring_is_asleep(play, controls[i])) {
             aki_prefetch(aki_node_at(play->host, control->target.node.slot), sizeof(aki_node));

@@ -138,9 +138,11 @@ bool aki_control_goal(const aki_play *play, aki_workspace *workspace, const aki_
     }
     double share = parent_share(play, control, so_far.skeleton, &chain->setup);
     goal->setup = &chain->setup;
-    goal->max_angle = control->max_angle;
     goal->weight = share * control->influence.weight;
-    goal->full_share = share * aki_control_full_share(control, play->host->now);
+    if (chain->is_look) {
+        goal->max_angle = control->max_angle;
+        goal->full_share = share * aki_control_full_share(control, play->host->now);
+    }
     aki_placement pole;
     goal->has_pole =
         chain->has_pole && locate_in_turn(play, workspace, control, &control->pole, so_far, &pole);

@@ -145,14 +145,16 @@ static void add_to_batch(aki_play *play, step_batch *batch, uint32_t slot) {
 }
 
 void aki_step_modifiers(aki_play *play, ak_time dt, bool after_ik, aki_pose_source *pose_of) {
+    if (play->modifier_instances.live == 0 || (after_ik && !play->has_modifiers_after_ik)) {
+        return;
+    }
     step_batch batch;
     batch.dt = dt;
     batch.after_ik = after_ik;
     batch.pose_of = pose_of;
     batch.count = batch.instance_count = batch.rounds = 0;
     // A query that adds models must not keep the step from ending.
-    bool has_any = play->modifier_instances.live > 0 && (!after_ik || play->has_modifiers_after_ik);
-    uint32_t end = has_any ? play->models.records.count : 0;
+    uint32_t end = play->models.records.count;
     for (uint32_t slot = 0; (slot = aki_pool_next(&play->models, slot)) != 0 && slot < end;) {
         const aki_model *model = aki_model_at(play, slot);
         bool may_step = model->skeleton != 0 &&

@@ -40,7 +40,7 @@ typedef struct sight {
     bool has_eye;   // or else it looks from the joint
     vec eye;        // from the joint
     lane eye_distance;
-    lane near;      // from the eye: the look fades out for a target within this
+    lane near; // from the eye: the look fades out for a target within this
 } sight;
 
 // Radians from the animated direction.

@@ -63,9 +63,8 @@ void aki_ik_solve_together(const aki_solvers *solvers, const ak_skeleton *skelet
         aki_ik_task *alike[AKI_IK_BATCH];
         uint32_t alike_count = 0;
         for (uint32_t i = 0; i < count; i++) {
-            const aki_ik_setup **own = &left[i]->goal.setup;
-            *own = (*own)->hash == setup->hash ? setup : *own; // which is in the cache
-            if (*own == setup || (setup->kind != 0 && (*own)->kind == setup->kind)) {
+            const aki_ik_setup *own = left[i]->goal.setup;
+            if (own->hash == setup->hash || (setup->kind != 0 && own->kind == setup->kind)) {
                 alike[alike_count++] = left[i];
             } else {
                 left[i - alike_count] = left[i];
