@@ -65,17 +65,18 @@ target_compile_options(animkit PRIVATE
   -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
   $<$<BOOL:${ANIMKIT_WERROR}>:-Werror>)
 
-# The library picks an instruction set at run time, so only these files may assume AVX2.
-set(avx2 "")
-if(APPLE AND CMAKE_OSX_ARCHITECTURES) # which may name another processor than the host's, or both
-  if(x86_64 IN_LIST CMAKE_OSX_ARCHITECTURES)
-    set(avx2 -Xarch_x86_64 -mavx2)
+# The library picks an instruction set at run time, so only the files named for one may assume it.
+function(compile_for_x86 flag)
+  if(APPLE AND CMAKE_OSX_ARCHITECTURES) # which may name another processor than the host's, or both
+    if(x86_64 IN_LIST CMAKE_OSX_ARCHITECTURES)
+      set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "-Xarch_x86_64;${flag}")
+    endif()
+  elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS ${flag})
   endif()
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  set(avx2 -mavx2)
-endif()
-set_source_files_properties(pose/kernels_avx2.c solve/solvers_avx2.c
-  PROPERTIES COMPILE_OPTIONS "${avx2}")
+endfunction()
+compile_for_x86(-mavx2 pose/kernels_avx2.c solve/solvers_avx2.c)
+compile_for_x86(-mavx512f pose/kernels_avx512.c)
 
 option(ANIMKIT_INSTALL "Add the rules of cmake --install" ${PROJECT_IS_TOP_LEVEL})
 if(ANIMKIT_INSTALL)

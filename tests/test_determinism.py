@@ -58,7 +58,7 @@ def test_what_was_rolled_back_leaves_no_mark(seed):
     assert (seen, events) == Stage(seed).run(script)
 
 
-@pytest.mark.parametrize("simd", ["sse2", "avx2"])
+@pytest.mark.parametrize("simd", ["sse2", "avx2", "avx512"])
 @pytest.mark.parametrize("seed", SEEDS[:6])
 def test_each_instruction_set_gives_the_bits_of_scalar(seed, simd, monkeypatch):
     monkeypatch.setenv("ANIMKIT_SIMD", "scalar")

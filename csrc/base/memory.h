@@ -19,7 +19,7 @@ static inline void aki_prefetch(const void *memory, size_t size) {
 
 static inline void aki_prefetch_output(void *memory, size_t size) {
     for (size_t at = 0; at < size; at += 64) {
-        __builtin_prefetch((char *)memory + at, 1, 2); // into the second cache, which has room
+        __builtin_prefetch((char *)memory + at, 1);
     }
     __asm__ volatile("");
 }

@@ -58,26 +58,32 @@ int64_t aki_process_id(void) {
 #include <stdatomic.h>
 
 // Not __builtin_cpu_supports, whose table some toolchains never fill in a DLL.
-static bool ask_for_avx2(void) {
+static int ask_for_vector_bits(void) {
     enum {
-        SSE_AND_AVX_STATE = 6
+        AVX_STATE = 0x06, // of the registers that the system saves
+        AVX512_STATE = 0xE6,
     };
     unsigned a, b, c, d;
     if (!__get_cpuid(1, &a, &b, &c, &d) || (c & bit_OSXSAVE) == 0 || (c & bit_AVX) == 0) {
-        return false;
+        return 128;
     }
     unsigned saved;
     __asm__ volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
-    return (saved & SSE_AND_AVX_STATE) == SSE_AND_AVX_STATE &&
-           __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_AVX2) != 0;
+    if ((saved & AVX_STATE) != AVX_STATE || !__get_cpuid_count(7, 0, &a, &b, &c, &d) ||
+        (b & bit_AVX2) == 0) {
+        return 128;
+    }
+    // Processors from before VBMI2 slow down too much for AVX-512, and would slow the whole game.
+    bool has_avx512 = (b & bit_AVX512F) != 0 && (c & bit_AVX512VBMI2) != 0;
+    return has_avx512 && (saved & AVX512_STATE) == AVX512_STATE ? 512 : 256;
 }
 
 // Remembered, since asking takes tens of microseconds in a virtual machine.
-bool aki_has_avx2(void) {
-    static atomic_int answer = -1;
-    if (answer < 0) {
-        answer = ask_for_avx2();
+int aki_vector_bits(void) {
+    static atomic_int answer;
+    if (answer == 0) {
+        answer = ask_for_vector_bits();
     }
-    return answer != 0;
+    return answer;
 }
 #endif

@@ -16,6 +16,6 @@ void aki_read_environment(const char *name, char *value, size_t capacity);
 int64_t aki_process_id(void);
 
 #ifdef __x86_64__
-// Whether the processor has AVX2, and the system saves its registers.
-bool aki_has_avx2(void);
+// The widest registers to use: 128 for SSE2, 256 for AVX2 or 512 for AVX-512.
+int aki_vector_bits(void);
 #endif

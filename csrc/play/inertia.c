@@ -29,9 +29,8 @@ typedef struct cover {
 
 static void add_cover(void *context, const aki_source *source) {
     cover *found = context;
-    const aki_block_weights *keyed = &source->binding->keyed[found->slot / AKI_BLOCK];
-    if (!source->additive) {
-        found->weight += source->weight * keyed->of[found->property][found->slot % AKI_BLOCK];
+    if (!source->additive && aki_has_channel(source->binding, found->slot, found->property)) {
+        found->weight += source->weight;
     }
 }
 

@@ -54,10 +54,10 @@ static void find_farthest_joint(aki_play *play, const ak_skeleton *skeleton, ak_
     aki_pop_meter *meter = &play->pop_meter;
     float *first = meter->matrices.items;
     float *const matrices[] = {first, first + 16 * (size_t)skeleton->joint_count};
-    const aki_local_pose *const poses[] = {meter->workspace.poses[BEFORE],
-                                           meter->workspace.poses[AFTER]};
-    aki_to_model(play->kernels, skeleton, poses, 2, AK_COLUMN_MAJOR, matrices,
-                 meter->workspace.scratch);
+    for (int side = BEFORE; side <= AFTER; side++) {
+        aki_to_model(play->kernels, skeleton, meter->workspace.poses[side], AK_COLUMN_MAJOR,
+                     matrices[side], meter->workspace.scratch);
+    }
     for (uint32_t joint = 0; joint < skeleton->joint_count; joint++) {
         size_t translation = 16 * (size_t)joint + 12;
         double distance = aki_length(aki_sub(aki_vec_from_floats(matrices[AFTER] + translation),

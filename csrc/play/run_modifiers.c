@@ -38,7 +38,7 @@ static void run_hook(const aki_play *play, aki_workspace *workspace, uint32_t mo
     memcpy(pose.position, transform.position, sizeof pose.position);
     memcpy(pose.rotation, transform.rotation, sizeof pose.rotation);
     memcpy(pose.scale, transform.scale, sizeof pose.scale);
-    play->kernels->to_transforms(posture.skeleton, posture.pose, pose.locals);
+    play->kernels->to_transforms(posture.skeleton, posture.pose, pose.locals, 0);
     atomic_fetch_add_explicit(&play->host->hooks_running, 1, memory_order_relaxed);
     modifier->apply(modifier, &(aki_modifier_input){.posture = posture, .for_hook = &pose});
     atomic_fetch_sub_explicit(&play->host->hooks_running, 1, memory_order_relaxed);

@@ -16,10 +16,9 @@ static inline void each_source_in(const aki_travel_blend *blend, aki_source_visi
 
 static void add_claim(void *context, const aki_source *source) {
     aki_root_claims *found = context;
-    const aki_block_weights *keyed = &source->binding->keyed[found->slot / AKI_BLOCK];
-    uint32_t lane = found->slot % AKI_BLOCK;
     if (source->track->layer == found->layer && !source->additive &&
-        keyed->of[AKI_TRANSLATION][lane] + keyed->of[AKI_ROTATION][lane] > 0) {
+        (aki_has_channel(source->binding, found->slot, AKI_TRANSLATION) ||
+         aki_has_channel(source->binding, found->slot, AKI_ROTATION))) {
         found->above += source->track->priority > found->priority ? source->weight : 0;
         found->beside += source->track->priority == found->priority ? source->weight : 0;
     }

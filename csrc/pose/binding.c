@@ -12,37 +12,45 @@
 
 #include <string.h>
 
-static size_t still_bytes(aki_property property) {
-    return (1 + aki_property_width(property)) * sizeof(float[AKI_BLOCK]);
+// A compressed group keeps there the least that each moving component is.
+static size_t still_bytes(const aki_group_plan *plan) {
+    bool has_any = plan->constant != 0 || plan->kind == AKI_GROUP_COMPRESSED;
+    return has_any ? aki_property_width(plan->property) * sizeof(float[AKI_BLOCK]) : 0;
 }
 
-static void fill_still_lanes(const aki_group_plan *plan, aki_still_lanes *still) {
-    AKI_EACH_BIT (lane, plan->moving) {
-        still->moves[lane] = 1;
-    }
+static void fill_still_lanes(const aki_group_plan *plan, float (*still)[AKI_BLOCK]) {
     AKI_EACH_BIT (lane, plan->constant) {
         float value[4];
         aki_packed_key(plan, lane, 0, value);
         aki_flush_packed(plan, value);
         for (uint32_t i = 0; i < aki_property_width(plan->property); i++) {
-            still->values[i][lane] = value[i];
+            still[i][lane] = value[i];
         }
     }
 }
 
 static void fill_groups(ak_binding *binding, const aki_packing *packing, void *stills) {
+    static const _Alignas(64) float zeros[4][AKI_BLOCK] = {0};
     for (uint32_t i = 0; i < packing->group_count; i++) {
         const aki_group_plan *plan = &packing->groups[i];
         aki_group *group = &binding->groups[plan->block][plan->property];
-        *group = (aki_group){.place = plan->place, .kind = plan->kind, .eased = plan->eased};
-        if (plan->kind != AKI_GROUP_EMPTY) {
+        *group = (aki_group){
+            .still = zeros,
+            .place = plan->place,
+            .active = plan->moving | plan->constant | plan->loose,
+            .moving = plan->moving,
+            .eased = plan->eased,
+            .kind = plan->kind,
+            .stride = plan->stride,
+        };
+        binding->is_linear &= plan->kind <= AKI_GROUP_ROWS;
+        if (still_bytes(plan) > 0) {
             group->still = stills;
             fill_still_lanes(plan, stills);
-            stills = aki_at(stills, still_bytes(plan->property));
+            stills = aki_at(stills, still_bytes(plan));
         }
         for (uint32_t lane = 0; lane < AKI_BLOCK; lane++) {
-            binding->keyed[plan->block].of[plan->property][lane] =
-                (float)(plan->keys[lane] != NULL);
+            group->keyed |= (plan->keys[lane] != NULL) << lane;
         }
         AKI_EACH_BIT (lane, plan->loose) {
             binding->loose[binding->loose_count++] = aki_planned_channel(plan, lane);
@@ -62,12 +70,10 @@ static ak_binding *build(const ak_allocator *allocator, const ak_clip *clip,
                          const ak_skeleton *skeleton, const aki_packing *packing) {
     size_t all_still_bytes = 0;
     for (uint32_t i = 0; i < packing->group_count; i++) {
-        const aki_group_plan *plan = &packing->groups[i];
-        all_still_bytes += plan->kind != AKI_GROUP_EMPTY ? still_bytes(plan->property) : 0;
+        all_still_bytes += still_bytes(&packing->groups[i]);
     }
     size_t size = sizeof(ak_binding);
     size_t groups = aki_reserve(&size, skeleton->block_count * sizeof(aki_group[3]));
-    size_t keyed = aki_reserve(&size, skeleton->block_count * sizeof(aki_block_weights));
     size_t stills = aki_reserve(&size, all_still_bytes);
     size_t loose = aki_reserve(&size, packing->loose_count * sizeof(aki_loose_channel));
     size_t rows = aki_reserve(&size, aki_rows_size(&packing->timeline));
@@ -84,8 +90,8 @@ static ak_binding *build(const ak_allocator *allocator, const ak_clip *clip,
     binding->skeleton = aki_retain(skeleton);
     binding->fits = ak_clip_fits(clip, skeleton, NULL);
     binding->has_spare_channels = packing->channel_count < clip->channel_count;
+    binding->is_linear = clip->compressed == NULL;
     binding->groups = aki_at(binding, groups);
-    binding->keyed = aki_at(binding, keyed);
     binding->loose = aki_at(binding, loose);
     binding->pieces = memcpy(aki_at(binding, pieces), packing->easings->pieces, piece_bytes);
     binding->timeline = packing->timeline;

@@ -15,11 +15,9 @@
 
 enum {
     AKI_MAX_SLERP_TERMS = 20,
-    AKI_SECTION_BLOCKS = 3, // of a compressed clip, which are unpacked together
 };
 
 typedef enum aki_group_kind {
-    AKI_GROUP_EMPTY, // it adds nothing to the rest pose
     AKI_GROUP_STILL,
     AKI_GROUP_ROWS,
     AKI_GROUP_EASED_ROWS, // each lane has easings of its own
@@ -28,22 +26,21 @@ typedef enum aki_group_kind {
     AKI_GROUP_COMPRESSED, // see compressed_lanes.h
 } aki_group_kind;
 
-// What time does not change in a group. Vectors have only three components.
-typedef struct aki_still_lanes {
-    float moves[AKI_BLOCK];     // 1 or 0
-    float values[4][AKI_BLOCK]; // of the constant channels; 0 in other lanes
-} aki_still_lanes;
-
 // Translations and scales are stored as differences from the rest pose.
 typedef struct aki_group {
-    const aki_still_lanes *still; // NULL if it is empty
-    uint32_t place;               // its first float in a row, or its index in `lane_keys`
-    uint16_t kind;                // an aki_group_kind
-    uint16_t eased;               // how many groups in eased rows come before it
+    const float (*still)[AKI_BLOCK]; // by component: the constant channels, and 0 in other lanes
+    uint32_t place;                  // its first float in a row, or its index in `lane_keys`
+    aki_lane_bits keyed;             // the clip has a channel
+    aki_lane_bits active;            // which is more than a constant that adds nothing
+    aki_lane_bits moving;            // and is sampled as its kind says
+    uint16_t eased;                  // how many groups in eased rows come before it
+    uint8_t kind;                    // an aki_group_kind
+    uint8_t stride;                  // floats from one component to the next in a row
 } aki_group;
 
 typedef struct aki_timeline {
-    ak_keys keys; // times and easings only; none if no group is in rows
+    ak_keys keys;    // times and easings only; none if no group is in rows
+    double key_rate; // keys a flick, if they are evenly spaced from 0
     const float *rows;
     const aki_piece_range (*easings)[AKI_BLOCK]; // by row, then by group in eased rows
     uint32_t eased_count;                        // of such groups
@@ -66,7 +63,6 @@ struct ak_binding {
     aki_object object;
     const ak_clip *clip;
     const ak_skeleton *skeleton;
-    aki_block_weights *keyed;                  // 1 where the clip has a channel, else 0
     aki_group (*groups)[AKI_JOINT_PROPERTIES]; // by block
     const aki_easing_piece *pieces;
     aki_timeline timeline;
@@ -77,9 +73,15 @@ struct ak_binding {
     int32_t root;             // the joint whose travel leaves the pose, or -1
     uint32_t axes;            // of that travel, as aki_ground_create takes them; 0 without one
     const aki_ground *ground; // NULL without one
+    bool is_linear;           // all its groups are still or in plain rows
     bool fits;                // as ak_clip_fits says
     bool has_spare_channels;  // which move no joint
 };
+
+static inline bool aki_has_channel(const ak_binding *binding, uint32_t slot,
+                                   aki_property property) {
+    return binding->groups[slot / AKI_BLOCK][property].keyed >> slot % AKI_BLOCK & 1;
+}
 
 // The value that a channel of the clip gives its joint, in place of the rest pose's.
 static inline void aki_sample_joint(const ak_clip *clip, const ak_skeleton *skeleton,

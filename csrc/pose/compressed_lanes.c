@@ -146,44 +146,33 @@ static size_t take_lanes(aki_packing *packing, channel_walk walk) {
     return field_count;
 }
 
-static void place_groups(aki_packing *packing) {
+static void set_kinds(aki_packing *packing) {
     packing->timeline = (aki_timeline){0};
     packing->loose_count = 0;
     for (uint32_t i = 0; i < packing->group_count; i++) {
         aki_group_plan *plan = &packing->groups[i];
-        plan->kind = plan->moving != 0     ? AKI_GROUP_COMPRESSED
-                     : plan->constant != 0 ? AKI_GROUP_STILL
-                                           : AKI_GROUP_EMPTY;
-        uint32_t component =
-            plan->block % AKI_SECTION_BLOCKS * AKI_COMPONENTS + aki_first_component(plan->property);
-        plan->place = plan->block / AKI_SECTION_BLOCKS * AKI_SECTION_PLACES + component * AKI_BLOCK;
+        plan->kind = plan->moving != 0 ? AKI_GROUP_COMPRESSED : AKI_GROUP_STILL;
         packing->loose_count += __builtin_popcount(plan->loose);
     }
 }
 
-static uint32_t section_of(const channel_walk *walk) {
-    return walk->slot / AKI_BLOCK / AKI_SECTION_BLOCKS;
-}
-
-// Each section is filled from its end, which leaves `starts` at their starts.
-static void list_fields(const aki_packing *packing, const channel_walk *first,
-                        uint32_t section_count, aki_compressed_lanes *lanes) {
+// Each block's are filled from their end, which leaves `starts` at their starts.
+static void list_fields(const channel_walk *first, aki_compressed_lanes *lanes) {
     for (channel_walk walk = *first; next_moving(&walk);) {
         for (uint32_t i = 0; i < aki_property_width(walk.property); i++) {
-            lanes->starts[section_of(&walk)] += aki_component_moves(walk.bits[i]);
+            lanes->starts[walk.slot / AKI_BLOCK] += aki_component_moves(walk.bits[i]);
         }
     }
-    for (uint32_t i = 0; i < section_count; i++) {
+    for (uint32_t i = 0; i < first->skeleton->block_count; i++) {
         lanes->starts[i + 1] += lanes->starts[i];
     }
     for (channel_walk walk = *first; next_moving(&walk);) {
-        uint32_t place =
-            plan_of(packing, &walk)->place % AKI_SECTION_PLACES + walk.slot % AKI_BLOCK;
+        uint32_t place = aki_first_component(walk.property) * AKI_BLOCK + walk.slot % AKI_BLOCK;
         aki_field field = walk.field;
         for (uint32_t i = 0; i < aki_property_width(walk.property); i++) {
             if (aki_component_moves(walk.bits[i])) {
                 float step = walk.clip->compressed->parts.numbers[field.number + 1];
-                lanes->fields[--lanes->starts[section_of(&walk)]] = (aki_lane_field){
+                lanes->fields[--lanes->starts[walk.slot / AKI_BLOCK]] = (aki_lane_field){
                     step / (float)(1U << field.bit % 8), (uint16_t)(field.bit / 8),
                     (uint8_t)(8 * walk.bits[i] + field.bit % 8), (uint8_t)(place + i * AKI_BLOCK)};
             }
@@ -209,14 +198,12 @@ aki_compressed_lanes *aki_plan_compressed_lanes(aki_packing *packing, const ak_a
                                                 const ak_clip *clip, const aki_ground *ground) {
     channel_walk walk = {.clip = clip, .skeleton = packing->groups->skeleton, .ground = ground};
     size_t field_count = take_lanes(packing, walk);
-    place_groups(packing);
-    uint32_t section_count =
-        (walk.skeleton->block_count + AKI_SECTION_BLOCKS - 1) / AKI_SECTION_BLOCKS;
+    set_kinds(packing);
     packing->channel_count = count_own_joint_channels(clip, walk.skeleton);
     size_t fields = sizeof(aki_compressed_lanes);
     size_t starts = fields + field_count * sizeof(aki_lane_field);
     aki_compressed_lanes *lanes =
-        aki_object_create(allocator, starts + (section_count + 1) * sizeof(uint16_t));
+        aki_object_create(allocator, starts + (walk.skeleton->block_count + 1) * sizeof(uint16_t));
     if (lanes != NULL) {
         lanes->object.finalize = finalize;
         lanes->fields = aki_at(lanes, fields);
@@ -224,7 +211,7 @@ aki_compressed_lanes *aki_plan_compressed_lanes(aki_packing *packing, const ak_a
         if (ground != NULL || packing->loose_count > 0) {
             lanes->unpacked = aki_retain(packing->groups->clip);
         }
-        list_fields(packing, &walk, section_count, lanes);
+        list_fields(&walk, lanes);
     }
     return lanes;
 }
@@ -266,11 +253,10 @@ void aki_fill_compressed_lanes(ak_binding *binding, aki_compressed_lanes *lanes,
     rotation_extremes worst = {0};
     channel_walk walk = {.clip = binding->clip, .skeleton = binding->skeleton, .ground = ground};
     while (next_moving(&walk)) {
-        aki_still_lanes *still =
-            (aki_still_lanes *)binding->groups[walk.slot / AKI_BLOCK][walk.property].still;
+        float *least = (float *)binding->groups[walk.slot / AKI_BLOCK][walk.property].still;
         aki_field field = walk.field;
         for (uint32_t i = 0; i < aki_property_width(walk.property); i++) {
-            still->values[i][walk.slot % AKI_BLOCK] =
+            least[i * AKI_BLOCK + walk.slot % AKI_BLOCK] =
                 walk.bits[i] != AKI_IDENTITY_COMPONENT
                     ? binding->clip->compressed->parts.numbers[field.number]
                     : aki_identity_component(aki_first_component(walk.property) + i);

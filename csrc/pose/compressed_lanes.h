@@ -7,18 +7,14 @@
 
 #include "pose/packing.h"
 
-// A compressed group's place is its first float in its section's poses, plus this for each section
-// before. A byte then holds the place of a field.
-#define AKI_SECTION_PLACES 256U
-_Static_assert(AKI_SECTION_BLOCKS * sizeof(aki_local_pose) <= AKI_SECTION_PLACES * sizeof(float),
-               "a section has a place for each float");
+_Static_assert(AKI_COMPONENTS *AKI_BLOCK <= 256, "a byte holds the place of a field");
 
 // A component that moves. Its bits are masked where they lie, and `step` makes up for that.
 typedef struct aki_lane_field {
     float step;
     uint16_t byte; // in a row
     uint8_t mask;  // in aki_field_masks
-    uint8_t place; // among the floats of its section
+    uint8_t place; // among the floats of its block
 } aki_lane_field;
 
 // By 8 times the number of bits, plus the first one.
@@ -27,7 +23,7 @@ extern const uint32_t aki_field_masks[8 * (AKI_MAX_COMPONENT_BITS + 1)];
 struct aki_compressed_lanes {
     aki_object object;
     const ak_clip *unpacked; // if the binding or its ground points into it; or NULL
-    uint16_t *starts;        // each section's first field, and then the end
+    uint16_t *starts;        // each block's first field, and then the end
     aki_lane_field *fields;
     bool is_near_unit; // the squared length of every rotation in every row is within 0.007 of 1
 };

@@ -16,15 +16,20 @@ typedef struct aki_group_plan {
     aki_property property;
     const ak_keys *keys[AKI_BLOCK]; // NULL in a lane without a channel
 
-    // A bit for each lane. A constant that adds nothing to the rest pose is in none of them.
-    uint8_t moving;
-    uint8_t constant;
-    uint8_t loose;
+    // A constant that adds nothing to the rest pose is in none of these.
+    aki_lane_bits moving;
+    aki_lane_bits constant;
+    aki_lane_bits loose;
 
     aki_group_kind kind;
     uint32_t place; // as in an aki_group
     uint32_t eased;
+    uint32_t stride;
 } aki_group_plan;
+
+static inline bool aki_is_empty(const aki_group_plan *plan) {
+    return (plan->moving | plan->constant) == 0;
+}
 
 static inline aki_loose_channel aki_planned_channel(const aki_group_plan *plan, uint32_t at) {
     return (aki_loose_channel){plan->keys[at], plan->block * AKI_BLOCK + at, plan->property};

@@ -1,8 +1,7 @@
 // The kernels, written once. Each kernels_*.c includes a lane type and then this file.
 //
 // Lanes never mix: each number goes through the same operations in the same order whatever LANES
-// is, which is why all instruction sets give the same bits. Mixing puts the joints of one pose side
-// by side in a lane; the hierarchy, where joints wait for each other, puts poses side by side.
+// is, which is why all instruction sets give the same bits.
 #pragma once
 
 #include "pose/keys.h"
@@ -11,8 +10,6 @@
 
 #include <float.h>
 #include <string.h>
-
-#define EACH_LANE(at) for (uint32_t at = 0; (at) < AKI_BLOCK; (at) += LANES)
 
 // For functions that pass lanes, which must stay in registers, and for rare paths out of those.
 #define ALWAYS_INLINE inline __attribute__((always_inline))
@@ -60,24 +57,13 @@ static inline lane length(const lane rotation[4]) {
     return lane_sqrt(lane_max(dot4(rotation, rotation), lane_splat(TINY)));
 }
 
-static inline lane near_inverse_length(lane squared) {
-    return 1.0F - (squared - 1.0F) * 0.5F;
-}
-
-// Finite for a length of zero. Where one clip moves a joint, the length is so near 1 that a
-// straight line does for the square root. Each lane decides that alone.
-static inline lane inverse_length(const lane rotation[4]) {
-    lane squared = dot4(rotation, rotation);
-    lane excess = squared - 1.0F;
-    return lane_where_negative(excess * excess - 1.6e-7F, near_inverse_length(squared),
-                               1.0F / lane_sqrt(lane_max(squared, lane_splat(TINY))));
-}
-
 static inline void scale(lane rotation[4], lane factor) {
     for (int i = 0; i < 4; i++) {
         rotation[i] = rotation[i] * factor;
     }
 }
+
+#include "pose/slices.h"
 
 #include "pose/sampling_kernels.h"
 
@@ -89,48 +75,6 @@ static inline void scale(lane rotation[4], lane factor) {
 
 #include "pose/hierarchy_kernels.h"
 
-static inline void write_transforms(const aki_local_pose *block, uint32_t at,
-                                    float *const outs[LANES]) {
-    enum {
-        IN_SQUARES = AKI_COMPONENTS - 2
-    };
-    for (uint32_t first = 0; first < IN_SQUARES; first += LANES) {
-        lane by_component[LANES];
-        lane by_slot[LANES];
-        for (uint32_t i = 0; i < LANES; i++) {
-            by_component[i] = lane_load(floats_at(block, first + i, at));
-        }
-        lane_transpose(by_component, by_slot);
-        for (uint32_t i = 0; i < LANES; i++) {
-            lane_store(outs[i] + first, by_slot[i]);
-        }
-    }
-    float pairs[2 * LANES];
-    lane_store_pairs(pairs, lane_load(floats_at(block, IN_SQUARES, at)),
-                     lane_load(floats_at(block, IN_SQUARES + 1, at)));
-    for (uint32_t i = 0; i < LANES; i++) {
-        memcpy(outs[i] + IN_SQUARES, &pairs[2 * i], 2 * sizeof(float));
-    }
-}
-
-static void to_transforms(const ak_skeleton *skeleton, const aki_local_pose *pose,
-                          ak_transform *out) {
-    uint32_t count = skeleton->joint_count;
-    const aki_slot *slots = skeleton->slots;
-    uint32_t slot = 0;
-    for (; slot + LANES <= count; slot += LANES) {
-        float *outs[LANES];
-        for (size_t i = 0; i < LANES; i++) {
-            outs[i] = (float *)&out[slots[slot + i].joint];
-        }
-        write_transforms(&pose[slot / AKI_BLOCK], slot % AKI_BLOCK, outs);
-    }
-    for (; slot < count; slot++) {
-        float *joint = (float *)&out[slots[slot].joint];
-        for (uint32_t i = 0; i < AKI_COMPONENTS; i++) {
-            joint[i] = pose[slot / AKI_BLOCK].components[i][slot % AKI_BLOCK];
-        }
-    }
-}
+#include "pose/transform_kernels.h"
 
 const aki_kernels KERNELS = {KERNELS_NAME, mix, move_pose, lay, to_model, to_transforms};

@@ -50,6 +50,17 @@ typedef struct aki_segment {
 // Reads only the times and the easings.
 aki_segment aki_find_segment(const ak_keys *keys, ak_time time);
 
+// The same, but quicker if the time lies just after that key. The guess may be any number.
+static inline aki_segment aki_guess_segment(const ak_keys *keys, ak_time time, uint32_t key) {
+    const ak_time *times = keys->times;
+    if (key >= keys->count - 1 || time <= times[key] || time >= times[key + 1] ||
+        keys->easing_count > 0) {
+        return aki_find_segment(keys, time);
+    }
+    double fraction = (double)(time - times[key]) / (double)(times[key + 1] - times[key]);
+    return (aki_segment){key, key + 1, fraction};
+}
+
 // Rx * Ry * Rz, from degrees. `rotation` may be `angles`.
 void aki_euler_rotation(const double angles[3], double rotation[4]);
 

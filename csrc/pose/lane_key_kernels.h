@@ -1,5 +1,5 @@
 // The kernels for lanes with keys of their own. Only sampling_kernels.h includes this. Lanes that
-// do not move get another's key, and no weight.
+// do not move get another's key.
 #pragma once
 
 #include "pose/lane_keys.h"
@@ -13,16 +13,12 @@ typedef struct lane_segments {
     lane fraction;
 } lane_segments;
 
-static inline uint32_t moving_lanes(const aki_lane_keys *group, uint32_t at) {
-    return (group->moving >> at) & ((1U << LANES) - 1);
-}
-
 static ALWAYS_INLINE void find_keys(const aki_lane_keys *group, ak_time time, uint32_t at,
                                     const void *keys[LANES]) {
     const uint32_t *cell = aki_cell_at(group, time);
     aki_split_time split = aki_split(time);
     uint64_t rank = aki_time_rank(&split);
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (int i = 0; i < LANES; i++) {
         keys[i] = group->moving >> (at + i) & 1
                       ? aki_find_lane_key(group, cell + group->columns[at + i], rank)
@@ -37,7 +33,7 @@ static NEVER_INLINE lane ease_one_by_one(const aki_lane_keys *group, ak_time tim
     float fractions[LANES];
     find_keys(group, time, at, keys);
     lane_store(fractions, fraction);
-    AKI_EACH_BIT (i, moving_lanes(group, at)) {
+    AKI_EACH_BIT (i, bits_at(group->moving, at)) {
         if (((const aki_lane_key *)keys[i])->easing.count == 0) {
             const ak_keys *channel = group->channels[group->columns[at + i]];
             fractions[i] = (float)aki_find_segment(channel, time).fraction;
@@ -51,7 +47,7 @@ static ALWAYS_INLINE lane ease_lanes(const aki_lane_keys *group, ak_time time, u
     float fractions[LANES];
     lane_store(fractions, found->fraction * AKI_FRACTION_SCALE);
     const void *pieces[LANES];
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (int i = 0; i < LANES; i++) {
         const aki_lane_key *key = found->keys[i];
         pieces[i] = aki_piece_at(group->pieces, &key->easing, (int32_t)fractions[i]);
@@ -120,26 +116,22 @@ static NEVER_INLINE void sample_lane_vectors(const aki_lane_keys *group, ak_time
     }
 }
 
-static NEVER_INLINE void sample_lane_rotations(const aki_lane_keys *group, ak_time time, bool nlerp,
-                                               uint32_t at, lane moves, lane_value *out) {
+static NEVER_INLINE void sample_lane_rotations(const aki_lane_keys *group, ak_time time,
+                                               uint32_t at, lane_value *out) {
     lane_segments found;
     find_segments(group, time, at, &found);
+    lane_mask moving = lane_mask_of(group->moving >> at);
     lane_value from = load_values(found.keys, 0);
     lane_value value;
     if (group->splines == NULL) {
         lane_value to = load_values(found.keys, sizeof(aki_lane_key));
         value =
             slerp_values(from, to, found.fraction, dot4(from.of, to.of) - 1.0F, group->slerp_terms);
-        if (nlerp) {
-            moves = moves / length(value.of);
-        }
-        scale(value.of, moves);
     } else {
         lane_splines splines = load_splines(group, &found);
         lane cosine_less_one = (dot4(from.of, splines.to.of) - 1.0F) * (1.0F - splines.is_cubic);
         value = slerp_values(from, splines.to, found.fraction, cosine_less_one, group->slerp_terms);
-        value = add_values(value, splines.bulge);
-        normalize_spline(value.of, from.of, moves);
+        value = normalize_spline(add_values(value, splines.bulge), from, moving);
     }
     for (int i = 0; i < 4; i++) {
         lane_store((float *)&out->of[i], value.of[i]);

@@ -52,8 +52,8 @@ struct aki_lane_keys {
     const uint32_t *grid;
     uint32_t last_cell;
     uint8_t columns[AKI_BLOCK]; // of the grid, by lane; 0 for one that does not move
-    uint8_t cell_shift;         // a cell is 2 to this many flicks long
-    uint8_t moving;             // a bit for each lane
+    aki_lane_bits moving;
+    uint8_t cell_shift; // a cell is 2 to this many flicks long
     uint8_t column_count;
     uint8_t slerp_terms;
 };

@@ -1,7 +1,8 @@
-// Interpolation with a fraction for each lane. Only the sampling kernels include this.
+// Interpolation of a value in each lane. Only the sampling kernels include this.
 #pragma once
 
 #include "pose/easing_table.h"
+#include "pose/rows.h"
 
 // A vector or a quaternion in each lane.
 typedef struct lane_value {
@@ -13,6 +14,11 @@ static ALWAYS_INLINE lane_value load_values(const void *const records[LANES], si
     lane_value result;
     lane_load_across(records, offset / sizeof(float), result.of);
     return result;
+}
+
+static ALWAYS_INLINE lane_value splat_value(const float value[4]) {
+    return (lane_value){
+        {lane_splat(value[0]), lane_splat(value[1]), lane_splat(value[2]), lane_splat(value[3])}};
 }
 
 static ALWAYS_INLINE lane_value lerp_values(lane_value from, lane_value to, lane t) {
@@ -29,16 +35,38 @@ static ALWAYS_INLINE lane_value add_values(lane_value a, lane_value b) {
     return a;
 }
 
+typedef struct slerp_weights {
+    lane from;
+    lane to;
+} slerp_weights;
+
+static ALWAYS_INLINE slerp_weights add_term(slerp_weights sum, lane x, const float term[2]) {
+    return (slerp_weights){sum.from * x + term[0], sum.to * x + term[1]};
+}
+
+// For the fraction that all lanes have at a cursor.
+static ALWAYS_INLINE slerp_weights weigh_slerp(const aki_cursor *cursor, lane cosine_less_one) {
+    size_t n = cursor->terms;
+    slerp_weights sum = {lane_splat(cursor->series[n][0]), lane_splat(cursor->series[n][1])};
+    while (__builtin_expect(n > AKI_USUAL_SLERP_TERMS, false)) {
+        sum = add_term(sum, cosine_less_one, cursor->series[--n]);
+    }
+    for (n = AKI_USUAL_SLERP_TERMS; n > 0; n--) {
+        sum = add_term(sum, cosine_less_one, cursor->series[n - 1]);
+    }
+    return sum;
+}
+
 // The series of aki_slerp_ratio, for a fraction in each lane.
 static ALWAYS_INLINE lane_value slerp_values(lane_value from, lane_value to, lane t,
                                              lane cosine_less_one, uint32_t terms) {
     lane u = 1.0F - t;
     lane from_weight = lane_splat(1);
     lane to_weight = lane_splat(1);
-    for (uint32_t n = terms; n > 0; n--) {
-        lane step = cosine_less_one * (1.0F / (float)(n * (2 * n + 1)));
-        from_weight = 1.0F + (u * u - (float)(n * n)) * step * from_weight;
-        to_weight = 1.0F + (t * t - (float)(n * n)) * step * to_weight;
+    for (uint32_t n = terms; n-- > 0;) {
+        lane step = cosine_less_one * aki_slerp_steps[n].scale;
+        from_weight = 1.0F + (u * u - aki_slerp_steps[n].square) * step * from_weight;
+        to_weight = 1.0F + (t * t - aki_slerp_steps[n].square) * step * to_weight;
     }
     for (int i = 0; i < 4; i++) {
         from.of[i] = from.of[i] * (u * from_weight) + to.of[i] * (t * to_weight);
@@ -46,25 +74,30 @@ static ALWAYS_INLINE lane_value slerp_values(lane_value from, lane_value to, lan
     return from;
 }
 
-// Makes a spline's quaternion a unit one, or zero in lanes that do not move. A spline between q and
-// -q passes through zero, and is `from` there.
-static inline void normalize_spline(lane rotation[4], const lane from[4], lane moves) {
-    lane squared = dot4(rotation, rotation);
-    lane is_sound = (moves * 1e-12F - TINY) - squared;
+// A spline between q and -q passes through zero, and is `from` there.
+static ALWAYS_INLINE lane_value normalize_spline(lane_value value, lane_value from,
+                                                 lane_mask moving) {
+    lane squared = lane_where(moving, dot4(value.of, value.of), lane_splat(1));
+    lane is_sound = 1e-12F - squared;
     if (!lane_all_negative(is_sound)) {
         for (int i = 0; i < 4; i++) {
-            rotation[i] = lane_where_negative(is_sound, rotation[i], from[i]);
+            value.of[i] = lane_where_negative(is_sound, value.of[i], from.of[i]);
         }
+        squared = lane_max(dot4(value.of, value.of), lane_splat(TINY));
     }
-    scale(rotation, moves / length(rotation));
+    scale(value.of, 1.0F / lane_sqrt(squared));
+    return value;
 }
 
-// Each lane's easing, from the aki_easing_piece that its fraction lies in.
-static ALWAYS_INLINE lane follow_pieces(const void *const pieces[LANES], lane fraction) {
-    lane_value low = load_values(pieces, 0);
-    lane_value high = load_values(pieces, sizeof(float[4]));
+// From the two halves of each lane's aki_easing_piece.
+static ALWAYS_INLINE lane follow_piece(lane_value low, lane_value high, lane fraction) {
     lane x = fraction - high.of[3];
     lane x2 = x * x;
     return ((low.of[0] + low.of[1] * x) + (low.of[2] + low.of[3] * x) * x2) +
            ((high.of[0] + high.of[1] * x) + high.of[2] * x2) * (x2 * x2);
+}
+
+// Each lane's easing, from the piece that its fraction lies in.
+static ALWAYS_INLINE lane follow_pieces(const void *const pieces[LANES], lane fraction) {
+    return follow_piece(load_values(pieces, 0), load_values(pieces, sizeof(float[4])), fraction);
 }

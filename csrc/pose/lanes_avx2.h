@@ -3,31 +3,41 @@
 
 #include <immintrin.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #define LANES 8
 
-typedef __m256 lane;
+typedef float lane __attribute__((vector_size(32)));
 
-#define lane_load _mm256_loadu_ps
-#define lane_store _mm256_storeu_ps
+#include "pose/lane_memory.h"
+
 #define lane_stream _mm256_stream_ps
-#define lane_splat _mm256_set1_ps
 #define lane_max _mm256_max_ps
 #define lane_sqrt _mm256_sqrt_ps
 
+static inline lane lane_splat(float value) {
+    return _mm256_set1_ps(value);
+}
+
+typedef __m256 lane_mask;
+
+static inline lane_mask lane_mask_of(uint32_t bits) {
+    __m256i each = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
+    return _mm256_castsi256_ps(_mm256_cmpeq_epi32(_mm256_set1_epi32((int32_t)bits) & each, each));
+}
+
+#define lane_only _mm256_and_ps
+
+static inline lane lane_where(lane_mask mask, lane then, lane otherwise) {
+    return _mm256_blendv_ps(otherwise, then, mask);
+}
+
 static inline lane lane_where_negative(lane test, lane then, lane otherwise) {
-    return _mm256_blendv_ps(otherwise, then, _mm256_cmp_ps(test, lane_splat(0), _CMP_LT_OQ));
+    return lane_where(_mm256_cmp_ps(test, lane_splat(0), _CMP_LT_OQ), then, otherwise);
 }
 
 static inline bool lane_all_negative(lane test) {
     return _mm256_movemask_ps(_mm256_cmp_ps(test, lane_splat(0), _CMP_LT_OQ)) == 0xFF;
-}
-
-static inline void lane_store_pairs(float *to, lane firsts, lane seconds) {
-    lane low = _mm256_unpacklo_ps(firsts, seconds);
-    lane high = _mm256_unpackhi_ps(firsts, seconds);
-    _mm256_storeu2_m128(to + LANES, to, low);
-    _mm256_storeu2_m128(to + LANES + 4, to + 4, high);
 }
 
 // Transposes the two 4x4 squares that lie side by side in four lanes.
@@ -42,18 +52,6 @@ static inline void transpose_halves(const lane rows[4], lane columns[4]) {
     columns[3] = _mm256_shuffle_ps(high01, high23, _MM_SHUFFLE(3, 2, 3, 2));
 }
 
-static inline void lane_transpose(const lane rows[LANES], lane columns[LANES]) {
-    // Swapping the two off-diagonal quarters leaves four 4x4 squares.
-    lane left[4];
-    lane right[4];
-    for (int i = 0; i < 4; i++) {
-        left[i] = _mm256_insertf128_ps(rows[i], _mm256_castps256_ps128(rows[i + 4]), 1);
-        right[i] = _mm256_permute2f128_ps(rows[i], rows[i + 4], 0x31);
-    }
-    transpose_halves(left, columns);
-    transpose_halves(right, columns + 4);
-}
-
 static inline void lane_load_across(const void *const from[LANES], size_t offset, lane to[4]) {
     lane pairs[4];
     for (int i = 0; i < 4; i++) {
@@ -61,4 +59,27 @@ static inline void lane_load_across(const void *const from[LANES], size_t offset
                                       (const float *)from[i] + offset);
     }
     transpose_halves(pairs, to);
+}
+
+static inline void lane_store_quads(float *to, const lane from[4]) {
+    lane pairs[4];
+    transpose_halves(from, pairs);
+    for (size_t i = 0; i < 4; i++) {
+        lane_store(to + 16 * i, pairs[i]);
+    }
+}
+
+static inline lane lane_spread_within(const float matrix[16], size_t first, int index) {
+    return _mm256_permutevar_ps(lane_load(matrix + first), _mm256_set1_epi32(index));
+}
+
+static inline lane lane_repeat_quad(const float quad[4], size_t first) {
+    (void)first;
+    return _mm256_broadcast_ps((const __m128 *)quad);
+}
+
+static inline lane lane_spread_quad(const float quad[4], size_t first) {
+    __m256i order = _mm256_setr_epi32(0, 0, 0, 0, 1, 1, 1, 1);
+    order = _mm256_add_epi32(order, _mm256_set1_epi32((int32_t)first / 4));
+    return _mm256_permutevar_ps(lane_repeat_quad(quad, first), order);
 }

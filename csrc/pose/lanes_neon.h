@@ -20,19 +20,27 @@ static inline lane lane_max(lane a, lane b) {
     return vbslq_f32(vcgtq_f32(a, b), a, b);
 }
 
+typedef uint32x4_t lane_mask;
+
+static inline lane_mask lane_mask_of(uint32_t bits) {
+    return vtstq_u32(vdupq_n_u32(bits), (uint32x4_t){1, 2, 4, 8});
+}
+
+#define lane_where vbslq_f32
+
+static inline lane lane_only(lane_mask mask, lane value) {
+    return vreinterpretq_f32_u32(mask & vreinterpretq_u32_f32(value));
+}
+
 static inline lane lane_where_negative(lane test, lane then, lane otherwise) {
-    return vbslq_f32(vcltzq_f32(test), then, otherwise);
+    return lane_where(vcltzq_f32(test), then, otherwise);
 }
 
 static inline bool lane_all_negative(lane test) {
     return vminvq_u32(vcltzq_f32(test)) != 0;
 }
 
-static inline void lane_store_pairs(float *to, lane firsts, lane seconds) {
-    vst2q_f32(to, ((float32x4x2_t){{firsts, seconds}}));
-}
-
-static inline void lane_transpose(const lane rows[LANES], lane columns[LANES]) {
+static inline void transpose(const lane rows[LANES], lane columns[LANES]) {
     lane low02 = vzip1q_f32(rows[0], rows[2]);
     lane low13 = vzip1q_f32(rows[1], rows[3]);
     lane high02 = vzip2q_f32(rows[0], rows[2]);
@@ -48,5 +56,26 @@ static inline void lane_load_across(const void *const from[LANES], size_t offset
     for (int i = 0; i < LANES; i++) {
         rows[i] = lane_load((const float *)from[i] + offset);
     }
-    lane_transpose(rows, to);
+    transpose(rows, to);
+}
+
+static inline void lane_store_quads(float *to, const lane from[4]) {
+    lane quads[LANES];
+    transpose(from, quads);
+    for (size_t i = 0; i < 4; i++) {
+        lane_store(to + 16 * i, quads[i]);
+    }
+}
+
+static inline lane lane_spread_within(const float matrix[16], size_t first, int index) {
+    return lane_splat(matrix[first + index]);
+}
+
+static inline lane lane_repeat_quad(const float quad[4], size_t first) {
+    (void)first;
+    return lane_load(quad);
+}
+
+static inline lane lane_spread_quad(const float quad[4], size_t first) {
+    return lane_splat(quad[first / 4]);
 }

@@ -3,33 +3,44 @@
 
 #include <emmintrin.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #define LANES 4
 
-typedef __m128 lane;
+typedef float lane __attribute__((vector_size(16)));
 
-#define lane_load _mm_loadu_ps
-#define lane_store _mm_storeu_ps
+#include "pose/lane_memory.h"
+
 #define lane_stream _mm_stream_ps
-#define lane_splat _mm_set1_ps
 #define lane_max _mm_max_ps
 #define lane_sqrt _mm_sqrt_ps
 
+static inline lane lane_splat(float value) {
+    return _mm_set1_ps(value);
+}
+
+typedef __m128 lane_mask;
+
+static inline lane_mask lane_mask_of(uint32_t bits) {
+    __m128i each = _mm_setr_epi32(1, 2, 4, 8);
+    return _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_set1_epi32((int32_t)bits) & each, each));
+}
+
+#define lane_only _mm_and_ps
+
+static inline lane lane_where(lane_mask mask, lane then, lane otherwise) {
+    return _mm_or_ps(_mm_and_ps(mask, then), _mm_andnot_ps(mask, otherwise));
+}
+
 static inline lane lane_where_negative(lane test, lane then, lane otherwise) {
-    lane negative = _mm_cmplt_ps(test, lane_splat(0));
-    return _mm_or_ps(_mm_and_ps(negative, then), _mm_andnot_ps(negative, otherwise));
+    return lane_where(_mm_cmplt_ps(test, lane_splat(0)), then, otherwise);
 }
 
 static inline bool lane_all_negative(lane test) {
     return _mm_movemask_ps(_mm_cmplt_ps(test, lane_splat(0))) == 0xF;
 }
 
-static inline void lane_store_pairs(float *to, lane firsts, lane seconds) {
-    lane_store(to, _mm_unpacklo_ps(firsts, seconds));
-    lane_store(to + LANES, _mm_unpackhi_ps(firsts, seconds));
-}
-
-static inline void lane_transpose(const lane rows[LANES], lane columns[LANES]) {
+static inline void transpose(const lane rows[LANES], lane columns[LANES]) {
     for (int i = 0; i < LANES; i++) {
         columns[i] = rows[i];
     }
@@ -41,5 +52,26 @@ static inline void lane_load_across(const void *const from[LANES], size_t offset
     for (int i = 0; i < LANES; i++) {
         rows[i] = lane_load((const float *)from[i] + offset);
     }
-    lane_transpose(rows, to);
+    transpose(rows, to);
+}
+
+static inline void lane_store_quads(float *to, const lane from[4]) {
+    lane quads[LANES];
+    transpose(from, quads);
+    for (size_t i = 0; i < 4; i++) {
+        lane_store(to + 16 * i, quads[i]);
+    }
+}
+
+static inline lane lane_spread_within(const float matrix[16], size_t first, int index) {
+    return lane_splat(matrix[first + index]);
+}
+
+static inline lane lane_repeat_quad(const float quad[4], size_t first) {
+    (void)first;
+    return lane_load(quad);
+}
+
+static inline lane lane_spread_quad(const float quad[4], size_t first) {
+    return lane_splat(quad[first / 4]);
 }

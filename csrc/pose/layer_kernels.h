@@ -112,40 +112,41 @@ static inline lane take_weight(ak_layer_mode mode, lane weight, float *weight_be
     return weight;
 }
 
-static ALWAYS_INLINE void lay_blocks(ak_layer_mode mode, const ak_skeleton *skeleton,
+static ALWAYS_INLINE void lay_group(ak_layer_mode mode, const aki_overlay *overlay, lane weight,
+                                    group_place place, aki_block_weights *below,
+                                    aki_local_pose *pose) {
+    weight = lane_load(weights_at(overlay->coverage, place)) * weight;
+    if (lane_all_negative(weight - TINY)) {
+        return;
+    }
+    weight = lane_where_negative(weight - TINY, lane_splat(0), lane_min(weight, lane_splat(1)));
+    weight = take_weight(mode, weight, weights_at(below, place));
+    if (overlay->tally != NULL) {
+        lane_store(weights_at(overlay->tally, place), weight);
+    }
+    const float *layer = values_at(&overlay->pose[place.block], place);
+    const float *reference = values_at(&overlay->reference[place.block], place);
+    float *target = values_at(&pose[place.block], place);
+    if (place.property == AKI_ROTATION) {
+        lay_rotation(mode, layer, reference, weight, target);
+    } else {
+        lay_vector(mode, place.property, layer, reference, weight, target);
+    }
+}
+
+static ALWAYS_INLINE void lay_slices(ak_layer_mode mode, const ak_skeleton *skeleton,
                                      const aki_overlay *overlay, aki_block_weights *below,
                                      aki_local_pose *pose) {
-    for (uint32_t block = 0; block < skeleton->block_count; block++) {
-        EACH_LANE (at) {
-            if (is_masked_out(overlay->mask, block, at)) {
-                continue;
-            }
-            lane masked = lane_splat(overlay->weight);
+    for (uint32_t first = 0; first < skeleton->block_count; first += AKI_SECTION_BLOCKS) {
+        section part = section_at(skeleton, first, overlay->mask);
+        EACH_WANTED_SLICE (where, part) {
+            lane weight = lane_splat(overlay->weight);
             if (overlay->mask != NULL) {
-                masked = masked * lane_load(&overlay->mask[block * AKI_BLOCK + at]);
+                weight = weight * load_mask(overlay->mask, where);
             }
-#pragma GCC unroll 3
-            for (aki_property property = 0; property < AKI_JOINT_PROPERTIES; property++) {
-                lane weight = lane_load(&overlay->coverage[block].of[property][at]) * masked;
-                weight = lane_where_negative(weight - TINY, lane_splat(0), weight);
-                if (lane_all_negative(weight - TINY)) {
-                    continue;
-                }
-                weight = take_weight(mode, lane_min(weight, lane_splat(1)),
-                                     &below[block].of[property][at]);
-                if (overlay->tally != NULL) {
-                    lane_store(&overlay->tally[block].of[property][at], weight);
-                }
-                uint32_t first = aki_first_component(property);
-                const float *layer = floats_at(&overlay->pose[block], first, at);
-                const float *reference = floats_at(&overlay->reference[block], first, at);
-                float *target = floats_at(&pose[block], first, at);
-                if (property == AKI_ROTATION) {
-                    lay_rotation(mode, layer, reference, weight, target);
-                } else {
-                    lay_vector(mode, property, layer, reference, weight, target);
-                }
-            }
+            lay_group(mode, overlay, weight, place_of(where, AKI_ROTATION), below, pose);
+            lay_group(mode, overlay, weight, place_of(where, AKI_TRANSLATION), below, pose);
+            lay_group(mode, overlay, weight, place_of(where, AKI_SCALE), below, pose);
         }
     }
 }
@@ -154,8 +155,8 @@ static ALWAYS_INLINE void lay_blocks(ak_layer_mode mode, const ak_skeleton *skel
 static void lay(const ak_skeleton *skeleton, const aki_overlay *overlay, aki_block_weights *below,
                 aki_local_pose *pose) {
     if (overlay->mode == AK_LAYER_OVERRIDE) {
-        lay_blocks(AK_LAYER_OVERRIDE, skeleton, overlay, below, pose);
+        lay_slices(AK_LAYER_OVERRIDE, skeleton, overlay, below, pose);
     } else {
-        lay_blocks(overlay->mode, skeleton, overlay, below, pose);
+        lay_slices(overlay->mode, skeleton, overlay, below, pose);
     }
 }

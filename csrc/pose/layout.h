@@ -1,13 +1,14 @@
 // How a pose lies in memory for the kernels.
 //
-// A skeleton gives each joint a slot, with parents before children. Eight slots make a block, which
-// holds each component of its joints side by side, so that one register works on several joints.
+// A skeleton gives each joint a slot, with parents before children. Sixteen slots make a block,
+// which holds each component of its joints side by side, so that one register works on several
+// joints.
 #pragma once
 
 #include "animkit/assets.h"
 
 enum {
-    AKI_BLOCK = 8,       // slots in a block, whatever the width of the registers
+    AKI_BLOCK = 16,      // slots in a block, whatever the width of the registers
     AKI_COMPONENTS = 10, // floats in an ak_transform
 };
 
@@ -18,6 +19,9 @@ typedef enum aki_property {
     AKI_JOINT_PROPERTIES,
     AKI_OTHER_PROPERTY = AKI_JOINT_PROPERTIES,
 } aki_property;
+
+// A bit for each slot of a block.
+typedef uint16_t aki_lane_bits;
 
 // One block of a pose. A pointer to the first stands for the whole pose.
 typedef struct aki_local_pose {
@@ -51,4 +55,10 @@ static inline void aki_write_slot(aki_local_pose *pose, uint32_t slot, aki_prope
     for (uint32_t i = 0; i < aki_property_width(property); i++) {
         pose[slot / AKI_BLOCK].components[first + i][slot % AKI_BLOCK] = value[i];
     }
+}
+
+// Where the kernels leave four numbers of a slot, in floats, when they transpose four of a block's
+// components. It is the order that takes the fewest shuffles.
+static inline uint32_t aki_quad_place(uint32_t at) {
+    return at % 4 * AKI_BLOCK + at / 4 * 4;
 }

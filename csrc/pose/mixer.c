@@ -10,15 +10,19 @@
 extern const aki_kernels aki_scalar_kernels;
 extern const aki_kernels aki_sse2_kernels;
 extern const aki_kernels aki_avx2_kernels;
+extern const aki_kernels aki_avx512_kernels;
 extern const aki_kernels aki_neon_kernels;
 
 const aki_kernels *aki_choose_kernels(ak_error *error) {
-    const aki_kernels *available[3] = {&aki_scalar_kernels}; // slowest first
+    const aki_kernels *available[4] = {&aki_scalar_kernels}; // slowest first
     size_t count = 1;
 #ifdef __x86_64__
     available[count++] = &aki_sse2_kernels;
-    if (aki_has_avx2()) {
+    if (aki_vector_bits() >= 256) {
         available[count++] = &aki_avx2_kernels;
+    }
+    if (aki_vector_bits() >= 512) {
+        available[count++] = &aki_avx512_kernels;
     }
 #elif defined(__aarch64__)
     available[count++] = &aki_neon_kernels;
@@ -34,9 +38,9 @@ const aki_kernels *aki_choose_kernels(ak_error *error) {
         }
     }
     aki_describe(error, AK_ERROR_ARGUMENT,
-                 "ANIMKIT_SIMD is \"%s\", but this machine has only scalar%s%s%s", wanted,
+                 "ANIMKIT_SIMD is \"%s\", but this machine has only scalar%s%s%s%s", wanted,
                  count > 1 ? ", " : "", count > 1 ? available[1]->name : "",
-                 count > 2 ? ", avx2" : "");
+                 count > 2 ? ", avx2" : "", count > 3 ? ", avx512" : "");
     return NULL;
 }
 
@@ -57,22 +61,19 @@ enum {
     ADDED_WEIGHTS,
     SPARE_WEIGHTS,
     SPARE_SHARE,
-    UNCLAIMED_WEIGHTS,
     SHARES, // one for each priority
     SCRATCH_WEIGHTS = SHARES + AKI_PRIORITIES,
 };
 
-// The hierarchy's 3x4 matrix for each slot and pose.
-#define BLOCK_SCRATCH (sizeof(float) * AKI_BLOCK * AKI_POSE_BATCH * 12)
 // After the poses and weights come the slots of a layer in model space.
-_Static_assert(SCRATCH_POSES * sizeof(aki_local_pose) +
-                       SCRATCH_WEIGHTS * sizeof(aki_block_weights) +
-                       AKI_BLOCK * sizeof(aki_model_slot) <=
-                   BLOCK_SCRATCH,
-               "mixing needs no more scratch than the hierarchy");
+#define BLOCK_SCRATCH                                                                              \
+    (SCRATCH_POSES * sizeof(aki_local_pose) + SCRATCH_WEIGHTS * sizeof(aki_block_weights) +        \
+     AKI_BLOCK * sizeof(aki_model_slot))
+_Static_assert(BLOCK_SCRATCH % 64 == 0 && BLOCK_SCRATCH >= sizeof(float[AKI_BLOCK + 1][12 + 16]),
+               "it also holds the hierarchy's two matrices for each slot, and the identity");
 
 size_t aki_pose_scratch_size(const ak_skeleton *skeleton) {
-    return skeleton->block_count * BLOCK_SCRATCH + (sizeof(aki_term) + 63) / 64 * 64;
+    return skeleton->block_count * BLOCK_SCRATCH + sizeof(aki_term);
 }
 
 // Additive entries come last, and then the highest priority first.
@@ -106,73 +107,80 @@ typedef struct mixer {
     void *scratch;
 } mixer;
 
-static aki_local_pose *scratch_pose(mixer self, int which) {
-    return (aki_local_pose *)self.scratch + (size_t)which * self.skeleton->block_count;
+static aki_local_pose *scratch_pose(const mixer *self, int which) {
+    return (aki_local_pose *)self->scratch + (size_t)which * self->skeleton->block_count;
 }
 
-static aki_block_weights *scratch_weights(mixer self, int which) {
+static aki_block_weights *scratch_weights(const mixer *self, int which) {
     return (aki_block_weights *)scratch_pose(self, SCRATCH_POSES) +
-           (size_t)which * self.skeleton->block_count;
+           (size_t)which * self->skeleton->block_count;
 }
 
-static aki_block_weights *share_of(mixer self, const aki_entry *entry) {
+static aki_block_weights *share_of(const mixer *self, const aki_entry *entry) {
     return scratch_weights(self, SHARES + entry->priority - AK_PRIORITY_CORE);
 }
 
-// A crowd plays more clips than a cache holds. The processor finds the rest of long rows by itself.
+// A crowd plays more clips than a cache holds. The processor finds the rest of long rows by
+// itself->
 static void prefetch_rows(const aki_cursor *cursor) {
     size_t floats = (size_t)(cursor->to - cursor->from) + cursor->binding->timeline.row_floats;
     aki_prefetch(cursor->from, (floats < 1024 ? floats : 1024) * sizeof(float));
 }
 
 static void tally_term(const aki_term *term, aki_block_weights *tally) {
-    uint32_t count = term->cursor.binding->skeleton->block_count * AKI_JOINT_PROPERTIES * AKI_BLOCK;
-    for (uint32_t i = 0; i < count; i++) {
-        ((float *)tally)[i] =
-            ((const float *)term->keyed)[i] * ((const float *)term->share)[i] * term->weight;
+    const ak_binding *binding = term->cursor.binding;
+    for (uint32_t block = 0; block < binding->skeleton->block_count; block++) {
+        for (aki_property property = 0; property < AKI_JOINT_PROPERTIES; property++) {
+            for (uint32_t lane = 0; lane < AKI_BLOCK; lane++) {
+                bool is_keyed = aki_has_channel(binding, block * AKI_BLOCK + lane, property);
+                tally[block].of[property][lane] =
+                    is_keyed ? term->share[block].of[property][lane] * term->weight : 0;
+            }
+        }
     }
 }
 
 // Sums ranked entries up to the first additive one, whose index it returns. `sum` says how to
 // finish. Only the shares of a mix that `keeps_shares` are there for its additive entries; any
 // other is of one priority.
-static inline uint32_t sum_entries(mixer self, const aki_entry *entries, uint32_t count,
-                                   bool keeps_shares, aki_sum sum, aki_local_pose *pose) {
-    sum.skeleton = self.skeleton;
-    sum.terms = aki_at(self.scratch, self.skeleton->block_count * BLOCK_SCRATCH);
-    sum.unclaimed = scratch_weights(self, UNCLAIMED_WEIGHTS);
+static uint32_t sum_entries(const mixer *self, const aki_entry *entries, uint32_t count,
+                            bool keeps_shares, aki_sum *sum, aki_local_pose *pose) {
+    aki_term *terms = aki_at(self->scratch, self->skeleton->block_count * BLOCK_SCRATCH);
+    uint32_t summed = 0;
+    float weight = 0;
     bool tallies = false;
-    for (; sum.count < count && !entries[sum.count].additive; sum.count++) {
-        const aki_entry *entry = &entries[sum.count];
-        aki_term *term = &sum.terms[sum.count];
+    for (; summed < count && !entries[summed].additive; summed++) {
+        const aki_entry *entry = &entries[summed];
+        aki_term *term = &terms[summed];
         term->groups = entry->binding->groups;
-        term->keyed = entry->binding->keyed;
         term->share = keeps_shares ? share_of(self, entry) : scratch_weights(self, SPARE_SHARE);
         term->weight = entry->weight;
-        sum.weight += entry->weight;
         term->next_loose = 0;
-        term->has_loose = false;
         aki_seek(entry->binding, entry->time, &term->cursor);
-        if (sum.mask == NULL) {
+        if (sum->mask == NULL) {
             prefetch_rows(&term->cursor);
         }
-        sum.has_loose |= entry->binding->loose_count > 0;
+        weight += entry->weight;
         tallies |= entry->tally != NULL;
     }
-    sum.needs_shares = tallies || sum.count < count;
-    sum.mask = sum.needs_shares ? NULL : sum.mask;
-    self.kernels->mix(&sum, pose);
-    for (uint32_t i = 0; tallies && i < sum.count; i++) {
+    sum->skeleton = self->skeleton;
+    sum->terms = terms;
+    sum->count = summed;
+    sum->weight = weight;
+    sum->needs_shares = tallies || summed < count;
+    sum->mask = sum->needs_shares ? NULL : sum->mask;
+    self->kernels->mix(sum, pose);
+    for (uint32_t i = 0; tallies && i < summed; i++) {
         if (entries[i].tally != NULL) {
-            tally_term(&sum.terms[i], entries[i].tally);
+            tally_term(&terms[i], entries[i].tally);
         }
     }
-    return sum.count;
+    return summed;
 }
 
-static void sample_reference(mixer self, const ak_binding *binding) {
+static void sample_reference(const mixer *self, const ak_binding *binding) {
     aki_entry entry = {.binding = binding, .weight = 1};
-    sum_entries(self, &entry, 1, false, (aki_sum){.is_alone = true},
+    sum_entries(self, &entry, 1, false, &(aki_sum){.is_alone = true},
                 scratch_pose(self, REFERENCE_POSE));
 }
 
@@ -181,15 +189,16 @@ static bool same_overlay(const aki_entry *a, const aki_entry *b) {
            a->priority == b->priority;
 }
 
-static void scale_weights(mixer self, aki_block_weights *weights, const aki_block_weights *by,
-                          float factor) {
-    for (uint32_t i = 0; i < self.skeleton->block_count * AKI_JOINT_PROPERTIES * AKI_BLOCK; i++) {
+static void scale_weights(const mixer *self, aki_block_weights *weights,
+                          const aki_block_weights *by, float factor) {
+    for (uint32_t i = 0; i < self->skeleton->block_count * AKI_JOINT_PROPERTIES * AKI_BLOCK; i++) {
         ((float *)weights)[i] *= ((const float *)by)[i] * factor;
     }
 }
 
 // It yields to higher priorities as far as the others of its own priority do.
-static void add_overlay(mixer self, aki_entry *entries, uint32_t count, aki_local_pose *pose) {
+static void add_overlay(const mixer *self, aki_entry *entries, uint32_t count,
+                        aki_local_pose *pose) {
     aki_block_weights *coverage = scratch_weights(self, ADDED_WEIGHTS);
     aki_local_pose *added = scratch_pose(self, ADDED_POSE);
     aki_overlay overlay = {
@@ -205,17 +214,17 @@ static void add_overlay(mixer self, aki_entry *entries, uint32_t count, aki_loca
         entries[i].weight /= overlay.weight;
         entries[i].additive = false;
     }
-    sum_entries(self, entries, count, false, (aki_sum){.is_alone = true, .claimed = coverage},
+    sum_entries(self, entries, count, false, &(aki_sum){.is_alone = true, .claimed = coverage},
                 added);
     sample_reference(self, entries->reference != NULL ? entries->reference : entries->binding);
     scale_weights(self, coverage, share_of(self, entries), 1);
-    self.kernels->lay(self.skeleton, &overlay, scratch_weights(self, SPARE_WEIGHTS), pose);
+    self->kernels->lay(self->skeleton, &overlay, scratch_weights(self, SPARE_WEIGHTS), pose);
     for (uint32_t i = 0; i < count && entries[i].tally != NULL; i++) {
         scale_weights(self, entries[i].tally, share_of(self, entries), overlay.weight);
     }
 }
 
-static void add_on_top(mixer self, aki_entry *entries, uint32_t summed, uint32_t count,
+static void add_on_top(const mixer *self, aki_entry *entries, uint32_t summed, uint32_t count,
                        aki_local_pose *pose) {
     for (uint32_t first = summed, end; first < count; first = end) {
         end = first + 1;
@@ -232,33 +241,36 @@ static void add_on_top(mixer self, aki_entry *entries, uint32_t summed, uint32_t
     }
 }
 
-static inline void mix_over_rest(mixer self, aki_entry *entries, uint32_t count, aki_sum sum,
-                                 aki_local_pose *pose) {
+static inline void mix_over_rest(const mixer *self, aki_entry *entries, uint32_t count,
+                                 aki_sum *sum, aki_local_pose *pose) {
     count = rank_entries(entries, count);
     uint32_t summed = sum_entries(self, entries, count, true, sum, pose);
-    add_on_top(self, entries, summed, count, pose);
+    if (summed < count) {
+        add_on_top(self, entries, summed, count, pose);
+    }
 }
 
 void aki_mix(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_entry *entries,
              uint32_t count, aki_local_pose *pose, void *scratch) {
-    mix_over_rest((mixer){kernels, skeleton, scratch}, entries, count, (aki_sum){0}, pose);
+    mix_over_rest(&(mixer){kernels, skeleton, scratch}, entries, count, &(aki_sum){0}, pose);
 }
 
 void aki_mix_part(const aki_kernels *kernels, const ak_skeleton *skeleton, const float *mask,
                   aki_entry *entries, uint32_t count, aki_local_pose *pose, void *scratch) {
-    mix_over_rest((mixer){kernels, skeleton, scratch}, entries, count, (aki_sum){.mask = mask},
+    mix_over_rest(&(mixer){kernels, skeleton, scratch}, entries, count, &(aki_sum){.mask = mask},
                   pose);
 }
 
 void aki_mix_base(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_entry *entries,
                   uint32_t count, aki_local_pose *pose, void *scratch) {
-    mixer self = {kernels, skeleton, scratch};
-    mix_over_rest(self, entries, count, (aki_sum){.claimed = scratch_weights(self, BASE_WEIGHTS)},
+    const mixer *self = &(mixer){kernels, skeleton, scratch};
+    mix_over_rest(self, entries, count, &(aki_sum){.claimed = scratch_weights(self, BASE_WEIGHTS)},
                   pose);
 }
 
 void aki_tally_rest(const ak_skeleton *skeleton, void *scratch, aki_block_weights *tally) {
-    const float *claimed = (float *)scratch_weights((mixer){NULL, skeleton, scratch}, BASE_WEIGHTS);
+    const float *claimed =
+        (float *)scratch_weights(&(mixer){NULL, skeleton, scratch}, BASE_WEIGHTS);
     for (uint32_t i = 0; i < skeleton->block_count * AKI_JOINT_PROPERTIES * AKI_BLOCK; i++) {
         ((float *)tally)[i] = 1 - claimed[i];
     }
@@ -269,18 +281,19 @@ static const float *joints_needed(aki_layering layer) {
     return layer.in_model_space ? NULL : layer.mask;
 }
 
-static void lay_in_model_space(mixer self, aki_overlay overlay, aki_local_pose *pose) {
-    const ak_skeleton *skeleton = self.skeleton;
+static void lay_in_model_space(const mixer *self, aki_overlay overlay, aki_local_pose *pose) {
+    const ak_skeleton *skeleton = self->skeleton;
     aki_local_pose *below = scratch_pose(self, ADDED_POSE);
     memcpy(below, pose, aki_local_pose_size(skeleton));
     overlay.tally = overlay.tally != NULL ? overlay.tally : scratch_weights(self, ADDED_WEIGHTS);
     memset(overlay.tally, 0, skeleton->block_count * sizeof *overlay.tally);
-    self.kernels->lay(skeleton, &overlay, scratch_weights(self, BASE_WEIGHTS), pose);
+    self->kernels->lay(skeleton, &overlay, scratch_weights(self, BASE_WEIGHTS), pose);
     aki_lay_in_model_space(skeleton, &overlay, below,
                            (aki_model_slot *)scratch_weights(self, SCRATCH_WEIGHTS), pose);
 }
 
-static void mix_reference(mixer self, aki_layering layer, aki_entry *entries, uint32_t count) {
+static void mix_reference(const mixer *self, aki_layering layer, aki_entry *entries,
+                          uint32_t count) {
     if (layer.reference != NULL) {
         sample_reference(self, layer.reference);
         return;
@@ -289,12 +302,12 @@ static void mix_reference(mixer self, aki_layering layer, aki_entry *entries, ui
         entries[i].time = 0;
     }
     aki_sum sum = {.is_alone = true, .mask = joints_needed(layer)};
-    sum_entries(self, entries, count, true, sum, scratch_pose(self, REFERENCE_POSE));
+    sum_entries(self, entries, count, true, &sum, scratch_pose(self, REFERENCE_POSE));
 }
 
 void aki_mix_layer(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_layering layer,
                    aki_entry *entries, uint32_t count, aki_local_pose *pose, void *scratch) {
-    mixer self = {kernels, skeleton, scratch};
+    const mixer *self = &(mixer){kernels, skeleton, scratch};
     count = rank_entries(entries, count);
     if (count == 0) {
         return;
@@ -302,7 +315,7 @@ void aki_mix_layer(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_
     aki_block_weights *coverage = scratch_weights(self, LAYER_WEIGHTS);
     aki_local_pose *own = scratch_pose(self, LAYER_POSE);
     aki_sum sum = {.is_alone = true, .mask = joints_needed(layer), .claimed = coverage};
-    uint32_t summed = sum_entries(self, entries, count, true, sum, own);
+    uint32_t summed = sum_entries(self, entries, count, true, &sum, own);
     add_on_top(self, entries, summed, count, own);
 
     aki_overlay overlay = {layer.mode, layer.weight, layer.mask, coverage, own, own, layer.tally};

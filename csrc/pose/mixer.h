@@ -49,29 +49,32 @@ typedef struct aki_matrix_format {
     const aki_matrix *factors; // by joint, to multiply each matrix by; or NULL
     ak_matrix_layout layout;
     bool streamed; // past the caches, as aki_should_stream allows
-    // Floats from these matrices to those that will be written next, or 0. They are fetched one
+    // Floats from these matrices to some that will be written later, or 0. Those are fetched one
     // for each that is written, since a long run of fetches would stall.
-    size_t next_batch;
+    size_t ahead;
 } aki_matrix_format;
+
+static inline bool aki_can_move_pose(const ak_binding *binding) {
+    return binding->is_linear && !binding->clip->nlerp && binding->loose_count == 0;
+}
 
 // The code for one instruction set.
 typedef struct aki_kernels {
     const char *name;
 
     void (*mix)(const aki_sum *sum, aki_local_pose *pose);
-    // Moves a finished pose of that binding alone to another time, if it has no loose channel. The
-    // bits are those that mixing it anew would give. Meanwhile it fetches the joints' transforms
-    // at `upcoming`, if that is not NULL, for writing.
-    void (*move_pose)(const aki_cursor *cursor, aki_local_pose *pose, ak_transform *upcoming);
+    // Moves a finished pose of that binding alone to another time, if aki_can_move_pose. The bits
+    // are those that mixing it anew would give.
+    void (*move_pose)(const aki_cursor *cursor, aki_local_pose *pose);
     // Joints that it has no weight on keep their bits. `below` is the weight under it, and grows.
     void (*lay)(const ak_skeleton *skeleton, const aki_overlay *overlay, aki_block_weights *below,
                 aki_local_pose *pose);
 
-    void (*to_model)(const ak_skeleton *skeleton, aki_matrix_format format,
-                     const aki_local_pose *const poses[], uint32_t count, float *const outs[],
-                     void *scratch);
+    void (*to_model)(const ak_skeleton *skeleton, const aki_matrix_format *format,
+                     const aki_local_pose *pose, float *out, void *scratch);
+    // `ahead` counts transforms, and is otherwise as in a format.
     void (*to_transforms)(const ak_skeleton *skeleton, const aki_local_pose *pose,
-                          ak_transform *out);
+                          ak_transform *out, size_t ahead);
 } aki_kernels;
 
 // Those that ANIMKIT_SIMD names, or else the best that this processor runs. Returns NULL once it
@@ -103,12 +106,12 @@ void aki_tally_rest(const ak_skeleton *skeleton, void *scratch, aki_block_weight
 void aki_mix_layer(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_layering layer,
                    aki_entry *entries, uint32_t count, aki_local_pose *pose, void *scratch);
 
-// Writes 16 floats a joint to each of `outs`, for 1 to AKI_POSE_BATCH poses.
+// Writes 16 floats a joint.
 static inline void aki_to_model(const aki_kernels *kernels, const ak_skeleton *skeleton,
-                                const aki_local_pose *const poses[], uint32_t count,
-                                ak_matrix_layout layout, float *const outs[], void *scratch) {
+                                const aki_local_pose *pose, ak_matrix_layout layout, float *out,
+                                void *scratch) {
     aki_matrix_format format = {.factors = skeleton->offset_matrices, .layout = layout};
-    kernels->to_model(skeleton, format, poses, count, outs, scratch);
+    kernels->to_model(skeleton, &format, pose, out, scratch);
 }
 
 // One property of one joint, by the user's index: three floats, or a unit quaternion.

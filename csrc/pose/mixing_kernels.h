@@ -1,131 +1,94 @@
-// The kernel that samples and mixes. Only kernels.h includes this.
+// The kernel that mixes. Only kernels.h includes this.
 //
-// It makes a pose in one pass: each group is summed over all terms in registers and
-// stored once, and only rotations are visited again. A plain sum has one priority, no loose channel
-// and no need of shares. The functions take that and the count apart from the sum, so that common
-// sums are compiled with them known.
+// It samples a range of joints from each term, and then sums each group over the terms. A plain sum
+// has one priority, wants no more weight than there is, and has no need of shares. The functions
+// take that and the count apart from the sum, so that common sums are compiled with them known.
 #pragma once
 
-// The lanes of one property in one block.
-typedef struct group_place {
-    uint32_t block;
-    uint32_t at;
-    aki_property property;
-} group_place;
-
-static inline float *weights_at(aki_block_weights *weights, group_place place) {
-    return &weights[place.block].of[place.property][place.at];
-}
-
-static inline float *values_at(const aki_local_pose *block, group_place place) {
-    return floats_at(block, aki_first_component(place.property), place.at);
-}
-
-static inline const aki_group *group_of(const aki_term *term, group_place place) {
-    return &term->groups[place.block][place.property];
-}
-
-static inline lane wanted_by(const aki_term *term, group_place place) {
-    return lane_load(weights_at(term->keyed, place)) * term->weight;
-}
-
-// The weight that higher priorities have left, and the factor that fits this one's into that.
-typedef struct claims {
-    lane left;
-    lane share;
-    bool fits; // a plain sum wants no more than there is, so its share is 1
-} claims;
-
-// The weight that a term is mixed with. The first of each priority claims for them all.
-static ALWAYS_INLINE lane weigh_term(const aki_term *terms, uint32_t index, uint32_t count,
-                                     bool is_plain, group_place place, claims *claim) {
-    const aki_term *term = &terms[index];
-    if (index == 0 || (!is_plain && term->share != term[-1].share)) {
-        lane wanted = wanted_by(term, place);
-        for (uint32_t i = index + 1; i < count && (is_plain || terms[i].share == term->share);
-             i++) {
-            wanted = wanted + wanted_by(&terms[i], place);
-        }
-        claim->share = claim->left;
-        if (!is_plain || !claim->fits) {
-            claim->share = claim->left / lane_max(wanted, lane_max(claim->left, lane_splat(TINY)));
-        }
-        claim->left = lane_max(claim->left - wanted, lane_splat(0));
-        if (!is_plain || (count > 2 && place.property == AKI_ROTATION)) { // to settle conflicts
-            lane_store(weights_at(term->share, place), claim->share);
+// Each priority in turn takes what it wants of the weight that is left, or shares all of that among
+// its terms. Returns what is left for the rest pose.
+static ALWAYS_INLINE lane claim_weight(const aki_term *terms, uint32_t count, bool is_plain,
+                                       group_place place) {
+    lane left = lane_splat(1);
+    lane wanted = lane_splat(0);
+#pragma GCC unroll 2
+    for (uint32_t i = 0; i < count; i++) {
+        const aki_term *term = &terms[i];
+        lane_mask keyed = lane_mask_of(group_of(term, place)->keyed >> place.at);
+        lane own = lane_only(keyed, lane_splat(term->weight));
+        wanted = i == 0 ? own : wanted + own;
+        if (i + 1 == count || (!is_plain && term[1].share != term->share)) {
+            if (!is_plain) {
+                lane share = left / lane_max(wanted, lane_max(left, lane_splat(TINY)));
+                lane_store(weights_at(term->share, place), share);
+            }
+            left = lane_max(left - wanted, lane_splat(0));
+            wanted = lane_splat(0);
         }
     }
-    return claim->share * term->weight;
+    return left;
+}
+
+// Once the weight is claimed.
+static ALWAYS_INLINE lane weight_of(const aki_term *term, bool is_plain, group_place place) {
+    if (is_plain) {
+        return lane_splat(term->weight);
+    }
+    return lane_load(weights_at(term->share, place)) * term->weight;
 }
 
 // Translations and scales -------------------------------------------------------------------------
 
-static ALWAYS_INLINE void mix_vectors(const aki_sum *sum, uint32_t count, bool is_plain,
-                                      group_place place, const aki_local_pose *rest,
-                                      aki_local_pose *out) {
-    const float *resting = values_at(rest, place);
-    lane total[3] = {lane_load(resting), lane_load(resting + AKI_BLOCK),
-                     lane_load(resting + 2 * AKI_BLOCK)};
-    bool stays_at_rest = true;
+static ALWAYS_INLINE bool is_active(const aki_term *terms, uint32_t count, group_place place) {
+    aki_lane_bits active = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const aki_term *term = &sum->terms[i];
-        stays_at_rest &=
-            group_of(term, place)->kind == AKI_GROUP_EMPTY && (is_plain || !term->has_loose);
+        active |= group_of(&terms[i], place)->active;
     }
-    if (!stays_at_rest || sum->claimed != NULL || (!is_plain && sum->needs_shares)) {
-        claims claim = {.left = lane_splat(1), .fits = sum->weight <= 1};
+    return bits_at(active, place.at) != 0;
+}
+
+static ALWAYS_INLINE void sum_vectors(const aki_term *terms, uint32_t count, bool is_plain,
+                                      group_place place, const aki_local_pose *rest,
+                                      aki_local_pose *pose) {
+    lane_value total = load_components(values_at(&rest[place.block], place), AKI_BLOCK, 3);
+    if (!is_plain && is_active(terms, count, place)) {
+        claim_weight(terms, count, is_plain, place);
+    }
 #pragma GCC unroll 2
-        for (uint32_t i = 0; i < count; i++) {
-            const aki_term *term = &sum->terms[i];
-            lane weight = weigh_term(sum->terms, i, count, is_plain, place, &claim);
-            if (group_of(term, place)->kind != AKI_GROUP_EMPTY) {
-                lane offset[3];
-                sample_vector(&term->cursor, group_of(term, place), place.at, offset);
-                for (int axis = 0; axis < 3; axis++) {
-                    total[axis] = total[axis] + offset[axis] * weight;
-                }
-            }
-            if (!is_plain && term->has_loose) {
-                for (int axis = 0; axis < 3; axis++) {
-                    lane offset = lane_load(values_at(&term->loose, place) + axis * AKI_BLOCK);
-                    total[axis] = total[axis] + offset * weight;
-                }
-            }
-        }
-        lane claimed = 1.0F - claim.left;
-        if (sum->claimed != NULL) {
-            lane_store(weights_at(sum->claimed, place), claimed);
-        }
-        if (sum->is_alone && !stays_at_rest) {
-            lane factor = 1.0F / lane_max(claimed, lane_splat(TINY));
-            for (int axis = 0; axis < 3; axis++) {
-                lane start = lane_load(resting + axis * AKI_BLOCK);
-                lane whole = start + (total[axis] - start) * factor;
-                total[axis] = lane_where_negative(claimed - TINY, start, whole);
+    for (uint32_t i = 0; i < count; i++) {
+        if (bits_at(group_of(&terms[i], place)->active, place.at) != 0) {
+            lane weight = weight_of(&terms[i], is_plain, place);
+            for (size_t axis = 0; axis < 3; axis++) {
+                lane offset = lane_load(sampled_at(&terms[i], place) + axis * AKI_BLOCK);
+                total.of[axis] = total.of[axis] + offset * weight;
             }
         }
     }
-    for (int axis = 0; axis < 3; axis++) {
-        lane_store(values_at(out, place) + axis * AKI_BLOCK, total[axis]);
+    for (size_t axis = 0; axis < 3; axis++) {
+        lane_store(values_at(&pose[place.block], place) + axis * AKI_BLOCK, total.of[axis]);
+    }
+}
+
+// For a sum that tells what it claimed, or is alone.
+static ALWAYS_INLINE void finish_vectors(const aki_sum *sum, uint32_t count, bool is_plain,
+                                         group_place place, aki_local_pose *pose) {
+    lane claimed = 1.0F - claim_weight(sum->terms, count, is_plain, place);
+    if (sum->claimed != NULL) {
+        lane_store(weights_at(sum->claimed, place), claimed);
+    }
+    if (sum->is_alone && is_active(sum->terms, count, place)) {
+        const float *rest = values_at(&sum->skeleton->rest_pose[place.block], place);
+        float *out = values_at(&pose[place.block], place);
+        lane factor = 1.0F / lane_max(claimed, lane_splat(TINY));
+        for (size_t i = 0; i < (size_t)3 * AKI_BLOCK; i += AKI_BLOCK) {
+            lane start = lane_load(rest + i);
+            lane whole = start + (lane_load(out + i) - start) * factor;
+            lane_store(out + i, lane_where_negative(claimed - TINY, start, whole));
+        }
     }
 }
 
 // Rotations ---------------------------------------------------------------------------------------
-
-// Zeros in the lanes that the term has no channel for.
-static ALWAYS_INLINE void sample_term(const aki_term *term, bool is_plain, group_place place,
-                                      lane rotation[4]) {
-    if (group_of(term, place)->kind != AKI_GROUP_EMPTY) {
-        sample_rotation(&term->cursor, group_of(term, place), place.at, rotation);
-    } else {
-        rotation[0] = rotation[1] = rotation[2] = rotation[3] = lane_splat(0);
-    }
-    if (!is_plain && term->has_loose) {
-        for (int i = 0; i < 4; i++) {
-            rotation[i] = rotation[i] + lane_load(values_at(&term->loose, place) + i * AKI_BLOCK);
-        }
-    }
-}
 
 // How far apart the rotations of a sum lie. Distances are squared sines of the angle between
 // quaternions: while no two from the first reach a total of 1, every pair is on one side, and the
@@ -150,25 +113,23 @@ static inline void widen_spread(rotation_spread *spread, const lane rotation[4],
 }
 
 // Replaces the sums in `out` that depended on the order of the terms. Those have a positive excess.
-static NEVER_INLINE void settle_conflicts(const aki_sum *sum, group_place place, lane excess,
-                                          aki_local_pose *out) {
+static NEVER_INLINE void settle_conflicts(const aki_term *terms, uint32_t count, bool is_plain,
+                                          group_place place, lane excess, aki_local_pose *out) {
     aki_rotation_set sets[LANES];
     for (uint32_t i = 0; i < LANES; i++) {
         sets[i].count = 0;
     }
     float excesses[LANES];
     lane_store(excesses, excess);
-    aki_local_pose sampled = {0};
-    for (const aki_term *term = sum->terms; term < sum->terms + sum->count; term++) {
-        lane rotation[4];
-        sample_term(term, false, place, rotation);
-        store_rotation(values_at(&sampled, place), rotation);
-        for (uint32_t i = 0; i < LANES; i++) {
+    for (const aki_term *term = terms; term < terms + count; term++) {
+        float weights[LANES];
+        lane_store(weights, weight_of(term, is_plain, place));
+        AKI_EACH_BIT (i, bits_at(group_of(term, place)->keyed, place.at)) {
             float value[4];
-            aki_read_slot(&sampled, place.at + i, AKI_ROTATION, value);
-            float share = weights_at(term->keyed, place)[i] * weights_at(term->share, place)[i];
+            aki_read_slot(&term->sampled[place.block % AKI_SECTION_BLOCKS], place.at + i,
+                          AKI_ROTATION, value);
             if (excesses[i] > 0) {
-                aki_rotation_set_add(&sets[i], aki_quat_from_floats(value), share * term->weight);
+                aki_rotation_set_add(&sets[i], aki_quat_from_floats(value), weights[i]);
             }
         }
     }
@@ -181,41 +142,71 @@ static NEVER_INLINE void settle_conflicts(const aki_sum *sum, group_place place,
     }
 }
 
-// Makes a sum a unit rotation, with the rest pose in the weight that is left.
-static ALWAYS_INLINE void blend_with_rest(lane total[4], lane left, const float *resting) {
-    lane total_weight = (1.0F - left) * inverse_length(total);
-    if (lane_all_negative(left - FLT_MIN)) {
+static inline lane near_inverse_length(lane squared) {
+    return 1.0F - (squared - 1.0F) * 0.5F;
+}
+
+// Where one clip moves a joint, the length is so near 1 that a straight line does for the square
+// root. Each lane decides that alone.
+static ALWAYS_INLINE lane inverse_length(const lane rotation[4], lane left) {
+    lane squared = lane_where_negative(left - 1.0F, dot4(rotation, rotation), lane_splat(1));
+    lane excess = squared - 1.0F;
+    lane is_near = excess * excess - 1.6e-7F;
+    lane line = near_inverse_length(squared);
+    if (lane_all_negative(is_near)) {
+        return line;
+    }
+    return lane_where_negative(is_near, line,
+                               1.0F / lane_sqrt(lane_max(squared, lane_splat(TINY))));
+}
+
+// Mixes the rest pose into unit rotations, with the weight that is left.
+static ALWAYS_INLINE void blend_with_rest(lane total[4], lane left, const lane rest[4]) {
+    if (lane_all_negative(left - FLT_EPSILON)) {
         for (int i = 0; i < 4; i++) {
-            total[i] = total[i] * total_weight + 0.0F; // as below, a zero loses its sign
+            total[i] = total[i] + 0.0F;
         }
         return;
     }
-    lane rest[4];
-    load_rotation(resting, rest);
-    lane rest_weight = negate_where_negative(left, dot4(total, rest));
+    // Most joints are wholly the one or the other.
+    lane is_whole = left * (1.0F - left) - FLT_EPSILON;
+    lane whole[4];
     for (int i = 0; i < 4; i++) {
-        total[i] = (total[i] * total_weight + 0.0F) + rest[i] * rest_weight;
+        whole[i] = lane_where_negative(left - 0.5F, total[i], rest[i]);
     }
-    // Only a blend of the two is short of unit length, and most poses have none. The others must
-    // keep their bits, or they would depend on their neighbours.
-    lane unblended = left * (1.0F - left) - FLT_EPSILON;
-    if (!lane_all_negative(unblended)) {
-        scale(total, lane_where_negative(unblended, lane_splat(1), 1.0F / length(total)));
+    if (!lane_all_negative(is_whole)) {
+        lane rest_weight = negate_where_negative(left, dot4(total, rest));
+        for (int i = 0; i < 4; i++) {
+            total[i] = total[i] * (1.0F - left) + rest[i] * rest_weight;
+        }
+        scale(total, 1.0F / length(total));
+        for (int i = 0; i < 4; i++) {
+            whole[i] = lane_where_negative(is_whole, whole[i], total[i]);
+        }
+    }
+    for (int i = 0; i < 4; i++) {
+        total[i] = whole[i] + 0.0F; // or a zero's sign would tell of terms that had no say
     }
 }
 
-static ALWAYS_INLINE void mix_rotations(const aki_sum *sum, uint32_t count, bool is_plain,
-                                        group_place place, aki_local_pose *out) {
+// What a sum of rotations leaves to be done.
+typedef struct unfinished {
+    lane left;
+    lane inverse_length;
+} unfinished;
+
+static ALWAYS_INLINE unfinished sum_rotations(const aki_term *terms, uint32_t count, bool is_plain,
+                                              group_place place, aki_local_pose *out) {
     const lane zero = lane_splat(0);
     lane total[4] = {zero, zero, zero, zero};
-    claims claim = {.left = lane_splat(1), .fits = sum->weight <= 1};
+    lane left = claim_weight(terms, count, is_plain, place);
     rotation_spread spread = {{zero, zero, zero, zero}, zero, zero};
     bool may_conflict = count > 2;
 #pragma GCC unroll 2
     for (uint32_t i = 0; i < count; i++) {
         lane rotation[4];
-        sample_term(&sum->terms[i], is_plain, place, rotation);
-        lane weight = weigh_term(sum->terms, i, count, is_plain, place, &claim);
+        load_rotation(sampled_at(&terms[i], place), rotation);
+        lane weight = weight_of(&terms[i], is_plain, place);
         if (may_conflict) {
             widen_spread(&spread, rotation, weight);
         }
@@ -227,79 +218,85 @@ static ALWAYS_INLINE void mix_rotations(const aki_sum *sum, uint32_t count, bool
     }
     if (may_conflict && !lane_all_negative(spread.furthest_two - 0.999F)) {
         store_rotation(values_at(out, place), total);
-        settle_conflicts(sum, place, spread.furthest_two - 0.999F, out);
+        settle_conflicts(terms, count, is_plain, place, spread.furthest_two - 0.999F, out);
         load_rotation(values_at(out, place), total);
     }
     store_rotation(values_at(out, place), total);
-    lane_store(weights_at(sum->unclaimed, place), claim.left);
+    return (unfinished){left, inverse_length(total, left)};
 }
 
-static inline void finish_rotations(const aki_sum *sum, group_place place,
-                                    const aki_local_pose *rest, aki_local_pose *out) {
+static ALWAYS_INLINE void finish_rotations(bool is_alone, unfinished sum_of, const float *resting,
+                                           float *out) {
     lane total[4];
-    load_rotation(values_at(out, place), total);
-    lane left = lane_load(weights_at(sum->unclaimed, place));
-    lane claimed = 1.0F - left;
-    if (sum->claimed != NULL) {
-        lane_store(weights_at(sum->claimed, place), claimed);
-    }
-    if (sum->is_alone) {
-        lane factor = 1.0F / length(total);
+    lane rest[4];
+    load_rotation(out, total);
+    load_rotation(resting, rest);
+    scale(total, sum_of.inverse_length);
+    if (is_alone) {
         for (int i = 0; i < 4; i++) {
-            lane resting = lane_load(values_at(rest, place) + i * AKI_BLOCK);
-            total[i] = lane_where_negative(claimed - TINY, resting, total[i] * factor);
+            total[i] = lane_where_negative(sum_of.left - 1.0F, total[i], rest[i]);
         }
     } else {
-        blend_with_rest(total, left, values_at(rest, place));
+        blend_with_rest(total, sum_of.left, rest);
     }
-    store_rotation(values_at(out, place), total);
+    store_rotation(out, total);
 }
 
 // Poses -------------------------------------------------------------------------------------------
 
-static inline bool is_masked_out(const float *mask, uint32_t block, uint32_t at) {
-    return mask != NULL && lane_all_negative(lane_load(&mask[block * AKI_BLOCK + at]) - 0.5F);
-}
-
-static ALWAYS_INLINE void mix_blocks(const aki_sum *sum, uint32_t count, bool is_plain,
-                                     aki_local_pose *out) {
+// Each square root ends a long chain, so the vectors are mixed while those are under way.
+static ALWAYS_INLINE void mix_slices(const aki_sum *sum, uint32_t count, bool is_plain,
+                                     section part, aki_local_pose *pose) {
+    const aki_term *terms = sum->terms;
     const aki_local_pose *rest = sum->skeleton->rest_pose;
-    uint32_t block_count = sum->skeleton->block_count;
-    for (uint32_t block = 0; block < block_count; block++, rest++, out++) {
-        for (uint32_t i = 0; !is_plain && sum->has_loose && i < count; i++) {
-            aki_sample_loose(&sum->terms[i], block);
-        }
-        EACH_LANE (at) {
-            if (is_masked_out(sum->mask, block, at)) {
-                continue;
+    unfinished sums[AKI_SECTION_BLOCKS][AKI_BLOCK / LANES];
+    EACH_WANTED_SLICE (where, part) {
+        group_place place = place_of(where, AKI_ROTATION);
+        sums[where.block - part.first][where.at / LANES] =
+            sum_rotations(terms, count, is_plain, place, &pose[place.block]);
+    }
+    EACH_WANTED_SLICE (where, part) {
+        sum_vectors(terms, count, is_plain, place_of(where, AKI_TRANSLATION), rest, pose);
+        sum_vectors(terms, count, is_plain, place_of(where, AKI_SCALE), rest, pose);
+    }
+    if (sum->claimed != NULL || sum->is_alone || sum->needs_shares) {
+        EACH_WANTED_SLICE (where, part) {
+            finish_vectors(sum, count, is_plain, place_of(where, AKI_TRANSLATION), pose);
+            finish_vectors(sum, count, is_plain, place_of(where, AKI_SCALE), pose);
+            if (sum->claimed != NULL) {
+                lane_store(weights_at(sum->claimed, place_of(where, AKI_ROTATION)),
+                           1.0F - sums[where.block - part.first][where.at / LANES].left);
             }
-            mix_vectors(sum, count, is_plain, (group_place){block, at, AKI_TRANSLATION}, rest, out);
-            mix_rotations(sum, count, is_plain, (group_place){block, at, AKI_ROTATION}, out);
-            mix_vectors(sum, count, is_plain, (group_place){block, at, AKI_SCALE}, rest, out);
         }
+    }
+    bool is_alone = sum->is_alone;
+    EACH_WANTED_SLICE (where, part) {
+        group_place place = place_of(where, AKI_ROTATION);
+        finish_rotations(is_alone, sums[where.block - part.first][where.at / LANES],
+                         values_at(&rest[place.block], place),
+                         values_at(&pose[place.block], place));
     }
 }
 
 static void mix(const aki_sum *sum, aki_local_pose *pose) {
-    bool is_plain = sum->count > 0 && sum->terms->share == sum->terms[sum->count - 1].share &&
-                    !sum->has_loose && !sum->needs_shares;
-    if (is_plain && sum->count == 1) {
-        mix_blocks(sum, 1, true, pose);
-    } else if (is_plain && sum->count == 2) {
-        mix_blocks(sum, 2, true, pose);
-    } else if (is_plain) {
-        mix_blocks(sum, sum->count, true, pose);
-    } else {
-        mix_blocks(sum, sum->count, false, pose);
-    }
-    // Each square root ends a long chain. Apart from the sums, several are worked on at once.
-    const aki_local_pose *rest = sum->skeleton->rest_pose;
-    uint32_t block_count = sum->skeleton->block_count;
-    for (uint32_t block = 0; block < block_count; block++, rest++, pose++) {
-        EACH_LANE (at) {
-            if (!is_masked_out(sum->mask, block, at)) {
-                finish_rotations(sum, (group_place){block, at, AKI_ROTATION}, rest, pose);
-            }
+    uint32_t count = sum->count;
+    bool is_plain = count > 0 && sum->terms->share == sum->terms[count - 1].share &&
+                    sum->weight <= 1 && !sum->needs_shares;
+    for (uint32_t first = 0; first < sum->skeleton->block_count; first += AKI_SECTION_BLOCKS) {
+        section part = section_at(sum->skeleton, first, sum->mask);
+        for (uint32_t i = 0; i < count; i++) {
+            sample(&sum->terms[i], part);
+        }
+        if (is_plain && count == 1) {
+            mix_slices(sum, 1, true, part, pose);
+        } else if (is_plain && count == 2) {
+            mix_slices(sum, 2, true, part, pose);
+        } else if (is_plain) {
+            mix_slices(sum, count, true, part, pose);
+        } else if (count == 2) {
+            mix_slices(sum, 2, false, part, pose);
+        } else {
+            mix_slices(sum, count, false, part, pose);
         }
     }
 }

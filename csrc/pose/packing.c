@@ -132,9 +132,7 @@ static void sort_lanes(planner *self, aki_group_plan *plan, const aki_ground *gr
         }
     }
     self->moving_groups += plan->moving != 0;
-    plan->kind = plan->moving != 0     ? AKI_GROUP_LANE_KEYS
-                 : plan->constant != 0 ? AKI_GROUP_STILL
-                                       : AKI_GROUP_EMPTY;
+    plan->kind = plan->moving != 0 ? AKI_GROUP_LANE_KEYS : AKI_GROUP_STILL;
 }
 
 static int compare(int64_t a, int64_t b) {
@@ -251,8 +249,7 @@ static int64_t budget_of(const aki_group_plan *plan, bool in_rows) {
             floats += (int64_t)keys->count * (1 + keys->width * (has_spline(keys) ? 3 : 1));
         }
     }
-    size_t taken = sizeof(aki_group) + sizeof(float[AKI_BLOCK]) +
-                   (plan->kind != AKI_GROUP_EMPTY ? sizeof(aki_still_lanes) : 0) +
+    size_t taken = sizeof(aki_group) + (plan->constant != 0 ? sizeof(float[4][AKI_BLOCK]) : 0) +
                    __builtin_popcount(plan->loose) * sizeof(aki_loose_channel);
     return BUDGET_FACTOR * floats * (int64_t)sizeof(float) - (int64_t)taken;
 }
@@ -279,7 +276,7 @@ static uint32_t try_timeline(planner *self, aki_timeline *timeline, timing way) 
         }
         // A skeleton's size is no fault of the clip's.
         int64_t share = budget_of(plan, fits);
-        budget += plan->kind != AKI_GROUP_EMPTY || share > 0 ? share : 0;
+        budget += !aki_is_empty(plan) || share > 0 ? share : 0;
     }
     timeline->row_floats = aki_interlock_groups(self->fitting, count, timeline->is_spline);
     return (int64_t)aki_rows_size(timeline) <= budget ? count : 0;

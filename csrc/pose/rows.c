@@ -8,67 +8,94 @@
 
 enum {
     // How far back from the end of a row a group looks for room, in floats. It bounds the search.
-    WINDOW = 256,
+    WINDOW = 128,
     MOST_COMPONENTS = 5,
+    // Floats before the first row and after the last, for the loads that reach past them.
+    MARGIN = AKI_BLOCK,
 };
 
 static uint32_t components_of(const aki_group_plan *plan, bool is_spline) {
     return plan->property != AKI_ROTATION ? 3 : is_spline ? 4 : 5;
 }
 
-// The floats at the end of a row that are taken.
+// The end of a row.
 typedef struct row_end {
-    bool taken[WINDOW + MOST_COMPONENTS * AKI_BLOCK];
+    // For each float, which of the lanes of a load from there are taken.
+    aki_lane_bits taken[WINDOW + (MOST_COMPONENTS + 1) * AKI_BLOCK];
     uint32_t start;
     uint32_t length;
 } row_end;
 
-static bool has_room(const row_end *end, uint32_t at, uint32_t lanes, uint32_t components) {
-    for (uint32_t i = 0; i < components; i++) {
-        AKI_EACH_BIT (lane, lanes) {
-            if (end->taken[at + i * AKI_BLOCK + lane]) {
-                return false;
+static void take_lanes(row_end *end, uint32_t at, uint32_t lanes) {
+    AKI_EACH_BIT (lane, lanes) {
+        for (uint32_t back = 0; back < AKI_BLOCK && back <= at + lane; back++) {
+            end->taken[at + lane - back] |= 1 << back;
+        }
+        end->length = at + lane < end->length ? end->length : at + lane + 1;
+    }
+}
+
+static bool overlaps_itself(uint32_t lanes, uint32_t stride, uint32_t components) {
+    for (uint32_t i = 1; i < components && i * stride < AKI_BLOCK; i++) {
+        if ((lanes & lanes << i * stride) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint32_t first_room(const row_end *end, uint32_t lanes, uint32_t stride,
+                           uint32_t components) {
+    for (uint32_t at = 0;; at++) {
+        uint32_t taken = 0;
+        for (uint32_t i = 0; i < components; i++) {
+            taken |= end->taken[at + i * stride];
+        }
+        if ((taken & lanes) == 0) {
+            return at;
+        }
+    }
+}
+
+// Takes the stride with which the group ends soonest.
+static void take_room(row_end *end, aki_group_plan *plan, uint32_t components) {
+    uint32_t best = 0;
+    uint32_t soonest = UINT32_MAX;
+    for (uint32_t stride = 1; stride <= AKI_BLOCK; stride++) {
+        if (!overlaps_itself(plan->moving, stride, components)) {
+            uint32_t at = first_room(end, plan->moving, stride, components);
+            if (at + (components - 1) * stride < soonest) {
+                soonest = at + (components - 1) * stride;
+                best = at;
+                plan->stride = stride;
             }
         }
     }
-    return true;
-}
-
-static uint32_t take_room(row_end *end, uint32_t lanes, uint32_t components) {
-    uint32_t at = 0;
-    while (!has_room(end, at, lanes, components)) {
-        at++;
-    }
     for (uint32_t i = 0; i < components; i++) {
-        AKI_EACH_BIT (lane, lanes) {
-            uint32_t index = at + i * AKI_BLOCK + lane;
-            end->taken[index] = true;
-            end->length = index < end->length ? end->length : index + 1;
-        }
+        take_lanes(end, best + i * plan->stride, plan->moving);
     }
-    uint32_t place = end->start + at;
+    plan->place = end->start + best;
     if (end->length > WINDOW) {
         uint32_t dropped = end->length - WINDOW;
-        memmove(end->taken, end->taken + dropped, WINDOW);
-        memset(end->taken + WINDOW, 0, dropped);
+        memmove(end->taken, end->taken + dropped, WINDOW * sizeof *end->taken);
+        memset(end->taken + WINDOW, 0, dropped * sizeof *end->taken);
         end->start += dropped;
         end->length = WINDOW;
     }
-    return place;
 }
 
 uint32_t aki_interlock_groups(aki_group_plan *const groups[], uint32_t count, bool is_spline) {
     row_end end = {0};
+    take_lanes(&end, 0, (1 << MARGIN) - 1);
     // The fullest go first, and leave their gaps to the others.
     for (int lanes = AKI_BLOCK; lanes > 0; lanes--) {
         for (uint32_t i = 0; i < count; i++) {
             if (__builtin_popcount(groups[i]->moving) == lanes) {
-                groups[i]->place =
-                    take_room(&end, groups[i]->moving, components_of(groups[i], is_spline));
+                take_room(&end, groups[i], components_of(groups[i], is_spline));
             }
         }
     }
-    return end.start + end.length;
+    return end.start + end.length - MARGIN;
 }
 
 static size_t rows_a_time(const aki_timeline *timeline) {
@@ -80,14 +107,14 @@ static size_t easing_bytes(const aki_timeline *timeline) {
 }
 
 size_t aki_rows_size(const aki_timeline *timeline) {
-    // A load may reach past the last row's last lane.
-    size_t floats = rows_a_time(timeline) * timeline->row_floats * timeline->keys.count + AKI_BLOCK;
+    size_t floats = rows_a_time(timeline) * timeline->row_floats * timeline->keys.count;
+    floats += floats > 0 ? 2 * MARGIN : 0;
     return timeline->keys.count * sizeof(ak_time) + easing_bytes(timeline) + floats * sizeof(float);
 }
 
-static void write_lane(float *to, const float *value, uint32_t width) {
-    for (uint32_t i = 0; i < width; i++) {
-        to[i * AKI_BLOCK] = value[i];
+static void write_lane(const aki_group_plan *plan, float *to, const float *value) {
+    for (uint32_t i = 0; i < aki_property_width(plan->property); i++) {
+        to[i * plan->stride] = value[i];
     }
 }
 
@@ -99,7 +126,7 @@ static void fill_spline_lane(const aki_timeline *timeline, const aki_group_plan 
         aki_spline spline = aki_packed_spline(plan, lane, times[row], end);
         const float *parts[AKI_SPLINE_ROWS] = {spline.from, spline.leaving, spline.arriving};
         for (int i = 0; i < AKI_SPLINE_ROWS; i++, to += timeline->row_floats) {
-            write_lane(to, parts[i], aki_property_width(plan->property));
+            write_lane(plan, to, parts[i]);
         }
     }
 }
@@ -118,12 +145,12 @@ static double fill_linear_lane(const aki_timeline *timeline, const aki_group_pla
         }
         if (plan->property == AKI_ROTATION && row > 0) {
             double gap = aki_align_rotation(before, value);
-            (to - timeline->row_floats)[4 * AKI_BLOCK] = (float)-gap;
+            (to - timeline->row_floats)[4 * plan->stride] = plan->clip->nlerp ? 0 : (float)-gap;
             widest_gap = aki_max(widest_gap, gap);
         }
         memcpy(before, value, sizeof before);
         aki_flush_packed(plan, value);
-        write_lane(to, value, aki_property_width(plan->property));
+        write_lane(plan, to, value);
     }
     return widest_gap;
 }
@@ -139,6 +166,8 @@ void aki_fill_rows(aki_timeline *timeline, const aki_group_plan *groups, uint32_
         return;
     }
     timeline->keys.times = memcpy(memory, timeline->keys.times, time_bytes);
+    ak_time end = timeline->keys.times[timeline->keys.count - 1];
+    timeline->key_rate = end > 0 ? (timeline->keys.count - 1) / (double)end : 0;
     double widest_gap = 0;
     for (const aki_group_plan *plan = groups; plan < groups + count; plan++) {
         AKI_EACH_BIT (lane, plan->moving) {
@@ -158,9 +187,3 @@ void aki_fill_rows(aki_timeline *timeline, const aki_group_plan *groups, uint32_
     timeline->slerp_terms = aki_count_slerp_terms(
         groups->clip, widest_gap, timeline->keys.easing_count > 0 || timeline->eased_count > 0);
 }
-
-#define STEP(n) {(n) * (n), 1.0 / ((n) * (2 * (n) + 1))}
-#define FIVE_STEPS(n) STEP(n), STEP((n) + 1), STEP((n) + 2), STEP((n) + 3), STEP((n) + 4)
-_Static_assert(AKI_MAX_SLERP_TERMS == 20, "each term has a step");
-const aki_slerp_step aki_slerp_steps[] = {FIVE_STEPS(1), FIVE_STEPS(6), FIVE_STEPS(11),
-                                          FIVE_STEPS(16)};

@@ -1,8 +1,8 @@
 // The rows of a binding's timeline, and a time among them.
 //
-// A group's components lie AKI_BLOCK floats apart in a row, so that each is one load. Only its
-// moving lanes are its own: groups overlap where their lanes interlock, and the kernels give no
-// weight to what they load of the others.
+// A group's lanes keep their distances in a row, so that each component is one load. Only its
+// moving lanes are its own: components and groups overlap where their lanes interlock, and the
+// kernels mask out what they load of the others.
 //
 // A linear rotation is a unit quaternion on the same side as in the row before, then its dot with
 // the next, less 1. A spline has three rows a time: its value, and its slopes as it leaves that
@@ -12,11 +12,14 @@
 
 #include "pose/group_plan.h"
 
+#include <string.h>
+
 enum {
-    AKI_SPLINE_ROWS = 3
+    AKI_SPLINE_ROWS = 3,
+    AKI_USUAL_SLERP_TERMS = 3, // which do for 70 degrees between rows
 };
 
-// Gives each of these groups its place. Returns how many floats a row then has.
+// Gives each of these groups its place and stride. Returns how many floats a row then has.
 uint32_t aki_interlock_groups(aki_group_plan *const groups[], uint32_t count, bool is_spline);
 
 size_t aki_rows_size(const aki_timeline *timeline);
@@ -27,10 +30,17 @@ void aki_fill_rows(aki_timeline *timeline, const aki_group_plan *groups, uint32_
 
 // The numbers in aki_slerp_ratio for each term after the first, so that seeking need not divide.
 typedef struct aki_slerp_step {
-    double square;
-    double scale;
+    float square;
+    float scale;
 } aki_slerp_step;
-extern const aki_slerp_step aki_slerp_steps[AKI_MAX_SLERP_TERMS];
+
+#define STEP(n) {(n) * (n), 1.0F / ((n) * (2 * (n) + 1))}
+#define FIVE_STEPS(n) STEP(n), STEP((n) + 1), STEP((n) + 2), STEP((n) + 3), STEP((n) + 4)
+static const aki_slerp_step aki_slerp_steps[] = {FIVE_STEPS(1), FIVE_STEPS(6), FIVE_STEPS(11),
+                                                 FIVE_STEPS(16)};
+_Static_assert(AKI_MAX_SLERP_TERMS == 20, "each term has a step");
+#undef FIVE_STEPS
+#undef STEP
 
 // A time in a binding.
 typedef struct aki_cursor {
@@ -38,26 +48,39 @@ typedef struct aki_cursor {
     ak_time time;      // from 0 to AK_MAX_DURATION
     const float *from; // the rows on either side
     const float *to;
-    const aki_piece_range (*easings)[AKI_BLOCK]; // of the earlier row
-    uint32_t from_row;                           // their indices
+    uint32_t from_row; // their indices
     uint32_t to_row;
-    bool nlerp;
     float slopes[2]; // the weights of a spline's
     // The weights of the two rows, as polynomials in the stored cosine. The first terms are a
     // lerp's.
-    uint32_t terms;
+    uint32_t terms; // after those; AKI_USUAL_SLERP_TERMS at least
     float series[AKI_MAX_SLERP_TERMS + 1][2];
-
-    // Of a compressed clip: the section that was last asked for, and its values at this time.
-    uint32_t section;
-    aki_local_pose sampled[AKI_SECTION_BLOCKS];
 } aki_cursor;
+
+typedef float aki_both_ends __attribute__((vector_size(4 * sizeof(float)))); // and two spare
+
+static inline void aki_write_series(aki_cursor *cursor, double t, uint32_t count) {
+    aki_both_ends term = {(float)(1 - t), (float)t};
+    aki_both_ends squares = term * term;
+    memcpy(cursor->series[0], &term, sizeof *cursor->series);
+    size_t n = 0;
+    for (; n < AKI_USUAL_SLERP_TERMS; n++) {
+        term *= (squares - aki_slerp_steps[n].square) * aki_slerp_steps[n].scale;
+        memcpy(cursor->series[n + 1], &term, sizeof *cursor->series);
+    }
+    for (; n < count; n++) {
+        term *= (squares - aki_slerp_steps[n].square) * aki_slerp_steps[n].scale;
+        memcpy(cursor->series[n + 1], &term, sizeof *cursor->series);
+    }
+    cursor->terms = (uint32_t)n;
+}
 
 static inline void aki_seek(const ak_binding *binding, ak_time time, aki_cursor *cursor) {
     const aki_timeline *timeline = &binding->timeline;
     aki_segment segment = {0};
     if (timeline->keys.count > 0) {
-        segment = aki_find_segment(&timeline->keys, time);
+        segment = aki_guess_segment(&timeline->keys, time,
+                                    (uint32_t)(int64_t)((double)time * timeline->key_rate));
     }
     size_t stride = timeline->row_floats;
     double t = segment.fraction;
@@ -71,23 +94,7 @@ static inline void aki_seek(const ak_binding *binding, ak_time time, aki_cursor 
     cursor->time = time < 0 ? 0 : time < AK_MAX_DURATION ? time : AK_MAX_DURATION;
     cursor->from = timeline->rows + segment.from * stride;
     cursor->to = timeline->rows + segment.to * stride;
-    // On a key, nothing is eased: the last row's easings are all the straight line.
-    size_t eased_row = segment.from != segment.to ? segment.from : timeline->keys.count - 1;
-    cursor->easings = timeline->easings + eased_row * timeline->eased_count;
     cursor->from_row = segment.from;
     cursor->to_row = segment.to;
-    cursor->section = UINT32_MAX;
-    cursor->nlerp = binding->clip->nlerp;
-    cursor->terms = timeline->slerp_terms;
-    typedef double both_ends __attribute__((vector_size(2 * sizeof(double))));
-    both_ends terms = {1 - t, t};
-    both_ends squares = terms * terms;
-    for (size_t n = 0;; n++) {
-        cursor->series[n][0] = (float)terms[0];
-        cursor->series[n][1] = (float)terms[1];
-        if (n == timeline->slerp_terms) {
-            break;
-        }
-        terms *= (squares - aki_slerp_steps[n].square) * aki_slerp_steps[n].scale;
-    }
+    aki_write_series(cursor, t, timeline->slerp_terms);
 }

@@ -3,12 +3,17 @@
 #include "base/memory.h"
 #include "pose/mixer.h"
 
+enum {
+    SOUGHT_TOGETHER = 8
+};
+
 typedef struct sampler {
     const ak_binding *binding;
     const aki_kernels *kernels;
-    aki_local_pose *poses; // a batch, end to end
-    uint32_t mixed;        // how many of the poses have been
-    aki_cursor cursors[AKI_POSE_BATCH];
+    const ak_time *times;
+    size_t count;
+    aki_cursor cursors[SOUGHT_TOGETHER];
+    aki_local_pose *pose;
     void *scratch;
     size_t size;
 } sampler;
@@ -20,52 +25,52 @@ static ak_status open_sampler(sampler *self, const ak_binding *binding, const ak
          !(aki_check_pointer(error, "times", times) && aki_check_pointer(error, "out", out)))) {
         return AK_ERROR_ARGUMENT;
     }
-    *self = (sampler){.binding = binding};
+    *self = (sampler){.binding = binding, .times = times, .count = count};
     self->kernels = aki_choose_kernels(error);
     if (self->kernels == NULL) {
         return AK_ERROR_ARGUMENT;
     }
-    size_t batch_size = AKI_POSE_BATCH * aki_local_pose_size(binding->skeleton);
-    self->size = batch_size + aki_pose_scratch_size(binding->skeleton);
-    self->poses = aki_allocate(&binding->object.allocator, self->size);
-    if (self->poses == NULL) {
+    self->size = aki_local_pose_size(binding->skeleton) + aki_pose_scratch_size(binding->skeleton);
+    self->pose = aki_allocate(&binding->object.allocator, self->size);
+    if (self->pose == NULL) {
         return AKI_OUT_OF_MEMORY(error);
     }
-    self->scratch = aki_at(self->poses, batch_size);
+    self->scratch = self->pose + binding->skeleton->block_count;
     return AK_OK;
 }
 
 static void close_sampler(sampler *self) {
-    aki_free(&self->binding->object.allocator, self->poses, self->size);
+    aki_free(&self->binding->object.allocator, self->pose, self->size);
 }
 
-static ak_time clamp_time(const sampler *self, ak_time time) {
+// Finding a time is one long chain of steps, which overlap only if several are found together.
+static void seek_from(sampler *self, size_t first) {
     ak_time length = self->binding->clip->length;
-    return time < 0 ? 0 : time > length ? length : time;
-}
-
-// Finding a time is one long chain of steps, which overlap only if a batch is found together.
-static uint32_t seek_batch(sampler *self, const ak_time *times, size_t left) {
-    uint32_t count = left < AKI_POSE_BATCH ? (uint32_t)left : AKI_POSE_BATCH;
-    for (uint32_t i = 0; i < count; i++) {
-        aki_seek(self->binding, clamp_time(self, times[i]), &self->cursors[i]);
+    for (size_t i = 0; i < SOUGHT_TOGETHER && first + i < self->count; i++) {
+        ak_time time = self->times[first + i];
+        aki_seek(self->binding, time < 0 ? 0 : time > length ? length : time, &self->cursors[i]);
     }
-    return count;
 }
 
-// One of the batch's times, into one of its poses. The poses are first used in order.
-static const aki_local_pose *sample(sampler *self, uint32_t time, uint32_t place,
-                                    ak_transform *upcoming) {
-    const ak_skeleton *skeleton = self->binding->skeleton;
-    aki_local_pose *pose = self->poses + (size_t)place * skeleton->block_count;
-    if (self->binding->loose_count == 0 && place < self->mixed) {
-        self->kernels->move_pose(&self->cursors[time], pose, upcoming);
+// The times must be asked for in order.
+static const aki_local_pose *sample(sampler *self, size_t index) {
+    const ak_binding *binding = self->binding;
+    if (index % SOUGHT_TOGETHER == 0) {
+        seek_from(self, index);
+    }
+    const aki_cursor *cursor = &self->cursors[index % SOUGHT_TOGETHER];
+    if (index > 0 && aki_can_move_pose(binding)) {
+        self->kernels->move_pose(cursor, self->pose);
     } else {
-        aki_entry entry = {.binding = self->binding, .time = self->cursors[time].time, .weight = 1};
-        aki_mix(self->kernels, skeleton, &entry, 1, pose, self->scratch);
-        self->mixed = place + 1;
+        aki_entry entry = {.binding = binding, .time = cursor->time, .weight = 1};
+        aki_mix(self->kernels, binding->skeleton, &entry, 1, self->pose, self->scratch);
     }
-    return pose;
+    return self->pose;
+}
+
+// As an aki_matrix_format counts it, in joints.
+static size_t joints_ahead(const sampler *self, size_t index) {
+    return index + 2 < self->count ? 2 * (size_t)self->binding->skeleton->joint_count : 0;
 }
 
 ak_status ak_sample_local(const ak_binding *binding, const ak_time *times, size_t count,
@@ -76,11 +81,8 @@ ak_status ak_sample_local(const ak_binding *binding, const ak_time *times, size_
         return status;
     }
     const ak_skeleton *skeleton = binding->skeleton;
-    for (size_t next = 0; next < count;) {
-        uint32_t batch = seek_batch(&self, times + next, count - next);
-        for (uint32_t i = 0; i < batch; i++, next++, out += skeleton->joint_count) {
-            self.kernels->to_transforms(skeleton, sample(&self, i, 0, out), out);
-        }
+    for (size_t i = 0; i < count; i++, out += skeleton->joint_count) {
+        self.kernels->to_transforms(skeleton, sample(&self, i), out, joints_ahead(&self, i));
     }
     close_sampler(&self);
     return AK_OK;
@@ -97,19 +99,10 @@ ak_status ak_sample_model(const ak_binding *binding, const ak_time *times, size_
         return status;
     }
     const ak_skeleton *skeleton = binding->skeleton;
-    for (size_t next = 0; next < count;) {
-        const aki_local_pose *poses[AKI_POSE_BATCH];
-        float *outs[AKI_POSE_BATCH];
-        uint32_t batch = seek_batch(&self, times + next, count - next);
-        for (uint32_t i = 0; i < batch; i++, next++) {
-            outs[i] = out + next * skeleton->joint_count * 16;
-            poses[i] = sample(&self, i, i, NULL);
-        }
-        aki_matrix_format format = {.factors = skeleton->offset_matrices, .layout = layout};
-        if (next + AKI_POSE_BATCH <= count) {
-            format.next_batch = (size_t)AKI_POSE_BATCH * skeleton->joint_count * 16;
-        }
-        self.kernels->to_model(skeleton, format, poses, batch, outs, self.scratch);
+    aki_matrix_format format = {.factors = skeleton->offset_matrices, .layout = layout};
+    for (size_t i = 0; i < count; i++, out += 16 * (size_t)skeleton->joint_count) {
+        format.ahead = 16 * joints_ahead(&self, i);
+        self.kernels->to_model(skeleton, &format, sample(&self, i), out, self.scratch);
     }
     close_sampler(&self);
     return AK_OK;

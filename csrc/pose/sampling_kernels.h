@@ -1,151 +1,186 @@
-// The kernels that find a group's value at a cursor. Only kernels.h includes this, and mixing needs
-// only sample_vector and sample_rotation.
+// The kernel that finds a term's values at its cursor. Only kernels.h includes this.
 #pragma once
 
 #include "pose/compressed_kernels.h"
 #include "pose/lane_key_kernels.h"
-#include "pose/rows.h"
 
-static inline lane lerp(const float *from, const float *to, lane t) {
-    lane start = lane_load(from);
-    return start + (lane_load(to) - start) * t;
+// Some lanes of a group, in the rows on either side of a cursor. Those that do not move hold other
+// groups' numbers.
+typedef struct row_lanes {
+    const float *from;
+    const float *to;
+    size_t stride;
+    lane_mask moving;
+} row_lanes;
+
+static ALWAYS_INLINE lane_value load_components(const float *first, size_t stride, uint32_t width) {
+    return (lane_value){{lane_load(first), lane_load(first + stride), lane_load(first + 2 * stride),
+                         lane_load(width == 4 ? first + 3 * stride : first)}};
 }
 
-static inline void slerp(const aki_cursor *cursor, size_t place, lane moves, lane rotation[4]) {
-    const float *from = cursor->from + place;
-    const float *to = cursor->to + place;
-    lane cosine_less_one = lane_load(from + 4 * AKI_BLOCK) * moves;
-    lane from_weight = lane_splat(cursor->series[cursor->terms][0]);
-    lane to_weight = lane_splat(cursor->series[cursor->terms][1]);
-    for (uint32_t n = cursor->terms; n-- > 0;) {
-        from_weight = from_weight * cosine_less_one + cursor->series[n][0];
-        to_weight = to_weight * cosine_less_one + cursor->series[n][1];
+static ALWAYS_INLINE lane_value lerp_rows(row_lanes rows, uint32_t width, lane t) {
+    return lerp_values(load_components(rows.from, rows.stride, width),
+                       load_components(rows.to, rows.stride, width), t);
+}
+
+static ALWAYS_INLINE lane load_cosine_less_one(row_lanes rows) {
+    return lane_only(rows.moving, lane_load(rows.from + 4 * rows.stride));
+}
+
+static ALWAYS_INLINE lane_value slerp_rows(const aki_cursor *cursor, row_lanes rows) {
+    slerp_weights weights = weigh_slerp(cursor, load_cosine_less_one(rows));
+    lane_value value;
+    for (size_t i = 0; i < 4; i++) {
+        value.of[i] = lane_load(rows.from + i * rows.stride) * weights.from +
+                      lane_load(rows.to + i * rows.stride) * weights.to;
     }
-    from_weight = from_weight * moves;
-    to_weight = to_weight * moves;
-    for (int i = 0; i < 4; i++) {
-        rotation[i] = lane_load(from + i * AKI_BLOCK) * from_weight +
-                      lane_load(to + i * AKI_BLOCK) * to_weight;
-    }
-    if (cursor->nlerp) {
-        scale(rotation, 1.0F / length(rotation));
-    }
+    return value;
 }
 
 // The fraction of each lane of a group in eased rows.
 static inline lane ease_row(const aki_cursor *cursor, const aki_group *group, uint32_t at) {
     float fraction = cursor->series[0][1];
-    const aki_piece_range *ranges = &cursor->easings[group->eased][at];
+    const aki_timeline *timeline = &cursor->binding->timeline;
+    // On a key, nothing is eased: the last row's easings are all the straight line.
+    size_t row = cursor->from_row != cursor->to_row ? cursor->from_row : timeline->keys.count - 1;
+    const aki_piece_range *ranges =
+        &timeline->easings[row * timeline->eased_count + group->eased][at];
+    const aki_easing_piece *table = cursor->binding->pieces;
+    int32_t fixed = (int32_t)(fraction * AKI_FRACTION_SCALE);
+    uint32_t moving = bits_at(group->moving, at);
+    if ((moving & (moving - 1)) == 0) { // as when only the hips have a translation
+        const float *piece =
+            (const float *)aki_piece_at(table, &ranges[__builtin_ctz(moving)], fixed);
+        return follow_piece(splat_value(piece), splat_value(piece + 4), lane_splat(fraction));
+    }
     const void *pieces[LANES];
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (int i = 0; i < LANES; i++) {
-        pieces[i] = aki_piece_at(cursor->binding->pieces, &ranges[i],
-                                 (int32_t)(fraction * AKI_FRACTION_SCALE));
+        pieces[i] = aki_piece_at(table, &ranges[i], fixed);
     }
     return follow_pieces(pieces, lane_splat(fraction));
 }
 
-static ALWAYS_INLINE void slerp_eased(const aki_cursor *cursor, size_t place, lane fraction,
-                                      lane moves, lane rotation[4]) {
-    lane_value from;
-    lane_value to;
-    load_rotation(cursor->from + place, from.of);
-    load_rotation(cursor->to + place, to.of);
-    scale(from.of, moves);
-    scale(to.of, moves);
-    lane cosine_less_one = lane_load(cursor->from + place + 4 * AKI_BLOCK) * moves;
-    lane_value value = slerp_values(from, to, fraction, cosine_less_one, cursor->terms);
-    lane factor = lane_splat(1);
-    if (cursor->nlerp) {
-        factor = 1.0F / length(value.of);
-    }
-    for (int i = 0; i < 4; i++) {
-        rotation[i] = value.of[i] * factor;
-    }
-}
-
-// One component, at that place in the rows.
-static inline lane follow_spline(const aki_cursor *cursor, size_t place) {
+static ALWAYS_INLINE lane_value follow_spline(const aki_cursor *cursor, row_lanes rows,
+                                              uint32_t width) {
     size_t row_floats = cursor->binding->timeline.row_floats;
-    const float *from = cursor->from + place;
-    return lerp(from, cursor->to + place, lane_splat(cursor->series[0][1])) +
-           (lane_load(from + row_floats) * cursor->slopes[0] +
-            lane_load(from + 2 * row_floats) * cursor->slopes[1]);
+    lane_value value = lerp_rows(rows, width, lane_splat(cursor->series[0][1]));
+    lane_value leaving = load_components(rows.from + row_floats, rows.stride, width);
+    lane_value arriving = load_components(rows.from + 2 * row_floats, rows.stride, width);
+    for (size_t i = 0; i < 4; i++) {
+        value.of[i] =
+            value.of[i] + (leaving.of[i] * cursor->slopes[0] + arriving.of[i] * cursor->slopes[1]);
+    }
+    return value;
 }
 
-// The difference from the rest pose, which is zero in lanes without a channel or with a loose one.
-// The group must not be empty.
-static ALWAYS_INLINE void sample_vector(const aki_cursor *cursor, const aki_group *group,
-                                        uint32_t at, lane offset[3]) {
-    const aki_still_lanes *still = group->still;
-    size_t place = (size_t)group->place + at;
-    if (group->kind == AKI_GROUP_ROWS || group->kind == AKI_GROUP_EASED_ROWS) {
-        lane fraction = lane_splat(cursor->series[0][1]);
-        if (group->kind == AKI_GROUP_EASED_ROWS) {
-            fraction = ease_row(cursor, group, at);
-        }
-        for (size_t i = 0; i < 3; i++, place += AKI_BLOCK) {
-            offset[i] = lerp(cursor->from + place, cursor->to + place, fraction);
-        }
-    } else if (group->kind == AKI_GROUP_SPLINE_ROWS) {
-        for (size_t i = 0; i < 3; i++, place += AKI_BLOCK) {
-            offset[i] = follow_spline(cursor, place);
-        }
-    } else if (group->kind == AKI_GROUP_LANE_KEYS) {
-        lane_value value;
-        sample_lane_vectors(&cursor->binding->lane_keys[group->place], cursor->time, at, &value);
-        for (int i = 0; i < 3; i++) {
-            offset[i] = value.of[i];
-        }
-    } else if (group->kind == AKI_GROUP_COMPRESSED) {
-        const float *sampled = sample_compressed(cursor, group) + at;
-        for (size_t i = 0; i < 3; i++) {
-            offset[i] = lane_load(sampled + i * AKI_BLOCK);
-        }
-        return;
-    } else {
-        for (int i = 0; i < 3; i++) {
-            offset[i] = lane_load(&still->values[i][at]);
-        }
+static ALWAYS_INLINE lane_value sample_vectors(const aki_cursor *cursor, const aki_group *group,
+                                               aki_group_kind kind, uint32_t at, row_lanes rows) {
+    if (kind == AKI_GROUP_LANE_KEYS) {
+        lane_value found;
+        sample_lane_vectors(&cursor->binding->lane_keys[group->place], cursor->time, at, &found);
+        return load_components((const float *)&found, LANES, 3);
+    }
+    if (kind == AKI_GROUP_SPLINE_ROWS) {
+        return follow_spline(cursor, rows, 3);
+    }
+    if (kind == AKI_GROUP_EASED_ROWS) {
+        return lerp_rows(rows, 3, ease_row(cursor, group, at));
+    }
+    return lerp_rows(rows, 3, lane_splat(cursor->series[0][1]));
+}
+
+// They are within 1e-5 of unit length, unless they are lerped.
+static ALWAYS_INLINE lane_value sample_rotations(const aki_cursor *cursor, const aki_group *group,
+                                                 aki_group_kind kind, uint32_t at, row_lanes rows) {
+    const ak_binding *binding = cursor->binding;
+    if (kind == AKI_GROUP_LANE_KEYS) {
+        lane_value found;
+        sample_lane_rotations(&binding->lane_keys[group->place], cursor->time, at, &found);
+        return load_components((const float *)&found, LANES, 4);
+    }
+    lane_value from = load_components(rows.from, rows.stride, 4);
+    if (kind == AKI_GROUP_SPLINE_ROWS) {
+        return normalize_spline(follow_spline(cursor, rows, 4), from, rows.moving);
+    }
+    if (kind == AKI_GROUP_EASED_ROWS) {
+        return slerp_values(from, load_components(rows.to, rows.stride, 4),
+                            ease_row(cursor, group, at), load_cosine_less_one(rows),
+                            binding->timeline.slerp_terms);
+    }
+    return slerp_rows(cursor, rows);
+}
+
+// For a slice in which something moves. A linear binding's kind of group is known.
+static ALWAYS_INLINE lane_value sample_group(const aki_cursor *cursor, const aki_group *group,
+                                             group_place place, bool is_linear) {
+    aki_group_kind kind = is_linear ? AKI_GROUP_ROWS : group->kind;
+    size_t first = kind != AKI_GROUP_LANE_KEYS ? (size_t)group->place + place.at : 0;
+    lane_mask moving = lane_mask_of(group->moving >> place.at);
+    row_lanes rows = {cursor->from + first, cursor->to + first, group->stride, moving};
+    bool is_rotation = place.property == AKI_ROTATION;
+    lane_value value = is_rotation ? sample_rotations(cursor, group, kind, place.at, rows)
+                                   : sample_vectors(cursor, group, kind, place.at, rows);
+    for (size_t i = 0; i < aki_property_width(place.property); i++) {
+        value.of[i] = lane_where(moving, value.of[i], lane_load(&group->still[i][place.at]));
+    }
+    return value;
+}
+
+static ALWAYS_INLINE void sample_place(aki_term *term, group_place place, bool is_linear) {
+    const aki_group *group = group_of(term, place);
+    if (bits_at(group->moving, place.at) == 0) {
+        copy_still_lanes(term, place);
         return;
     }
-    for (int i = 0; i < 3; i++) {
-        offset[i] = offset[i] * lane_load(&still->moves[at]) + lane_load(&still->values[i][at]);
+    lane_value value = sample_group(&term->cursor, group, place, is_linear);
+    for (size_t i = 0; i < aki_property_width(place.property); i++) {
+        lane_store(sampled_at(term, place) + i * AKI_BLOCK, value.of[i]);
     }
 }
 
-// Likewise, a quaternion that is within 1e-5 of unit length, or else zero.
-static ALWAYS_INLINE void sample_rotation(const aki_cursor *cursor, const aki_group *group,
-                                          uint32_t at, lane rotation[4]) {
-    const aki_still_lanes *still = group->still;
-    size_t place = (size_t)group->place + at;
-    lane moves = lane_load(&still->moves[at]);
-    if (group->kind == AKI_GROUP_ROWS) {
-        slerp(cursor, place, moves, rotation);
-    } else if (group->kind == AKI_GROUP_EASED_ROWS) {
-        slerp_eased(cursor, place, ease_row(cursor, group, at), moves, rotation);
-    } else if (group->kind == AKI_GROUP_SPLINE_ROWS) {
-        lane from[4];
-        for (size_t i = 0; i < 4; i++, place += AKI_BLOCK) {
-            from[i] = lane_load(cursor->from + place);
-            rotation[i] = follow_spline(cursor, place) * moves;
-        }
-        normalize_spline(rotation, from, moves);
-    } else if (group->kind == AKI_GROUP_LANE_KEYS) {
-        lane_value value;
-        sample_lane_rotations(&cursor->binding->lane_keys[group->place], cursor->time,
-                              cursor->nlerp, at, moves, &value);
-        for (int i = 0; i < 4; i++) {
-            rotation[i] = value.of[i];
-        }
-    } else if (group->kind == AKI_GROUP_COMPRESSED) {
-        load_rotation(sample_compressed(cursor, group) + at, rotation);
-        return;
-    } else {
-        load_rotation(&still->values[0][at], rotation);
-        return;
+static ALWAYS_INLINE void sample_slices(aki_term *term, section part, bool is_linear) {
+    EACH_WANTED_SLICE (where, part) {
+        sample_place(term, place_of(where, AKI_ROTATION), is_linear);
+        sample_place(term, place_of(where, AKI_TRANSLATION), is_linear);
+        sample_place(term, place_of(where, AKI_SCALE), is_linear);
     }
-    for (int i = 0; i < 4; i++) {
-        rotation[i] = rotation[i] + lane_load(&still->values[i][at]);
+}
+
+// Apart from the others, the usual kind of clip has the registers to itself.
+static NEVER_INLINE void sample_linear(aki_term *term, section part) {
+    sample_slices(term, part, true);
+}
+
+static NEVER_INLINE void sample_any(aki_term *term, section part) {
+    sample_slices(term, part, false);
+}
+
+// What turns a lerp into an nlerp.
+static NEVER_INLINE void normalize_rotations(aki_term *term, section part) {
+    EACH_WANTED_SLICE (where, part) {
+        group_place place = place_of(where, AKI_ROTATION);
+        lane_mask moving = lane_mask_of(group_of(term, place)->moving >> place.at);
+        lane rotation[4];
+        load_rotation(sampled_at(term, place), rotation);
+        scale(rotation, lane_where(moving, 1.0F / length(rotation), lane_splat(1)));
+        store_rotation(sampled_at(term, place), rotation);
+    }
+}
+
+static inline void sample(aki_term *term, section part) {
+    const ak_binding *binding = term->cursor.binding;
+    if (binding->is_linear) {
+        sample_linear(term, part);
+    } else if (binding->compressed != NULL) {
+        sample_compressed(term, part);
+    } else {
+        sample_any(term, part);
+    }
+    if (binding->clip->nlerp) {
+        normalize_rotations(term, part);
+    }
+    if (term->next_loose < binding->loose_count) {
+        aki_sample_loose(term, part.end);
     }
 }

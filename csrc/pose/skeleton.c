@@ -84,6 +84,7 @@ static ak_skeleton *allocate(const ak_allocator *allocator, const ak_skeleton_de
     size_t size = sizeof(ak_skeleton);
     size_t rest_pose = aki_reserve(&size, block_count * sizeof(aki_local_pose));
     size_t slots = aki_reserve(&size, count * sizeof(aki_slot));
+    size_t visits = aki_reserve(&size, count * sizeof(aki_visit));
     size_t heights = aki_reserve(&size, count * sizeof(aki_height));
     size_t slot_of = aki_reserve(&size, count * sizeof(uint32_t));
     size_t parents = aki_reserve(&size, count * sizeof(int32_t));
@@ -111,6 +112,7 @@ static ak_skeleton *allocate(const ak_allocator *allocator, const ak_skeleton_de
     skeleton->block_count = block_count;
     skeleton->rest_pose = aki_at(skeleton, rest_pose);
     skeleton->slots = aki_at(skeleton, slots);
+    skeleton->visits = aki_at(skeleton, visits);
     skeleton->heights = aki_at(skeleton, heights);
     skeleton->slot_of = aki_at(skeleton, slot_of);
     skeleton->parents = aki_at(skeleton, parents);
@@ -191,6 +193,31 @@ static void place_joints(ak_skeleton *skeleton, family *families) {
     }
 }
 
+static aki_visit visit_of(const ak_skeleton *skeleton, uint32_t joint) {
+    int32_t parent = skeleton->parents[joint];
+    uint32_t slot = skeleton->slot_of[joint];
+    return (aki_visit){
+        .matrix = 16 * joint,
+        .parent = 16 * (parent < 0 ? skeleton->joint_count : (uint32_t)parent),
+        .local = slot / AKI_BLOCK * 12 * AKI_BLOCK + aki_quad_place(slot % AKI_BLOCK),
+    };
+}
+
+static void order_visits(ak_skeleton *skeleton, const family *families) {
+    aki_visit *end = skeleton->visits;
+    for (uint32_t joint = 0; joint < skeleton->joint_count; joint++) {
+        if (skeleton->parents[joint] < 0) {
+            *end++ = visit_of(skeleton, joint);
+        }
+    }
+    for (const aki_visit *visit = skeleton->visits; visit < end; visit++) {
+        for (int32_t child = families[visit->matrix / 16].first_child; child >= 0;
+             child = families[child].next_sibling) {
+            *end++ = visit_of(skeleton, (uint32_t)child);
+        }
+    }
+}
+
 static bool assign_slots(ak_error *error, ak_skeleton *skeleton) {
     uint32_t count = skeleton->joint_count;
     family *families = aki_allocate(&skeleton->object.allocator, count * sizeof *families);
@@ -199,6 +226,7 @@ static bool assign_slots(ak_error *error, ak_skeleton *skeleton) {
         return false;
     }
     place_joints(skeleton, families);
+    order_visits(skeleton, families);
     aki_free(&skeleton->object.allocator, families, count * sizeof *families);
 
     for (uint32_t joint = 0; joint < count; joint++) {

@@ -5,11 +5,19 @@
 #include "pose/layout.h"
 #include "pose/skeleton_lists.h"
 
-// A joint in the order that the kernels visit them: depth first, so that a limb shares a block.
+// A joint in the order that poses hold them: depth first, so that a limb shares a block.
 typedef struct aki_slot {
     uint32_t joint;
     int32_t parent; // an earlier slot, or -1
 } aki_slot;
+
+// A joint in the order that its matrix is worked out: breadth first, so that few wait for the one
+// before. The places count floats.
+typedef struct aki_visit {
+    uint32_t matrix; // among 4x4 matrices by joint
+    uint32_t parent; // likewise; for a root, just after them
+    uint32_t local;  // its first row, among three sets of quads for each block
+} aki_visit;
 
 enum {
     AKI_OFFSET_FLOATS = 7
@@ -40,6 +48,7 @@ struct ak_skeleton {
     aki_matrix *offset_matrices;
 
     aki_slot *slots;
+    aki_visit *visits;
     aki_height *heights;       // by slot, at rest
     aki_local_pose *rest_pose; // the slots that pad the last block hold the identity
     const char ***by_name;     // pointers into `names`, sorted with aki_compare_names

@@ -2,18 +2,13 @@
 
 #include "pose/ground.h"
 
-void aki_sample_loose(aki_term *term, uint32_t block) {
+void aki_sample_loose(aki_term *term, size_t end_block) {
     const ak_binding *binding = term->cursor.binding;
     const aki_loose_channel *channel = binding->loose + term->next_loose;
     const aki_loose_channel *end = binding->loose + binding->loose_count;
-    term->has_loose = channel < end && channel->slot / AKI_BLOCK == block;
-    if (!term->has_loose) {
-        return;
-    }
-    term->loose = (aki_local_pose){0};
     aki_ground_cursor travel;
     aki_ground_seek(binding->ground, term->cursor.time, &travel);
-    for (; channel < end && channel->slot / AKI_BLOCK == block; channel++, term->next_loose++) {
+    for (; channel < end && channel->slot / AKI_BLOCK < end_block; channel++, term->next_loose++) {
         float value[4] = {0};
         if (binding->ground != NULL &&
             aki_ground_holds(binding->ground, channel->slot, channel->property)) {
@@ -28,6 +23,7 @@ void aki_sample_loose(aki_term *term, uint32_t block) {
                 value[axis] -= rest[axis];
             }
         }
-        aki_write_slot(&term->loose, channel->slot % AKI_BLOCK, channel->property, value);
+        aki_write_slot(term->sampled, channel->slot % (AKI_SECTION_BLOCKS * AKI_BLOCK),
+                       channel->property, value);
     }
 }

@@ -44,23 +44,15 @@ ak_status ak_local_to_model(const ak_skeleton *skeleton, const ak_transform *pos
         !aki_check_poses(error, skeleton, poses, count)) {
         return AK_ERROR_ARGUMENT;
     }
-    size_t batch_size = AKI_POSE_BATCH * aki_local_pose_size(skeleton);
-    size_t size = batch_size + aki_pose_scratch_size(skeleton);
+    size_t size = aki_local_pose_size(skeleton) + aki_pose_scratch_size(skeleton);
     aki_local_pose *memory = aki_allocate(&skeleton->object.allocator, size);
     if (memory == NULL) {
         return AKI_OUT_OF_MEMORY(error);
     }
-    for (size_t next = 0; next < count;) {
-        const aki_local_pose *locals[AKI_POSE_BATCH];
-        float *outs[AKI_POSE_BATCH];
-        uint32_t batch = 0;
-        for (; batch < AKI_POSE_BATCH && next < count; batch++, next++) {
-            aki_local_pose *local = memory + (size_t)batch * skeleton->block_count;
-            aki_from_transforms(skeleton, poses + next * skeleton->joint_count, local);
-            locals[batch] = local;
-            outs[batch] = out + next * skeleton->joint_count * 16;
-        }
-        aki_to_model(kernels, skeleton, locals, batch, layout, outs, aki_at(memory, batch_size));
+    for (size_t i = 0; i < count; i++) {
+        aki_from_transforms(skeleton, poses + i * skeleton->joint_count, memory);
+        aki_to_model(kernels, skeleton, memory, layout, out + i * skeleton->joint_count * 16,
+                     memory + skeleton->block_count);
     }
     aki_free(&skeleton->object.allocator, memory, size);
     return AK_OK;

@@ -130,10 +130,11 @@ typedef struct pose_job {
     ak_world *world;
     const ak_pose_query *query;
     aki_matrix_format format;
+    size_t row_floats; // of the matrices
     pose_pass pass;
     atomic_size_t next;
 
-    // For a palette: the skin's joints as indices, and room for a batch of whole poses a task.
+    // For a palette: the skin's joints as indices, and room for a whole pose a task.
     const uint32_t *skin_joints;
     float *whole_poses;
 } pose_job;
@@ -142,26 +143,21 @@ static aki_workspace *workspace_of(ak_world *world, uint32_t task) {
     return task == 0 ? &world->play.for_poses : (aki_workspace *)world->workspaces.items + task - 1;
 }
 
-static void write_batch(const pose_job *job, uint32_t task, const aki_local_pose *const batch[],
-                        uint32_t count, float *const rows[], size_t next_batch) {
+static void write_matrices(const pose_job *job, uint32_t task, const aki_local_pose *pose,
+                           size_t row) {
     const ak_pose_query *query = job->query;
-    const aki_play *play = &job->world->play;
+    const aki_kernels *kernels = job->world->play.kernels;
     void *scratch = workspace_of(job->world, task)->scratch;
+    float *out = query->matrices + row * job->row_floats;
     if (query->skin == NULL) {
         aki_matrix_format format = job->format;
-        format.next_batch = next_batch;
-        play->kernels->to_model(query->skeleton, format, batch, count, rows, scratch);
+        format.ahead = row + 1 < query->model_count ? job->row_floats : 0;
+        kernels->to_model(query->skeleton, &format, pose, out, scratch);
         return;
     }
-    float *whole[AKI_POSE_BATCH];
-    for (size_t i = 0; i < count; i++) {
-        whole[i] = job->whole_poses +
-                   ((size_t)task * AKI_POSE_BATCH + i) * query->skeleton->joint_count * 16;
-    }
-    play->kernels->to_model(query->skeleton, job->format, batch, count, whole, scratch);
-    for (size_t i = 0; i < count; i++) {
-        aki_write_palette(query->skin, job->skin_joints, whole[i], query->layout, rows[i]);
-    }
+    float *whole = job->whole_poses + (size_t)task * query->skeleton->joint_count * 16;
+    kernels->to_model(query->skeleton, &job->format, pose, whole, scratch);
+    aki_write_palette(query->skin, job->skin_joints, whole, query->layout, out);
 }
 
 static bool is_due(const pose_job *job, aki_workspace *workspace, size_t row) {
@@ -179,7 +175,8 @@ static void write_locals(const pose_job *job, const aki_workspace *workspace, co
     const ak_skeleton *skeleton = job->query->skeleton;
     for (uint32_t i = 0; i < count; i++) {
         job->world->play.kernels->to_transforms(
-            skeleton, workspace->poses[i], job->query->locals + rows[i] * skeleton->joint_count);
+            skeleton, workspace->poses[i], job->query->locals + rows[i] * skeleton->joint_count,
+            rows[i] + 1 < job->query->model_count ? skeleton->joint_count : 0);
     }
 }
 
@@ -187,13 +184,9 @@ static void write_share(const pose_job *job, uint32_t task, size_t first, size_t
     aki_workspace *workspace = workspace_of(job->world, task);
     const aki_play *play = &job->world->play;
     const ak_pose_query *query = job->query;
-    size_t row_floats =
-        (size_t)(query->skin != NULL ? query->skin->joint_count : query->skeleton->joint_count) *
-        16;
     aki_pose_batch batch;
     batch.count = batch.control_count = 0;
     size_t rows[AKI_POSE_BATCH];
-    float *matrices[AKI_POSE_BATCH];
     uint32_t filled = 0;
     for (size_t i = first; i < end; i++) {
         ak_node_id id = query->models[i];
@@ -205,9 +198,9 @@ static void write_share(const pose_job *job, uint32_t task, size_t first, size_t
                 query->stamps[i] = (ak_pose_stamp){id, play->host->now};
             }
             rows[filled] = i;
-            matrices[filled] = query->matrices != NULL ? query->matrices + i * row_floats : NULL;
             if (query->skin != NULL) {
-                aki_prefetch_output(matrices[filled], row_floats * sizeof(float));
+                aki_prefetch_output(query->matrices + i * job->row_floats,
+                                    job->row_floats * sizeof(float));
             }
             if (query->tracks_only) {
                 aki_mix_tracks(play, workspace, (uint32_t)id.bits, workspace->poses[filled]);
@@ -216,15 +209,14 @@ static void write_share(const pose_job *job, uint32_t task, size_t first, size_t
             }
             filled++;
         }
-        if (filled == AKI_POSE_BATCH || (i + 1 == end && filled > 0)) {
+        // Only IK gains by a batch. Otherwise one pose is written out while the next is mixed.
+        if (filled == AKI_POSE_BATCH || batch.control_count == 0 || i + 1 == end) {
             aki_finish_batch(play, workspace, &batch);
             if (query->locals != NULL) {
                 write_locals(job, workspace, rows, filled);
             }
-            if (query->matrices != NULL) {
-                write_batch(
-                    job, task, (const aki_local_pose *const *)workspace->poses, filled, matrices,
-                    i + AKI_POSE_BATCH < query->model_count ? AKI_POSE_BATCH * row_floats : 0);
+            for (uint32_t at = 0; query->matrices != NULL && at < filled; at++) {
+                write_matrices(job, task, workspace->poses[at], rows[at]);
             }
             filled = 0;
         }
@@ -262,7 +254,7 @@ static bool reserve_workspaces(ak_world *world, uint32_t tasks) {
 static bool prepare_palette(pose_job *job, uint32_t tasks) {
     const ak_skin *skin = job->query->skin;
     const ak_skeleton *skeleton = job->query->skeleton;
-    size_t floats = (size_t)tasks * AKI_POSE_BATCH * skeleton->joint_count * 16;
+    size_t floats = (size_t)tasks * skeleton->joint_count * 16;
     size_t bytes = floats * sizeof(float) + skin->joint_count * sizeof(uint32_t);
     if (!aki_array_reserve(&job->world->skinning, bytes / sizeof(aki_matrix) + 1)) {
         return false;
@@ -329,6 +321,8 @@ ak_status ak_world_poses(ak_world *world, const ak_pose_query *query) {
     uint32_t tasks = full.model_count / MODELS_PER_TASK;
     tasks = tasks < 1 ? 1 : tasks < world->threads ? tasks : world->threads;
     pose_job job = {.world = world, .query = &full, .format = format_of(&full)};
+    job.row_floats =
+        16 * (size_t)(full.skin != NULL ? skin.joint_count : full.skeleton->joint_count);
     bool prepared =
         full.skin != NULL ? prepare_palette(&job, tasks) : !full.skinning || prepare_skinning(&job);
     if (!prepared || !reserve_workspaces(world, tasks)) {

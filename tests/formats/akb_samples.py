@@ -99,7 +99,12 @@ def samples():
     )
     wave = np.sin(np.linspace(0, 3, 40))[:, None] * [0.1, 0.2, 0, 0] + [0, 0, 0, 1]
     waving = {"Kné": {"rotation": ak.Keys(np.linspace(0, 1, 40), wave)}, "Lamp": lamp}
-    sampled = plain, cubic.replace(channels=waving, from_rest=True)
+    bobbing = {"rotation": waving["Kné"]["rotation"]}
+    bobbing["translation"] = ak.Keys(np.linspace(0, 1, 40), wave[:, :3])
+    sampled = (
+        plain.replace(channels={"Hips": bobbing}),
+        cubic.replace(channels=waving, from_rest=True),
+    )
     steps = ["Step", ak.Marker(0.5, "Hit", "lëft", until=0.25), ak.Marker(0.1, "Dust")]
     walk = {"id": "Plain", "group": "Legs", "markers": steps, "loop": "pingpong", "sync": ["Step"]}
     walk |= {"root_motion": "rig:Hips", "root_motion_axes": "y", "root_motion_turns": False}

@@ -9,7 +9,7 @@ def on_each_instruction_set(monkeypatch):
 
     def run(function):
         results = []
-        for name in ("scalar", "sse2", "avx2", "neon"):
+        for name in ("scalar", "sse2", "avx2", "avx512", "neon"):
             monkeypatch.setenv("ANIMKIT_SIMD", name)
             try:
                 assert ak.simd() == name

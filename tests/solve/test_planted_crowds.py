@@ -56,7 +56,7 @@ def test_each_walks_in_a_crowd_as_it_does_alone(crowd):
         np.testing.assert_array_equal(walk([i])[0][:, 0], crowd[0][:, i])
 
 
-@pytest.mark.parametrize("simd", ["scalar", "sse2", "avx2"])
+@pytest.mark.parametrize("simd", ["scalar", "sse2", "avx2", "avx512"])
 def test_each_instruction_set_gives_the_same_bits(crowd, simd, monkeypatch):
     monkeypatch.setenv("ANIMKIT_SIMD", simd)
     try:

@@ -269,8 +269,9 @@ AK_API ak_status ak_sample_local(const ak_binding *binding, const ak_time *times
 AK_API ak_status ak_sample_model(const ak_binding *binding, const ak_time *times, size_t count,
                                  ak_matrix_layout layout, float *out, ak_error *error);
 
-// The instruction set that sampling would use now: "scalar", "sse2", "avx2" or "neon". NULL, with
-// `error` written, when the environment variable ANIMKIT_SIMD asks for one that is not available.
+// The instruction set that sampling would use now: "scalar", "sse2", "avx2", "avx512" or "neon".
+// NULL, with `error` written, when the environment variable ANIMKIT_SIMD asks for one that is not
+// available.
 AK_API const char *ak_simd_name(ak_error *error);
 
 // Bits, for a set of axes.

@@ -56,7 +56,7 @@ AK_API const char *ak_world_error(const ak_world *world);
 
 AK_API ak_time ak_world_time(const ak_world *world);
 
-// The instruction set that poses run on: "avx2", "sse2", "neon" or "scalar".
+// The instruction set that poses run on: "avx512", "avx2", "sse2", "neon" or "scalar".
 AK_API const char *ak_world_simd(const ak_world *world);
 
 // The most marker times, loops and ends that the tracks of a world may pass in one step.
