@@ -24,16 +24,16 @@ typedef struct aki_control_chain {
 AKI_STATE_BEGIN
 typedef struct aki_control {
     aki_value target;
+    ak_ik_type type;
+    uint32_t chain_root; // shelved names
+    uint32_t end_effector;
+    uint32_t limb; // which of its parent Modifier's limbs it moves, from 1; or 0
     aki_value offset;
     aki_value end_effector_offset;
     aki_value pole;
     double forward[3], up[3]; // as given, of any length
     aki_fade full_share;      // see aki_ik_goal
-    ak_ik_type type;
-    uint32_t chain_root; // shelved names
-    uint32_t end_effector;
-    uint32_t limb;       // which of its parent Modifier's limbs it moves, from 1; or 0
-    uint64_t spacing[4]; // starts a cache line at the spring's `turn_goal`
+    uint64_t spacing[4];      // starts a cache line at the spring's `turn_goal`
     aki_spring spring;
     double max_angle;
     aki_influence influence;

@@ -75,15 +75,24 @@ void aki_relist_influences(const aki_play *play, uint32_t model) {
         play->host, model, (listing){AK_CLASS_MODIFIER, record->modifiers, AKI_KEPT_MODIFIERS, 0});
 }
 
-uint32_t aki_list_influences(const aki_play *play, uint32_t model, ak_class node_class,
-                             uint32_t *records) {
+const uint32_t *aki_kept_influences(const aki_play *play, uint32_t model, ak_class node_class,
+                                    uint32_t *count) {
     const aki_node *node = aki_node_at(play->host, model);
     const aki_model *record = aki_model_at(play, node->payload);
     bool of_controls = node_class == AK_CLASS_IK_CONTROL;
-    const uint32_t *kept = of_controls ? record->controls : record->modifiers;
-    uint32_t count = of_controls ? record->control_count : record->modifier_count;
+    *count = of_controls ? record->control_count : record->modifier_count;
     if (node->next_rearranged != 0 ||
-        count > (of_controls ? AKI_KEPT_CONTROLS : AKI_KEPT_MODIFIERS)) {
+        *count > (of_controls ? AKI_KEPT_CONTROLS : AKI_KEPT_MODIFIERS)) {
+        return NULL;
+    }
+    return of_controls ? record->controls : record->modifiers;
+}
+
+uint32_t aki_list_influences(const aki_play *play, uint32_t model, ak_class node_class,
+                             uint32_t *records) {
+    uint32_t count;
+    const uint32_t *kept = aki_kept_influences(play, model, node_class, &count);
+    if (kept == NULL) {
         return list_from_tree(play->host, model, (listing){node_class, records, UINT32_MAX, 0});
     }
     for (uint32_t i = 0; i < count; i++) {

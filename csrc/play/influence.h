@@ -23,5 +23,9 @@ uint32_t aki_influenced_model(const aki_host *host, uint32_t node);
 uint32_t aki_list_influences(const aki_play *play, uint32_t model, ak_class node_class,
                              uint32_t *records);
 
+// Likewise from the list that the model keeps, if that is whole and up to date; or else NULL.
+const uint32_t *aki_kept_influences(const aki_play *play, uint32_t model, ak_class node_class,
+                                    uint32_t *count);
+
 // Brings the lists that a Model node keeps up to date, once it has been rearranged.
 void aki_relist_influences(const aki_play *play, uint32_t model);

@@ -100,28 +100,40 @@ void aki_instance_add_limbs(aki_play *play, uint32_t instance) {
     }
 }
 
-// NULL `goals` lets go of them.
-static void aim_limbs(aki_play *play, uint32_t instance, const aki_limb_goal *goals) {
-    const aki_host *host = play->host;
-    const ak_modifier *modifier = aki_instance_modifier(play, instance);
+static inline void aim_limb(aki_play *play, uint32_t instance, uint32_t control,
+                            const aki_limb_goal *goals) {
     static const aki_limb_goal none;
-    // At a part weight a limb is carried only a part of the way, and its goal must be too.
+    const ak_modifier *modifier = aki_instance_modifier(play, instance);
+    uint32_t limb = aki_control_at(play, control)->limb;
+    if (limb == 0 || limb > modifier->limb_count) {
+        return;
+    }
+    const aki_limb_goal *goal = goals != NULL ? &goals[limb - 1] : &none;
+    // At a part weight the limb is carried only a part of the way, and its goal must be too.
     double share = aki_instance_weight_on(play, instance, modifier->limb_carrier);
-    double not_carried = share > 0 ? 1 - share : 0;
-    aki_list children =
-        aki_node_at(host, aki_instance_at(play, instance)->influence.node)->children;
-    AKI_EACH_IN_LIST (child, aki_siblings(host), children) {
-        if (aki_node_at(host, child)->node_class != AK_CLASS_IK_CONTROL) {
-            continue;
+    aki_vec point = aki_sub(goal->position, aki_times(goal->carried, share > 0 ? 1 - share : 0));
+    aki_control_drive(play, control, aki_clamp01(goal->weight), &point);
+}
+
+void aki_instance_aim_limbs(aki_play *play, uint32_t instance, uint32_t model,
+                            const aki_limb_goal *goals) {
+    const aki_host *host = play->host;
+    uint32_t node = aki_instance_at(play, instance)->influence.node;
+    uint32_t count;
+    const uint32_t *kept =
+        model != 0 ? aki_kept_influences(play, model, AK_CLASS_IK_CONTROL, &count) : NULL;
+    if (kept != NULL) {
+        for (uint32_t i = 0; i < count; i++) {
+            if (aki_control_at(play, kept[i])->owner == node) {
+                aim_limb(play, instance, kept[i], goals);
+            }
         }
-        uint32_t control = aki_node_at(host, child)->payload;
-        uint32_t limb = aki_control_at(play, control)->limb;
-        if (limb == 0 || limb > modifier->limb_count) {
-            continue;
+        return;
+    }
+    AKI_EACH_IN_LIST (child, aki_siblings(host), aki_node_at(host, node)->children) {
+        if (aki_node_at(host, child)->node_class == AK_CLASS_IK_CONTROL) {
+            aim_limb(play, instance, aki_node_at(host, child)->payload, goals);
         }
-        const aki_limb_goal *goal = goals != NULL ? &goals[limb - 1] : &none;
-        aki_vec point = aki_sub(goal->position, aki_times(goal->carried, not_carried));
-        aki_control_drive(play, control, aki_clamp01(goal->weight), &point);
     }
 }
 
@@ -136,9 +148,7 @@ void aki_instance_load_state(const aki_play *play, uint32_t instance, size_t cou
     }
 }
 
-void aki_instance_save_state(aki_play *play, uint32_t instance, const double *state,
-                             const aki_limb_goal *goals) {
-    aim_limbs(play, instance, goals);
+void aki_instance_save_state(aki_play *play, uint32_t instance, const double *state) {
     AKI_EACH_IN_LIST (block, block_chain(play), aki_instance_at(play, instance)->blocks) {
         memcpy(block_at(play, block)->numbers, state, AKI_STATE_BLOCK_NUMBERS * sizeof(double));
         state += AKI_STATE_BLOCK_NUMBERS;
@@ -146,7 +156,7 @@ void aki_instance_save_state(aki_play *play, uint32_t instance, const double *st
 }
 
 void aki_instance_reset(aki_play *play, uint32_t instance) {
-    aim_limbs(play, instance, NULL);
+    aki_instance_aim_limbs(play, instance, 0, NULL);
     AKI_EACH_IN_LIST (block, block_chain(play), aki_instance_at(play, instance)->blocks) {
         memset(block_at(play, block)->numbers, 0, AKI_STATE_BLOCK_NUMBERS * sizeof(double));
     }

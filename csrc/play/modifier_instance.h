@@ -75,9 +75,12 @@ void aki_instance_remove(aki_play *play, uint32_t instance);
 bool aki_shelve_limb_names(aki_shelf *shelf, const ak_modifier *modifier);
 void aki_instance_add_limbs(aki_play *play, uint32_t instance);
 
-// `state` has room for whole blocks. Loading takes at least `count` numbers, and saving also aims
-// the limbs.
+// NULL `goals` lets go of them. Given the Model node that it acts on, and not 0, it need not fetch
+// their nodes.
+void aki_instance_aim_limbs(aki_play *play, uint32_t instance, uint32_t model,
+                            const aki_limb_goal *goals);
+
+// `state` has room for whole blocks. Loading takes at least `count` numbers.
 void aki_instance_load_state(const aki_play *play, uint32_t instance, size_t count, double *state);
-void aki_instance_save_state(aki_play *play, uint32_t instance, const double *state,
-                             const aki_limb_goal *goals);
+void aki_instance_save_state(aki_play *play, uint32_t instance, const double *state);
 void aki_instance_reset(aki_play *play, uint32_t instance);

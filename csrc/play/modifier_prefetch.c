@@ -22,6 +22,18 @@ static void prefetch_state(const aki_play *play, uint32_t instance, size_t block
     }
 }
 
+// Unless this model shares it. The size is a guess, as it would take a wait to read.
+static void prefetch_next_modifier(const aki_play *play, uint32_t slot) {
+    enum {
+        USUAL_MODIFIER = 576
+    };
+    const aki_model *next = modified_model(play, slot + 1);
+    uint32_t own = aki_instance_at(play, aki_model_at(play, slot)->modifiers[0])->modifier;
+    if (next != NULL && aki_instance_at(play, next->modifiers[0])->modifier != own) {
+        aki_prefetch(aki_instance_modifier(play, next->modifiers[0]), USUAL_MODIFIER);
+    }
+}
+
 static void prefetch_track(const aki_play *play, uint32_t slot) {
     if (slot != 0) {
         aki_prefetch(aki_track_at(play, slot), offsetof(aki_track, state));
@@ -42,8 +54,7 @@ void aki_prefetch_stepped_models(const aki_play *play, uint32_t slot) {
     const aki_model *own = modified_model(play, slot);
     for (uint32_t i = 0; own != NULL && i < own->control_count && i < AKI_KEPT_CONTROLS; i++) {
         const aki_control *control = aki_control_at(play, own->controls[i]);
-        aki_prefetch(&control->target, sizeof control->target);
-        aki_prefetch(&control->limb, 1);
+        aki_prefetch(&control->target, offsetof(aki_control, offset));
         aki_prefetch(&control->influence, 1);
     }
 }
@@ -52,18 +63,15 @@ void aki_prefetch_stepped_modifiers(const aki_play *play, uint32_t slot) {
     const aki_model *own = modified_model(play, slot);
     if (own != NULL) {
         prefetch_state(play, own->modifiers[0], 2);
-        aki_prefetch(
-            aki_node_at(play->host, aki_instance_at(play, own->modifiers[0])->influence.node), 1);
-    }
-    for (uint32_t i = 0; own != NULL && i < own->control_count && i < AKI_KEPT_CONTROLS; i++) {
-        aki_prefetch(
-            aki_node_at(play->host, aki_control_at(play, own->controls[i])->influence.node), 1);
+        prefetch_next_modifier(play, slot);
     }
 }
 
 void aki_prefetch_applied_modifiers(const aki_play *play, uint32_t model) {
-    const aki_model *own = modified_model(play, aki_node_at(play->host, model)->payload);
+    uint32_t slot = aki_node_at(play->host, model)->payload;
+    const aki_model *own = modified_model(play, slot);
     if (own != NULL) {
         prefetch_state(play, own->modifiers[0], 1);
+        prefetch_next_modifier(play, slot);
     }
 }

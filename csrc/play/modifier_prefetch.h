@@ -3,7 +3,7 @@
 
 #include "play/play.h"
 
-// For the models whose records come after `slot`. They are two so that the mix between them has
+// For the model in `slot` and those after it. They are two so that the mix between them has
 // time to take in the first: a processor waits for only a dozen lines at once.
 void aki_prefetch_stepped_models(const aki_play *play, uint32_t slot);
 void aki_prefetch_stepped_modifiers(const aki_play *play, uint32_t slot);

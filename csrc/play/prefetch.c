@@ -29,7 +29,7 @@ void aki_prefetch_targets(const aki_play *play, const uint32_t *controls, uint32
             aki_prefetch(&control->spring.since, 1);
         }
         if (control->owner != 0) { // a modifier's limb, which aims at a point
-            aki_prefetch(&control->target, sizeof control->target);
+            aki_prefetch(&control->target, 1);
             aki_prefetch(aki_node_at(play->host, control->owner), 1);
         } else if (!control->smoothed || !aki_spring_is_asleep(play, controls[i])) {
             aki_prefetch(aki_node_at(play->host, control->target.node.slot), sizeof(aki_node));

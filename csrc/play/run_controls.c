@@ -71,8 +71,8 @@ static bool locate_in_turn(const aki_play *play, aki_workspace *workspace,
                : locate(play, workspace, value, placement);
 }
 
-static void place_goal(const aki_control *control, const aki_control_chain *chain,
-                       aki_placement target, const aki_space *to_model, aki_ik_goal *goal) {
+static inline void place_goal(const aki_control *control, const aki_control_chain *chain,
+                              aki_placement target, const aki_space *to_model, aki_ik_goal *goal) {
     if (chain->has_offset) {
         aki_vec shift = aki_reflect(aki_vec_from(control->offset.numbers), target.mirrors);
         target.position = aki_add(target.position, aki_rotate(target.rotation, shift));

@@ -50,7 +50,9 @@ static void step_alike(aki_play *play, ak_time dt, uint32_t round,
     for (uint32_t i = 0; i < count; i++) {
         uint32_t instance = models[i]->instances[round];
         if (aki_instance_at(play, instance)->influence.enabled) {
-            aki_instance_save_state(play, instance, inputs[i].state, inputs[i].goals);
+            uint32_t model = modifier->calls_host ? 0 : models[i]->node; // the host may move it
+            aki_instance_aim_limbs(play, instance, model, inputs[i].goals);
+            aki_instance_save_state(play, instance, inputs[i].state);
         }
     }
 }

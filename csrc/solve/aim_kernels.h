@@ -28,7 +28,7 @@ typedef struct aim_chain {
     uint32_t count;
     vec target;
     vec body; // its vertical, of any length
-    lane max_angle;
+    lane weight, max_angle;
     vec forward, up, eye; // in the effector's own space
 } aim_chain;
 
@@ -80,7 +80,7 @@ static inline void open_chain(const lane_tasks *batch, aim_link *links, aim_chai
     const aki_ik_setup *setup = batch->setup;
     chain->links = links;
     chain->count = setup->joint_count;
-    chain->target = GOAL_VEC(batch, position);
+    chain->target = gather_goals(batch, &chain->weight);
     chain->body = splat_vec(setup->vertical);
     chain->max_angle = GOAL_NUMBER(batch, max_angle);
     chain->forward = splat_vec(setup->forward);
@@ -312,7 +312,7 @@ static inline void solve_looks(const lane_tasks *batch, aim_link *links) {
     sight self;
     open_chain(batch, links, &chain);
     measure_sight(&chain, setup, &self);
-    lane weight = GOAL_NUMBER(batch, weight);
+    lane weight = chain.weight;
     bool leans = chain.count > 1;
     quat leaned = leans ? lean_toward(&chain, &self, NULL) : NO_TURN;
     const frame *effector = &links[chain.count - 1].placed;

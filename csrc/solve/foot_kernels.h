@@ -63,8 +63,8 @@ static inline test keep_foothold(const stride *step, test wanted, spot *hold) {
     // A foot that is sliding anyway may as well slide back to its place.
     flat aside =
         flat_at_most(state->aside, positive_part(flat_length(state->aside) - step->distance));
-    test kept =
-        find_ground(probe, wanted & (state->holding > 0.0F), flat_add(step->place, aside), hold);
+    test kept = find_ground_again(probe, wanted & (state->holding > 0.0F),
+                                  flat_add(step->place, aside), step->foot->under, hold);
     if (any(kept & probe->near_edge)) {
         spot held;
         test has_held = find_ground(probe, kept & probe->near_edge, state->foothold, &held);
@@ -77,9 +77,9 @@ static inline test keep_foothold(const stride *step, test wanted, spot *hold) {
     return kept & (leeway(step, *hold) >= -1e-5F * probe->leg_length);
 }
 
-static inline test choose_foothold(const stride *step, test wanted, spot *hold) {
+static inline test choose_foothold(const stride *step, test wanted, spot known, spot *hold) {
     const lane_probe *probe = &step->foot->probe;
-    test found = find_ground(probe, wanted, step->place, hold);
+    test found = find_ground_again(probe, wanted, step->place, known, hold);
     if (any(found & probe->near_edge)) {
         spot better = *hold;
         EACH_LANE_WHERE (i, found & probe->near_edge) {
@@ -144,10 +144,11 @@ static inline void stand(const stride *step, test stands, test stayed) {
 
 // A lifted foot rises early for what lies ahead, and is over its foothold by the time that it
 // lands.
-static inline void swing(const stride *step, test swings, test has_under, lane under) {
+static inline void swing(const stride *step, test swings, test has_under) {
     foot_state *state = &step->foot->state;
     const lane_foot *foot = step->foot;
     test holding = state->holding > 0.0F;
+    lane under = foot->under.level;
     lane part = 1.0F - decay(2.0F * step->change);
     part = where(holding, lane_max(part, part_to_landing(step->now, foot)), part);
     lane wanted = foot->landing - flat_dot(state->slope, step->ahead);
@@ -168,14 +169,14 @@ static inline void follow(const stride *step) {
     test lifted = foot->airborne > 0.0F;
     test settling = unless(lifted) | (foot->landing_in < settings->look_ahead);
 
-    spot under, held, chosen;
+    spot held, chosen;
     test has_under =
-        find_ground(&foot->probe, acts, flat_add(foot->joint.point, state->shift), &under);
+        find_ground(&foot->probe, acts, flat_add(foot->joint.point, state->shift), &foot->under);
     test kept = keep_foothold(step, acts & settling, &held);
     test has_hold =
-        kept | choose_foothold(step, acts & unless(kept) & (has_under | lifted), &chosen);
+        kept | choose_foothold(step, acts & unless(kept) & (has_under | lifted), held, &chosen);
     test has_ground = foot->has_ground = has_under | has_hold;
-    spot hold = spot_where(kept, held, spot_where(has_hold, chosen, under));
+    spot hold = spot_where(kept, held, spot_where(has_hold, chosen, foot->under));
     test must_fit = has_ground & settling & foot->probe.near_edge;
     if (any(must_fit)) {
         fit_on_tread(step, must_fit, &hold);
@@ -186,7 +187,7 @@ static inline void follow(const stride *step) {
     state->aside = flat_where(has_hold, flat_sub(hold.point, step->place),
                               flat_where(has_under, state->shift, state->aside));
 
-    flat slope = measure_slope(step, spot_where(has_under & unless(settling), under, hold));
+    flat slope = measure_slope(step, spot_where(has_under & unless(settling), foot->under, hold));
     lane left = decay((3.0F - 2.0F * foot->airborne) * step->change);
     slope = flat_add(slope, flat_times(flat_sub(state->slope, slope), left));
     state->slope = flat_where(has_ground, slope, state->slope);
@@ -196,7 +197,7 @@ static inline void follow(const stride *step) {
         stand(step, has_ground & unless(lifted), kept & stood);
     }
     if (any(lifted)) {
-        swing(step, has_ground & lifted, has_under, under.level);
+        swing(step, has_ground & lifted, has_under);
     }
 }
 
@@ -253,8 +254,9 @@ static inline spot clear_ground(const moment *now, lane_foot *foot, lane level, 
     foot_state *state = &foot->state;
     lane most = CATCH_UP * foot->probe.leg_length * now->change;
     spot under;
-    test has_under = find_ground(&foot->probe, now->acts & (foot->airborne > 0.0F),
-                                 flat_add(foot->joint.point, state->shift), &under);
+    test has_under =
+        find_ground_again(&foot->probe, now->acts & (foot->airborne > 0.0F),
+                          flat_add(foot->joint.point, state->shift), foot->under, &under);
     spot toes =
         clear_toes(foot, has_under, under, level + foot->toe_lift + flat_dot(tilt, foot->toe));
     lane heel = least(under.level - level - foot->lift, state->clearance + most);

@@ -175,7 +175,11 @@ static bool find_joints(ak_error *error, const ak_foot_planter_def *def, aki_pla
 
 static void step_together(const ak_modifier *modifier, const aki_solvers *solvers,
                           const aki_modifier_input inputs[], uint32_t count) {
-    aki_narrowest_solvers(solvers, count)->step_planters(modifier, inputs, count);
+    for (uint32_t first = 0, taken; first < count; first += taken) {
+        taken = count - first;
+        const aki_solvers *fitting = aki_fit_solvers(solvers, &taken);
+        fitting->step_planters(modifier, inputs + first, taken);
+    }
 }
 
 static void finalize(aki_object *object) {

@@ -71,9 +71,11 @@ void aki_ik_solve_together(const aki_solvers *solvers, const ak_skeleton *skelet
             }
         }
         count -= alike_count;
-        if (aki_ik_has_kernel(setup)) {
-            aki_narrowest_solvers(solvers, alike_count)
-                ->solve_ik(skeleton, alike, alike_count, scratch);
+        for (uint32_t first = 0, taken; aki_ik_has_kernel(setup) && first < alike_count;
+             first += taken) {
+            taken = alike_count - first;
+            const aki_solvers *fitting = aki_fit_solvers(solvers, &taken);
+            fitting->solve_ik(skeleton, alike + first, taken, scratch);
         }
         for (uint32_t i = 0; i < alike_count; i++) {
             if (!alike[i]->is_solved) {

@@ -40,8 +40,8 @@ typedef struct aki_ik_setup {
 // Everything is in model space.
 typedef struct aki_ik_goal {
     const aki_ik_setup *setup;
-    double weight; // above 0, at most 1
     aki_vec position;
+    double weight;     // above 0, at most 1
     aki_quat rotation; // unit
     bool has_pole;
     aki_vec pole; // a point

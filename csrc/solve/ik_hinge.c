@@ -52,7 +52,7 @@ aki_vec aki_ik_choose_hinge(const aki_ik_limb *limb, aki_vec line, aki_vec bend,
         .usual = splat_vec(aki_direction(rest.axis, (aki_vec){0, 0, 0})),
         .is_knee = rest.is_knee && limb->count == 2,
     });
-    return aki_direction(aki_across((aki_vec){hinge.x, hinge.y, hinge.z}, line),
+    return aki_direction(aki_across((aki_vec){x_of(hinge), y_of(hinge), z_of(hinge)}, line),
                          aki_perpendicular(line));
 }
 

@@ -17,18 +17,16 @@ solve_ik(const ak_skeleton *skeleton, aki_ik_task *const tasks[], uint32_t count
          joint = skeleton->parents[joint]) {
         ancestors[batch.ancestor_count++] = (uint32_t)joint;
     }
-    for (uint32_t first = 0; first < count; first += LANES) {
-        batch.count = count - first < LANES ? count - first : LANES;
-        for (uint32_t i = 0; i < LANES; i++) {
-            batch.tasks[i] = tasks[first + i < count ? first + i : count - 1];
-            batch.goals[i] = &batch.tasks[i]->goal;
-            batch.setups[i] = batch.tasks[i]->goal.setup;
-            batch.poses[i] = batch.tasks[i]->pose;
-        }
-        if (batch.setup->type == AK_IK_LOOK_AT) {
-            solve_looks(&batch, aki_at(scratch, aki_ik_joint_list_size(skeleton)));
-        } else {
-            solve_limbs(&batch);
-        }
+    batch.count = count;
+    for (uint32_t i = 0; i < LANES; i++) {
+        batch.tasks[i] = tasks[i < count ? i : count - 1];
+        batch.goals[i] = &batch.tasks[i]->goal;
+        batch.setups[i] = batch.tasks[i]->goal.setup;
+        batch.poses[i] = batch.tasks[i]->pose;
+    }
+    if (batch.setup->type == AK_IK_LOOK_AT) {
+        solve_looks(&batch, aki_at(scratch, aki_ik_joint_list_size(skeleton)));
+    } else {
+        solve_limbs(&batch);
     }
 }

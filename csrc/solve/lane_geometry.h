@@ -1,48 +1,15 @@
 // base/geometry.h in floats, with a character in each lane. Include a lane type first.
 #pragma once
 
-#include "solve/lane_numbers.h"
+#include "solve/lane_vectors.h"
 #include "solve/orientation.h"
 
 // Vectors -----------------------------------------------------------------------------------------
-
-typedef struct vec {
-    lane x, y, z;
-} vec;
 
 #define NOWHERE ((vec){ZERO, ZERO, ZERO})
 
 static inline vec splat_vec(aki_vec v) {
     return (vec){lane_splat((float)v.x), lane_splat((float)v.y), lane_splat((float)v.z)};
-}
-
-static inline vec vec_where(test holds, vec then, vec otherwise) {
-    return (vec){where(holds, then.x, otherwise.x), where(holds, then.y, otherwise.y),
-                 where(holds, then.z, otherwise.z)};
-}
-
-static inline vec add(vec a, vec b) {
-    return (vec){a.x + b.x, a.y + b.y, a.z + b.z};
-}
-
-static inline vec sub(vec a, vec b) {
-    return (vec){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-static inline vec times(vec v, lane factor) {
-    return (vec){v.x * factor, v.y * factor, v.z * factor};
-}
-
-static inline vec scaled(vec v, vec factors) {
-    return (vec){v.x * factors.x, v.y * factors.y, v.z * factors.z};
-}
-
-static inline lane dot(vec a, vec b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static inline vec cross(vec a, vec b) {
-    return (vec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
 static inline lane length_of(vec v) {
@@ -68,7 +35,7 @@ static inline vec direction_or(vec v, vec fallback) {
 }
 
 static inline vec perpendicular(vec unit) {
-    vec other = vec_where(magnitude(unit.x) < 0.7F, splat_vec((aki_vec){1, 0, 0}),
+    vec other = vec_where(magnitude(x_of(unit)) < 0.7F, splat_vec((aki_vec){1, 0, 0}),
                           splat_vec((aki_vec){0, 1, 0}));
     return direction_or(cross(unit, other), splat_vec((aki_vec){0, 0, 1}));
 }
@@ -100,7 +67,7 @@ static inline quat compose(quat a, quat b) {
 }
 
 static inline quat inverse(quat unit) {
-    return (quat){{-unit.v.x, -unit.v.y, -unit.v.z}, unit.w};
+    return (quat){negated(unit.v), unit.w};
 }
 
 static inline vec rotate(quat unit, vec v) {
@@ -149,18 +116,18 @@ static inline quat turn_between(vec from, vec to) {
 
 // How a scale acts on the axis of a turn.
 static inline vec cofactors(vec scale) {
-    return (vec){scale.y * scale.z, scale.z * scale.x, scale.x * scale.y};
+    return (vec){y_of(scale) * z_of(scale), z_of(scale) * x_of(scale), x_of(scale) * y_of(scale)};
 }
 
 static inline test is_uneven(vec scale) {
-    lane x = magnitude(scale.x);
+    lane x = magnitude(x_of(scale));
     return (float)AKI_EVEN_ENOUGH * x <
-           magnitude(magnitude(scale.y) - x) + magnitude(magnitude(scale.z) - x);
+           magnitude(magnitude(y_of(scale)) - x) + magnitude(magnitude(z_of(scale)) - x);
 }
 
 // The same turn, seen in the mirrors of a scale. See orientation.h.
 static inline quat reflect_turn(quat turn, vec scale) {
-    vec signs = {sign_of(scale.x), sign_of(scale.y), sign_of(scale.z)};
+    vec signs = {sign_of(x_of(scale)), sign_of(y_of(scale)), sign_of(z_of(scale))};
     return (quat){scaled(turn.v, cofactors(signs)), turn.w};
 }
 
@@ -178,7 +145,7 @@ static inline vec vector_to_parent(const transform *joint, vec v) {
 }
 
 static inline vec vector_from_parent(const transform *joint, vec v) {
-    vec shrink = {1.0F / joint->scale.x, 1.0F / joint->scale.y, 1.0F / joint->scale.z};
+    vec shrink = reciprocals(joint->scale);
     return scaled(rotate(inverse(joint->rotation), v), shrink);
 }
 
@@ -204,16 +171,21 @@ static inline frame frame_of(const transform *joint) {
     vec v = joint->rotation.v;
     vec twice = add(v, v);
     vec w = times(twice, joint->rotation.w);
-    vec x = {1.0F - (v.y * twice.y + v.z * twice.z), v.x * twice.y + w.z, v.x * twice.z - w.y};
-    vec y = {v.x * twice.y - w.z, 1.0F - (v.x * twice.x + v.z * twice.z), v.y * twice.z + w.x};
-    vec z = {v.x * twice.z + w.y, v.y * twice.z - w.x, 1.0F - (v.x * twice.x + v.y * twice.y)};
-    return (frame){{times(x, joint->scale.x), times(y, joint->scale.y), times(z, joint->scale.z)},
-                   joint->translation};
+    vec x = {1.0F - (y_of(v) * y_of(twice) + z_of(v) * z_of(twice)),
+             x_of(v) * y_of(twice) + z_of(w), x_of(v) * z_of(twice) - y_of(w)};
+    vec y = {x_of(v) * y_of(twice) - z_of(w),
+             1.0F - (x_of(v) * x_of(twice) + z_of(v) * z_of(twice)),
+             y_of(v) * z_of(twice) + x_of(w)};
+    vec z = {x_of(v) * z_of(twice) + y_of(w), y_of(v) * z_of(twice) - x_of(w),
+             1.0F - (x_of(v) * x_of(twice) + y_of(v) * y_of(twice))};
+    return (frame){
+        {times(x, x_of(joint->scale)), times(y, y_of(joint->scale)), times(z, z_of(joint->scale))},
+        joint->translation};
 }
 
 static inline vec vector_out(const frame *space, vec v) {
-    return add(add(times(space->axes[0], v.x), times(space->axes[1], v.y)),
-               times(space->axes[2], v.z));
+    return add(add(times(space->axes[0], x_of(v)), times(space->axes[1], y_of(v))),
+               times(space->axes[2], z_of(v)));
 }
 
 static inline frame frame_out(const frame *outer, const frame *inner) {

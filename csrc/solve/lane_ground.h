@@ -144,18 +144,14 @@ static inline lane start_of_cell(lane cells) {
 static inline void load_corners(const lane_ground *ground, lane_int indices, lane corners[4]) {
     int32_t index[LANES];
     memcpy(index, &indices, sizeof index);
-    float levels[LANES][4];
-    const void *records[LANES];
+    four_floats levels[LANES];
     for (int i = 0; i < LANES; i++) {
         const double *first = ground->field->heights + index[i];
         const double *next = first + ground->field->counts[0];
-        const double heights[4] = {first[0], first[1], next[0], next[1]};
-        for (int corner = 0; corner < 4; corner++) {
-            levels[i][corner] = (float)(heights[corner] - ground->heights[i]);
-        }
-        records[i] = levels[i];
+        four_doubles heights = {first[0], first[1], next[0], next[1]};
+        levels[i] = __builtin_convertvector(heights - ground->heights[i], four_floats);
     }
-    lane_load_across(records, 0, corners);
+    spread_fours(levels, corners);
 }
 
 // NaN unless the point is in a cell that is no hole.
@@ -185,13 +181,13 @@ static inline lane level_on_grid(const lane_ground *ground, flat point) {
 
 // Probing -----------------------------------------------------------------------------------------
 
-// NaN where none is wanted.
+// Where none is wanted, it may be NaN.
 __attribute__((noinline, flatten)) static lane find_levels(const lane_probe *probe, test wanted,
                                                            lane x, lane z) {
     flat point = {x, z};
     lane level = lane_splat(NAN);
     if (probe->ground->field != NULL && any(wanted)) {
-        level = where(wanted, level_on_grid(probe->ground, point), level);
+        level = level_on_grid(probe->ground, point);
     }
     EACH_LANE_WHERE (i, wanted & unless(level < INFINITY)) {
         aki_probe own = probe_in(probe, i);
@@ -200,10 +196,24 @@ __attribute__((noinline, flatten)) static lane find_levels(const lane_probe *pro
     return level;
 }
 
+static inline test is_in_range(const lane_probe *probe, lane level) {
+    return (level <= probe->top) & (level >= probe->bottom);
+}
+
 // Tests for ground above or below the point, where that is wanted.
 static inline test find_ground(const lane_probe *probe, test wanted, flat point, spot *found) {
     *found = (spot){point, find_levels(probe, wanted, point.x, point.z)};
-    return (found->level <= probe->top) & (found->level >= probe->bottom);
+    return wanted & is_in_range(probe, found->level);
+}
+
+// Likewise for a point that is mostly the one that gave `known`.
+static inline test find_ground_again(const lane_probe *probe, test wanted, flat point, spot known,
+                                     spot *found) {
+    test is_known =
+        (point.x == known.point.x) & (point.z == known.point.z) & (known.level < INFINITY);
+    lane level = find_levels(probe, wanted & unless(is_known), point.x, point.z);
+    *found = (spot){point, where(is_known, known.level, level)};
+    return wanted & is_in_range(probe, found->level);
 }
 
 // How much higher the ground is at the end of `way`. It is 0 across an edge or a hole.

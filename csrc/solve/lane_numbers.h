@@ -21,6 +21,18 @@ typedef int32_t lane_int __attribute__((vector_size(sizeof(lane))));
 #define whole_numbers(value) __builtin_convertvector(value, lane_int)
 #endif
 
+typedef double four_doubles __attribute__((vector_size(4 * sizeof(double))));
+typedef float four_floats __attribute__((vector_size(4 * sizeof(float))));
+
+// Four numbers of each lane, as four lanes.
+static inline void spread_fours(const four_floats fours[LANES], lane numbers[4]) {
+    const void *records[LANES];
+    for (int i = 0; i < LANES; i++) {
+        records[i] = &fours[i];
+    }
+    lane_load_across(records, 0, numbers);
+}
+
 // Tests -------------------------------------------------------------------------------------------
 
 typedef lane_int test;

@@ -32,6 +32,20 @@ static inline vec gather_vec(const void *const records[LANES], size_t offset) {
                  gather_number(records, offset + offsetof(aki_vec, z))};
 }
 
+// Returns the goals' positions.
+static inline vec gather_goals(const lane_tasks *batch, lane *weight) {
+    four_floats fours[LANES];
+    for (int i = 0; i < LANES; i++) {
+        const aki_ik_goal *goal = batch->goals[i];
+        four_doubles numbers = {goal->position.x, goal->position.y, goal->position.z, goal->weight};
+        fours[i] = __builtin_convertvector(numbers, four_floats);
+    }
+    lane numbers[4];
+    spread_fours(fours, numbers);
+    *weight = numbers[3];
+    return (vec){numbers[0], numbers[1], numbers[2]};
+}
+
 // The goal's weight, or 0 without a pole.
 static inline lane gather_pole_weight(const lane_tasks *batch) {
     float weights[LANES];
@@ -59,9 +73,9 @@ static inline void scatter_rotation(const lane_tasks *batch, lane_joint joint, q
     lane factor = 1.5F - 0.5F * squared; // one step of Newton's method
     uint32_t written = lanes_of(wanted & (magnitude(squared - 1.0F) < 1e-2F));
     float numbers[4][LANES];
-    lane_store(numbers[0], rotation.v.x * factor);
-    lane_store(numbers[1], rotation.v.y * factor);
-    lane_store(numbers[2], rotation.v.z * factor);
+    lane_store(numbers[0], x_of(rotation.v) * factor);
+    lane_store(numbers[1], y_of(rotation.v) * factor);
+    lane_store(numbers[2], z_of(rotation.v) * factor);
     lane_store(numbers[3], rotation.w * factor);
     size_t first = aki_first_component(AKI_ROTATION);
     for (uint32_t i = 0; i < batch->count; i++) {

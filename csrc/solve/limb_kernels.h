@@ -56,10 +56,9 @@ static inline void read_limb(const limb_joints *joints, two_bones *limb) {
 static inline void open_limb(const lane_tasks *batch, const limb_joints *joints, two_bones *limb) {
     const aki_ik_setup *setup = batch->setup;
     bool turns = setup->type == AK_IK_TRANSFORM;
-    limb->weight = GOAL_NUMBER(batch, weight);
+    limb->target = gather_goals(batch, &limb->weight);
     limb->pole_weight = gather_pole_weight(batch);
     limb->has_pole = any(limb->pole_weight > 0.0F);
-    limb->target = GOAL_VEC(batch, position);
     limb->pole = limb->has_pole ? GOAL_VEC(batch, pole) : NOWHERE;
     limb->rotation =
         turns ? (quat){GOAL_VEC(batch, rotation.v), GOAL_NUMBER(batch, rotation.w)} : NO_TURN;

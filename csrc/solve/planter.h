@@ -39,7 +39,7 @@ typedef struct aki_planter {
 // A planter's state starts with all that a pose reads, each in the space of its joint's parent. Its
 // memory follows.
 typedef struct aki_planter_outcome {
-    float shift[3];   // of the hips
+    float shift[4];   // of the hips; the last is 0
     float tilts[][4]; // of each sole
 } aki_planter_outcome;
 
@@ -54,7 +54,7 @@ typedef struct aki_planter_memory {
 
 // A step's scratch has so many lanes for each foot, and for the model's frame and each joint's.
 enum {
-    AKI_LANES_A_FOOT = 40,
+    AKI_LANES_A_FOOT = 42,
     AKI_LANES_A_FRAME = 12,
 };
 

@@ -4,7 +4,7 @@
 
 #include "solve/foot_kernels.h"
 #include "solve/hips_kernels.h"
-#include "solve/lane_poses.h"
+#include "solve/lane_legs.h"
 
 #include <string.h>
 
@@ -14,13 +14,13 @@ typedef struct planted_models {
     const aki_modifier_input *inputs;
     uint32_t count;
     aki_local_pose *poses[LANES];
-    aki_planter_memory *memories[LANES];
+    float *states[LANES];
     lane_ground ground;
     lane_foot *feet;
-    frame *frames; // on the floor, with levels along Y. They go by slot, after one for the model
+    leg_frames legs; // on the floor, with levels along Y
 } planted_models;
 
-_Static_assert(sizeof(frame) == sizeof(lane[AKI_LANES_A_FRAME]), "the scratch has room");
+_Static_assert(sizeof(frame) <= AKI_LANES_A_FRAME * AKI_WIDEST_LANE, "the scratch has room");
 
 // How a model stands on its floor, and how that has moved since the last step.
 typedef struct floor_move {
@@ -35,6 +35,11 @@ typedef struct floor_move {
 
 // The state ---------------------------------------------------------------------------------------
 
+static inline aki_planter_memory *memory_in(const planted_models *models, uint32_t i) {
+    return (aki_planter_memory *)(models->inputs[i].state +
+                                  models->planter->modifier.applied_count);
+}
+
 // What the state may hold. A NaN's bits differ between machines, and a number that has decayed
 // almost to nothing is slow to compute with.
 static inline lane storable(lane number) {
@@ -43,25 +48,33 @@ static inline lane storable(lane number) {
 }
 
 static inline void load_state(const planted_models *models, uint32_t index, test fresh) {
-    const void *records[LANES];
-    for (uint32_t i = 0; i < LANES; i++) {
-        records[i] = models->memories[i]->feet[index];
-    }
+    size_t offset = (size_t)(memory_in(models, 0)->feet[index] - models->states[0]);
     lane *numbers = models->feet[index].state.numbers;
     for (size_t at = 0; at < AKI_FOOT_NUMBERS; at += 4) {
-        lane_load_across(records, at, numbers + at);
+        lane_load_across((const void *const *)models->states, offset + at, numbers + at);
     }
     for (uint32_t at = 0; any(fresh) && at < AKI_FOOT_NUMBERS; at++) {
         numbers[at] = where(fresh, ZERO, numbers[at]);
     }
 }
 
-static inline void save_state(const planted_models *models, uint32_t index) {
-    for (uint32_t at = 0; at < AKI_FOOT_NUMBERS; at++) {
-        lane number = storable(models->feet[index].state.numbers[at]);
-        for (uint32_t i = 0; i < models->count; i++) {
-            models->memories[i]->feet[index][at] = IN_LANE(number, i);
+// Writes four numbers to each model's state, where the first has `in_first`. That one goes last,
+// over what the spare lanes wrote.
+static inline void save_four(const planted_models *models, const float *in_first,
+                             const lane numbers[4]) {
+    ptrdiff_t offset = in_first - models->states[0];
+    for (int at = 0; at < 4; at++) {
+        lane kept = storable(numbers[at]);
+        for (uint32_t i = LANES; i-- > 0;) {
+            models->states[i][offset + at] = IN_LANE(kept, i);
         }
+    }
+}
+
+static inline void save_state(const planted_models *models, uint32_t index) {
+    for (size_t at = 0; at < AKI_FOOT_NUMBERS; at += 4) {
+        save_four(models, memory_in(models, 0)->feet[index] + at,
+                  models->feet[index].state.numbers + at);
     }
 }
 
@@ -77,7 +90,7 @@ static inline void keep_vec(aki_vec v, float kept[3]) {
 // to stay level with it, so what a foot remembers stays true when the model turns.
 static inline void move_floor(planted_models *models, uint32_t i, floor_move *move) {
     const aki_frame *model = &models->inputs[i].model;
-    aki_planter_memory *memory = models->memories[i];
+    aki_planter_memory *memory = memory_in(models, i);
     aki_floor *floor = &models->ground.floors[i];
     aki_vec up = model->axes[1];
     aki_vec origin = aki_add(model->position, aki_times(up, models->planter->settings.floor));
@@ -109,61 +122,30 @@ static inline void move_floors(planted_models *models, floor_move *move) {
     for (uint32_t i = 0; i < LANES; i++) {
         const aki_modifier_input *input = &models->inputs[i < models->count ? i : 0];
         models->poses[i] = input->posture.pose;
-        models->memories[i] = (void *)(input->state + models->planter->modifier.applied_count);
+        models->states[i] = (float *)input->state;
     }
     for (uint32_t i = 0; i < models->count; i++) {
         move_floor(models, i, move);
     }
 }
 
-static inline void place_legs(const planted_models *models, const floor_move *move) {
-    const ak_modifier *modifier = &models->planter->modifier;
-    frame *frames = models->frames;
-    frames[0] = (frame){{{move->x_axis.x, ZERO, move->x_axis.z},
-                         {ZERO, move->scale, ZERO},
-                         {move->z_axis.x, ZERO, move->z_axis.z}},
-                        {ZERO, (float)-models->planter->settings.floor * move->scale, ZERO}};
-    pose_reader reader;
-    begin_reading(&reader, models->poses);
-    for (uint32_t slot = 0; slot < modifier->skeleton->joint_count; slot++) {
-        if (modifier->step_mask[slot] > 0) {
-            transform joint = read_slot(&reader, slot);
-            frame local = frame_of(&joint);
-            frames[1 + slot] =
-                frame_out(&frames[1 + modifier->skeleton->slots[slot].parent], &local);
-        }
-    }
-}
-
-// Joint -1 is the model.
-static inline const frame *frame_of_joint(const planted_models *models, int32_t joint) {
-    const ak_skeleton *skeleton = models->planter->modifier.skeleton;
-    return &models->frames[joint >= 0 ? 1 + skeleton->slot_of[joint] : 0];
-}
-
-static inline const frame *frame_above(const planted_models *models, uint32_t joint) {
-    return frame_of_joint(models, models->planter->modifier.skeleton->parents[joint]);
-}
-
-// Along its bones.
-static inline lane length_of_leg(const planted_models *models, const aki_limb *limb) {
-    const int32_t *parents = models->planter->modifier.skeleton->parents;
-    lane length = ZERO;
-    for (uint32_t joint = limb->effector; joint != limb->root; joint = (uint32_t)parents[joint]) {
-        length += length_of(sub(frame_above(models, joint)->position,
-                                frame_of_joint(models, (int32_t)joint)->position));
-    }
-    return length;
+static inline void place_on_floor(const planted_models *models, const floor_move *move) {
+    models->legs.frames[0] =
+        (frame){{{move->x_axis.x, ZERO, move->x_axis.z},
+                 {ZERO, move->scale, ZERO},
+                 {move->z_axis.x, ZERO, move->z_axis.z}},
+                {ZERO, (float)-models->planter->settings.floor * move->scale, ZERO}};
+    place_legs(models->legs, models->poses, models->planter->modifier.step_mask);
 }
 
 static inline void measure_foot(const planted_models *models, uint32_t index, lane scale) {
     const aki_planter_settings *settings = &models->planter->settings;
     const aki_foot_shape *shape = &models->planter->shapes[index];
     const aki_limb *limb = &models->planter->modifier.limbs[index];
-    const frame *ankle = frame_of_joint(models, (int32_t)limb->effector);
-    vec to_hip = sub(frame_of_joint(models, (int32_t)limb->root)->position, ankle->position);
+    const frame *ankle = frame_at(models->legs, limb->effector);
+    vec to_hip = sub(frame_at(models->legs, limb->root)->position, ankle->position);
     vec toe = vector_out(ankle, splat_vec(shape->toe));
-    lane length = length_of_leg(models, limb);
+    lane length = length_of_leg(models->legs, limb);
     lane_foot *foot = &models->feet[index];
     foot->probe = (lane_probe){
         .ground = &models->ground,
@@ -171,14 +153,14 @@ static inline void measure_foot(const planted_models *models, uint32_t index, la
         .bottom = -settings->max_drop * length,
         .leg_length = length,
     };
-    foot->joint = (spot){{ankle->position.x, ankle->position.z}, ankle->position.y};
-    foot->to_hip = (flat){to_hip.x, to_hip.z};
-    foot->below_hip = to_hip.y;
-    foot->toe = (flat){toe.x, toe.z};
+    foot->joint = (spot){{x_of(ankle->position), z_of(ankle->position)}, y_of(ankle->position)};
+    foot->to_hip = (flat){x_of(to_hip), z_of(to_hip)};
+    foot->below_hip = y_of(to_hip);
+    foot->toe = (flat){x_of(toe), z_of(toe)};
     foot->lift = foot->joint.level - (float)(shape->height - settings->floor) * scale;
     // Toes that seem to be under the clips' floor are bent along it.
     test has_toe = everywhere_if(aki_dot(shape->toe, shape->toe) > 0);
-    foot->toe_lift = positive_part(where(has_toe, foot->joint.level + toe.y, foot->lift));
+    foot->toe_lift = positive_part(where(has_toe, foot->joint.level + y_of(toe), foot->lift));
     lane planted = settings->planted_height * length;
     foot->spare = positive_part(least(foot->lift, foot->toe_lift) - planted);
     foot->airborne =
@@ -241,9 +223,9 @@ static inline void leave_behind(lane_foot *foot, const floor_move *move, lane jo
 // How far each of a frame's axes goes along X, Y and Z.
 static inline void find_rows(const frame *space, vec rows[3]) {
     const vec *axes = space->axes;
-    rows[0] = (vec){axes[0].x, axes[1].x, axes[2].x};
-    rows[1] = (vec){axes[0].y, axes[1].y, axes[2].y};
-    rows[2] = (vec){axes[0].z, axes[1].z, axes[2].z};
+    rows[0] = (vec){x_of(axes[0]), x_of(axes[1]), x_of(axes[2])};
+    rows[1] = (vec){y_of(axes[0]), y_of(axes[1]), y_of(axes[2])};
+    rows[2] = (vec){z_of(axes[0]), z_of(axes[1]), z_of(axes[2])};
 }
 
 // Upward is the one way that changes neither X nor Z.
@@ -262,37 +244,34 @@ static inline quat tilt_in(const frame *shin, flat gradient) {
                         sub(rows[1], add(times(rows[0], gradient.x), times(rows[2], gradient.z))));
 }
 
-static inline aki_planter_outcome *outcome_in(const planted_models *models, uint32_t i) {
-    return (aki_planter_outcome *)models->inputs[i].state;
+static inline aki_planter_outcome *first_outcome(const planted_models *models) {
+    return (aki_planter_outcome *)models->states[0];
 }
 
 static inline void save_hips(const planted_models *models, lane hips, lane climb) {
-    vec shift = rise_in(frame_above(models, models->planter->modifier.limb_carrier), hips);
-    lane numbers[] = {storable(shift.x), storable(shift.y), storable(shift.z), storable(hips),
-                      storable(climb)};
+    vec shift = rise_in(frame_above(models->legs, models->planter->modifier.limb_carrier), hips);
+    save_four(models, first_outcome(models)->shift,
+              (lane[]){x_of(shift), y_of(shift), z_of(shift), ZERO});
+    hips = storable(hips);
+    climb = storable(climb);
     for (uint32_t i = 0; i < models->count; i++) {
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            outcome_in(models, i)->shift[axis] = IN_LANE(numbers[axis], i);
-        }
-        models->memories[i]->hips = IN_LANE(numbers[3], i);
-        models->memories[i]->climb = IN_LANE(numbers[4], i);
+        memory_in(models, i)->hips = IN_LANE(hips, i);
+        memory_in(models, i)->climb = IN_LANE(climb, i);
     }
 }
 
 static inline void save_goal(const planted_models *models, uint32_t index, foot_goal goal) {
     uint32_t joint = models->planter->modifier.limbs[index].effector;
-    quat tilt = tilt_in(frame_above(models, joint), goal.tilt);
-    lane parts[] = {storable(tilt.v.x), storable(tilt.v.y), storable(tilt.v.z), storable(tilt.w)};
+    quat tilt = tilt_in(frame_above(models->legs, joint), goal.tilt);
+    save_four(models, first_outcome(models)->tilts[index],
+              (lane[]){x_of(tilt.v), y_of(tilt.v), z_of(tilt.v), tilt.w});
     for (uint32_t i = 0; i < models->count; i++) {
-        for (uint32_t part = 0; part < 4; part++) {
-            outcome_in(models, i)->tilts[index][part] = IN_LANE(parts[part], i);
-        }
         const aki_floor *floor = &models->ground.floors[i];
         aki_spot place = spot_in(&goal.joint, i);
         models->inputs[i].goals[index] = (aki_limb_goal){
             .position = aki_floor_to_world(floor, place.point, place.level),
             .weight = IN_LANE(goal.weight, i),
-            .carried = aki_times(floor->up, models->memories[i]->hips),
+            .carried = aki_times(floor->up, memory_in(models, i)->hips),
         };
     }
 }
@@ -303,7 +282,7 @@ static inline void step_models(planted_models *models) {
     floor_move move;
     moment now;
     move_floors(models, &move);
-    place_legs(models, &move);
+    place_on_floor(models, &move);
     lane jolt = begin_moment(models, &move, &now);
     for (uint32_t i = 0; i < foot_count; i++) {
         load_state(models, i, now.fresh);
@@ -330,10 +309,8 @@ step_planters(const ak_modifier *planter, const aki_modifier_input inputs[], uin
     planted_models models;
     models.planter = (const aki_planter *)planter;
     models.feet = inputs->scratch;
-    models.frames = (frame *)(models.feet + planter->limb_count);
-    for (uint32_t first = 0; first < count; first += LANES) {
-        models.inputs = inputs + first;
-        models.count = count - first < LANES ? count - first : LANES;
-        step_models(&models);
-    }
+    models.legs = (leg_frames){planter->skeleton, (frame *)(models.feet + planter->limb_count)};
+    models.inputs = inputs;
+    models.count = count;
+    step_models(&models);
 }

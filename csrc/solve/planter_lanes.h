@@ -59,6 +59,7 @@ typedef struct lane_foot {
     lane grip;     // how firmly the ground holds it, from 0 to 1
 
     test has_ground;
+    spot under;
     lane landing;    // the level where it will next stand
     lane landing_in; // seconds; infinite unless it is on its way there
 } lane_foot;

@@ -8,7 +8,7 @@
 #define AKI_WIDEST_LANE sizeof(float[AKI_POSE_BATCH])
 
 struct aki_solvers {
-    uint32_t lanes;
+    uint32_t lanes;              // the most that a call takes
     const aki_solvers *narrower; // or NULL
 
     // Solves what it can of tasks whose setups have one hash, or one kind. See ik_kernel.h.
@@ -23,10 +23,12 @@ extern const aki_solvers aki_scalar_solvers, aki_sse2_solvers, aki_avx2_solvers,
 // Those with the same instruction set.
 const aki_solvers *aki_solvers_for(const aki_kernels *kernels);
 
-// Spare lanes have to be filled too.
-static inline const aki_solvers *aki_narrowest_solvers(const aki_solvers *solvers, uint32_t count) {
-    while (solvers->narrower != NULL && solvers->narrower->lanes >= count) {
+// Those for the next of `*count` characters, which becomes the number that they take. Spare lanes
+// have to be filled too, so a few characters get narrower ones.
+static inline const aki_solvers *aki_fit_solvers(const aki_solvers *solvers, uint32_t *count) {
+    while (solvers->narrower != NULL && solvers->narrower->lanes >= *count) {
         solvers = solvers->narrower;
     }
+    *count = *count < solvers->lanes ? *count : solvers->lanes;
     return solvers;
 }

@@ -1,7 +1,8 @@
 #include "base/error.h"
 #include "base/sized.h"
+#include "pose/lanes_scalar.h"
 #include "solve/ik.h"
-#include "solve/leg_frames.h"
+#include "solve/lane_legs.h"
 #include "solve/legs.h"
 
 // Lifts start on a grid of the modifier's age, so that the length of a step does not change them.
@@ -102,22 +103,28 @@ static void plant_at(leg_state *state, aki_vec home) {
     *state = (leg_state){.started = 1, .home = home, .planted = home, .foot = home};
 }
 
+// In the world.
+static aki_vec place_of(const aki_modifier_input *input, const frame *joint) {
+    vec way = joint->position;
+    return aki_add((aki_vec){x_of(way), y_of(way), z_of(way)}, input->model.position);
+}
+
 static void step_leg(const spider_legs *spider, const aki_modifier_input *input, uint32_t index) {
     const leg_settings *leg = &spider->legs[index];
     leg_state *state = (leg_state *)input->state + index;
-    aki_leg_shape shape =
-        aki_measure_leg(input->posture.skeleton, input->scratch, spider->limbs[index]);
-    shape.root = aki_add(shape.root, input->model.position);
-    shape.foot = aki_add(shape.foot, input->model.position);
-    aki_vec home = leg->has_offset ? aki_add(shape.root, aki_vector_out(&input->model, leg->offset))
-                                   : shape.foot;
+    const aki_limb *limb = &spider->limbs[index];
+    leg_frames legs = {input->posture.skeleton, input->scratch};
+    double length = length_of_leg(legs, limb);
+    aki_vec root = place_of(input, frame_at(legs, limb->root));
+    aki_vec home = leg->has_offset ? aki_add(root, aki_vector_out(&input->model, leg->offset))
+                                   : place_of(input, frame_at(legs, limb->effector));
     aki_vec travel = aki_sub(home, state->home);
     double seconds = ak_to_seconds(input->dt);
-    if (!isfinite(shape.length + aki_length(home))) {
+    if (!isfinite(length + aki_length(home))) {
         *state = (leg_state){0};
         return;
     }
-    if (state->started == 0 || aki_length(travel) > shape.length * aki_longest_move(seconds)) {
+    if (state->started == 0 || aki_length(travel) > length * aki_longest_move(seconds)) {
         plant_at(state, home);
         return;
     }
@@ -129,8 +136,8 @@ static void step_leg(const spider_legs *spider, const aki_modifier_input *input,
         .gait = &spider->gait,
         .state = state,
         .velocity = aki_times(travel, 1 / seconds),
-        .leg_length = shape.length,
-        .most_drift = spider->gait.drift * aki_length(aki_sub(home, shape.root)),
+        .leg_length = length,
+        .most_drift = spider->gait.drift * aki_length(aki_sub(home, root)),
     };
     ak_time span = input->dt;
     if (span > LONGEST_WALK) {
@@ -152,10 +159,9 @@ static void step_leg(const spider_legs *spider, const aki_modifier_input *input,
 static void step(const ak_modifier *modifier, const aki_modifier_input *input) {
     const spider_legs *spider = (const spider_legs *)modifier;
     const aki_vec *axes = input->model.axes;
-    aki_leg_frame *frames = input->scratch;
-    frames[0] = (aki_leg_frame){
-        .axes = {aki_four_from(axes[0]), aki_four_from(axes[1]), aki_four_from(axes[2])}};
-    aki_find_leg_frames(input->posture, modifier->step_mask, frames);
+    leg_frames legs = {input->posture.skeleton, input->scratch};
+    legs.frames[0] = (frame){{splat_vec(axes[0]), splat_vec(axes[1]), splat_vec(axes[2])}, NOWHERE};
+    place_legs(legs, &input->posture.pose, modifier->step_mask);
     for (uint32_t i = 0; i < spider->leg_count; i++) {
         step_leg(spider, input, i);
     }
@@ -258,8 +264,8 @@ ak_modifier *ak_spider_legs_create(const ak_spider_legs_def *def, ak_error *erro
 
     ak_modifier *modifier = &spider->modifier;
     modifier->state_count = given.leg_count * (uint32_t)(sizeof(leg_state) / sizeof(double));
-    modifier->scratch_size =
-        aki_ik_scratch_size(given.skeleton) + aki_leg_frames_size(given.skeleton);
+    modifier->scratch_size = aki_ik_scratch_size(given.skeleton) +
+                             (1 + (size_t)given.skeleton->joint_count) * sizeof(frame);
     modifier->step_mask = mask;
     modifier->step = step;
     modifier->apply = apply;
