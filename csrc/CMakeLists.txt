@@ -76,7 +76,7 @@ function(compile_for_x86 flag)
   endif()
 endfunction()
 compile_for_x86(-mavx2 pose/kernels_avx2.c solve/solvers_avx2.c)
-compile_for_x86(-mavx512f pose/kernels_avx512.c)
+compile_for_x86(-mavx512f pose/kernels_avx512.c solve/solvers_avx512.c)
 
 option(ANIMKIT_INSTALL "Add the rules of cmake --install" ${PROJECT_IS_TOP_LEVEL})
 if(ANIMKIT_INSTALL)

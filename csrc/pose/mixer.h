@@ -4,7 +4,7 @@
 
 #include "pose/sum.h"
 
-#define AKI_POSE_BATCH 8
+#define AKI_POSE_BATCH 16 // models that are solved side by side; no lane type is wider
 
 enum {
     AKI_PRIORITIES = AK_PRIORITY_ACTION4 - AK_PRIORITY_CORE + 1

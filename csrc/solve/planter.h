@@ -52,7 +52,7 @@ typedef struct aki_planter_memory {
     float feet[][AKI_FOOT_NUMBERS]; // each a foot_state; see planter_lanes.h
 } aki_planter_memory;
 
-// A step's scratch has so many lanes for each foot, and for the model's frame and each joint's.
+// A step's scratch has so many lanes for the model's frame and each joint's, then for each foot.
 enum {
     AKI_LANES_A_FOOT = 42,
     AKI_LANES_A_FRAME = 12,

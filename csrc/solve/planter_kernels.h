@@ -63,11 +63,12 @@ static inline void load_state(const planted_models *models, uint32_t index, test
 static inline void save_four(const planted_models *models, const float *in_first,
                              const lane numbers[4]) {
     ptrdiff_t offset = in_first - models->states[0];
-    for (int at = 0; at < 4; at++) {
-        lane kept = storable(numbers[at]);
-        for (uint32_t i = LANES; i-- > 0;) {
-            models->states[i][offset + at] = IN_LANE(kept, i);
-        }
+    const lane kept[] = {storable(numbers[0]), storable(numbers[1]), storable(numbers[2]),
+                         storable(numbers[3])};
+    float quads[4 * AKI_BLOCK];
+    lane_store_quads(quads, kept);
+    for (uint32_t i = LANES; i-- > 0;) {
+        memcpy(models->states[i] + offset, quads + aki_quad_place(i), sizeof(float[4]));
     }
 }
 
@@ -308,8 +309,8 @@ __attribute__((flatten)) static void
 step_planters(const ak_modifier *planter, const aki_modifier_input inputs[], uint32_t count) {
     planted_models models;
     models.planter = (const aki_planter *)planter;
-    models.feet = inputs->scratch;
-    models.legs = (leg_frames){planter->skeleton, (frame *)(models.feet + planter->limb_count)};
+    models.legs = (leg_frames){planter->skeleton, inputs->scratch};
+    models.feet = (lane_foot *)(models.legs.frames + 1 + planter->skeleton->joint_count);
     models.inputs = inputs;
     models.count = count;
     step_models(&models);

@@ -18,7 +18,8 @@ struct aki_solvers {
                           uint32_t count);
 };
 
-extern const aki_solvers aki_scalar_solvers, aki_sse2_solvers, aki_avx2_solvers, aki_neon_solvers;
+extern const aki_solvers aki_scalar_solvers, aki_sse2_solvers, aki_avx2_solvers, aki_avx512_solvers,
+    aki_neon_solvers;
 
 // Those with the same instruction set.
 const aki_solvers *aki_solvers_for(const aki_kernels *kernels);

@@ -100,3 +100,25 @@ def test_what_a_ground_query_changes_holds_for_the_models_after_it():
         return last.pose()
 
     np.testing.assert_array_equal(last_pose((0, 0, 0), (1, 0, 1)), last_pose((1, 0, 1), (1, 0, 1)))
+
+
+@pytest.mark.parametrize("spare_joints", range(8, 17))
+def test_legs_share_lanes_wherever_their_joints_lie_in_the_pose(spare_joints):
+    names = ["Hips", *(f"Spare{i}" for i in range(spare_joints))]
+    parents, places = [-1, *[0] * spare_joints], [(0, 1.8, 0)] * len(names)
+    for side, x in (("Left", -0.3), ("Right", 0.3)):
+        parents += [0, len(names), len(names) + 1]
+        names += [f"{side}Thigh", f"{side}Shin", f"{side}Foot"]
+        places += [(x, 0, 0), (0, -0.9, -0.3), (0, -0.9, 0.3)]
+    skeleton = ak.Skeleton(names, parents, places)
+    world = ak.World()
+    kit = ak.Kit(world)
+    spots = np.array([(-0.2 * i, 0, 0.3 * i) for i in range(19)])
+    for spot in spots:
+        rig = kit.attach_rig(world.spawn("Stander", skeleton))
+        rig.model.position = spot
+        rig.modify("Feet", ak.FootPlanter(FEET, GRID), fade_in=0)
+    world.step(0.1)
+    feet = world.poses(skeleton)[:, -4::3, :3, 3] + spots[:, None]
+    for x, y, z in feet.reshape(-1, 3):
+        assert y == pytest.approx(GRID.height(x, z), abs=1e-5)
