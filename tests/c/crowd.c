@@ -1,6 +1,7 @@
-// Plays a crowd with fades, easings, a graph, a layer, IK and a tail, and prints a hash of every
-// pose and state. It must be the same on any machine and with any number of threads. So that
-// threads meet, models aim at each other's joints, some have a pose rate, and some are posed twice.
+// Plays a crowd with fades, easings, a graph, a layer, IK, a tail and a foot planter, and prints a
+// hash of every pose and state. It must be the same on any machine and with any number of threads.
+// So that threads meet, models aim at each other's joints, some have a pose rate, and some are
+// posed twice.
 //
 //     crowd THREADS [host]     "host" lends the world a task system of our own
 #include "aligned.h"
@@ -169,6 +170,28 @@ static void add_control(ak_rig_id rig, ak_ik_type type, const char *root, const 
     MUST(ak_rig_ik(world, rig, &def, NULL));
 }
 
+static ak_modifier *make_planter(const ak_skeleton *skeleton) {
+    double heights[16 * 16];
+    for (size_t i = 0; i < COUNT_OF(heights); i++) {
+        heights[i] = (double)noise() / 2;
+    }
+    ak_height_field_def grid;
+    ak_height_field_def_init(&grid, sizeof grid);
+    grid.heights = heights;
+    grid.rows = grid.columns = 16;
+    grid.origin[0] = grid.origin[1] = -3;
+    grid.spacing[0] = grid.spacing[1] = 0.4;
+    ak_foot_planter_def def;
+    ak_foot_planter_def_init(&def, sizeof def);
+    def.skeleton = skeleton;
+    def.feet = &(ak_leg){.foot = "Foot"};
+    def.foot_count = 1;
+    def.height_field = made(ak_height_field_create(&grid, &error));
+    ak_modifier *planter = made(ak_foot_planter_create(&def, &error));
+    ak_height_field_release(def.height_field);
+    return planter;
+}
+
 static void populate(const ak_skeleton *skeleton, ak_node_id *models, ak_rig_id *rigs) {
     ak_tail_def tail;
     ak_tail_def_init(&tail, sizeof tail);
@@ -179,6 +202,9 @@ static void populate(const ak_skeleton *skeleton, ak_node_id *models, ak_rig_id 
     ak_modify_def_init(&modify, sizeof modify);
     modify.name = "Tail";
     modify.modifier = made(ak_tail_create(&tail, &error));
+    ak_modify_def plant = modify;
+    plant.name = "Feet";
+    plant.modifier = make_planter(skeleton);
     ak_model_def model;
     ak_model_def_init(&model, sizeof model);
     model.name = "Lizard";
@@ -191,6 +217,9 @@ static void populate(const ak_skeleton *skeleton, ak_node_id *models, ak_rig_id 
         MUST(ak_rig_play(world, rigs[i], "Gait", NULL, NULL));
         MUST(ak_rig_play(world, rigs[i], "Wave", NULL, NULL));
         MUST(ak_rig_modify(world, rigs[i], &modify, NULL));
+        if (i % 3 != 0) {
+            MUST(ak_rig_modify(world, rigs[i], &plant, NULL));
+        }
         add_control(rigs[i], AK_IK_LOOK_AT, "Spine", "Head", models[0]);
         add_control(rigs[i], AK_IK_POSITION, i % 2 == 0 ? "Thigh" : "Hips", "Foot", models[i / 2]);
         if (i % 7 == 0) {
@@ -200,6 +229,7 @@ static void populate(const ak_skeleton *skeleton, ak_node_id *models, ak_rig_id 
     }
     memcpy(models + RIGS, models, (ROWS - RIGS) * sizeof *models);
     ak_modifier_release(modify.modifier);
+    ak_modifier_release(plant.modifier);
 }
 
 static void stir(const ak_rig_id *rigs, ak_crowd_setting setting, const char *name) {
