@@ -76,7 +76,7 @@ void aki_prefetch_ahead(const aki_play *play, const ak_node_id *models, size_t c
         return;
     }
     aki_prefetch(aki_node_at(play->host, (uint32_t)models[5].bits), 1);
-    aki_prefetch(model_of(play, models[4]), sizeof(aki_model));
+    aki_prefetch(model_of(play, models[4]), play->controls.live > 0 ? sizeof(aki_model) : 1);
     const aki_model *third = model_of(play, models[3]);
     if (third->active_tracks != 0) {
         prefetch_track(play, third->active_tracks);

@@ -9,6 +9,10 @@
 #include "play/model.h"
 #include "pose/skinning.h"
 
+enum {
+    CHECK_AHEAD = 32 // models, whose records arrive while earlier ones are checked
+};
+
 uint32_t ak_world_models(const ak_world *world, const ak_skeleton *skeleton, ak_node_id *models,
                          uint32_t capacity) {
     uint32_t count = 0;
@@ -18,6 +22,9 @@ uint32_t ak_world_models(const ak_world *world, const ak_skeleton *skeleton, ak_
     const aki_play *play = &world->play;
     AKI_EACH_IN_LIST (slot, aki_model_chain(play), play->model_order) {
         const aki_model *model = aki_model_at(play, slot);
+        if (slot + CHECK_AHEAD < play->models.records.count) { // most lie in the list's order
+            aki_prefetch(model + CHECK_AHEAD, 1);
+        }
         if (aki_same_skeleton(aki_shelf_object(&world->host.shelf, model->skeleton), skeleton)) {
             AKI_LIST_ITEM(models, capacity, count, aki_node_id(&world->host, model->node));
         }
@@ -74,9 +81,18 @@ static bool check_model(ak_world *world, ak_node_id id, const ak_skeleton *skele
     return true;
 }
 
-enum {
-    CHECK_AHEAD = 24 // models, whose nodes arrive while earlier ones are checked
-};
+// For ids that are not checked yet.
+static const aki_node *node_or_none(const aki_host *host, ak_node_id id) {
+    return aki_node_at(host, (uint32_t)id.bits < host->nodes.records.count ? (uint32_t)id.bits : 0);
+}
+
+static void prefetch_check(const ak_world *world, const ak_node_id *models) {
+    aki_prefetch(node_or_none(&world->host, models[CHECK_AHEAD]), 1);
+    const aki_node *nearer = node_or_none(&world->host, models[CHECK_AHEAD / 2]);
+    if (nearer->node_class == AK_CLASS_MODEL) {
+        aki_prefetch(aki_model_at(&world->play, nearer->payload), 1);
+    }
+}
 
 static bool check_query(ak_world *world, const ak_pose_query *query) {
     ak_error *error = aki_error(world);
@@ -92,9 +108,7 @@ static bool check_query(ak_world *world, const ak_pose_query *query) {
     }
     for (uint32_t i = 0; valid && i < query->model_count; i++) {
         if (query->model_count - i > CHECK_AHEAD) {
-            uint32_t later = (uint32_t)query->models[i + CHECK_AHEAD].bits; // not checked yet
-            aki_prefetch(
-                aki_node_at(&world->host, later < world->host.nodes.records.count ? later : 0), 1);
+            prefetch_check(world, &query->models[i]);
         }
         valid = check_model(world, query->models[i], query->skeleton);
     }
