@@ -88,6 +88,7 @@ static inline aki_layering aki_layering_of(const aki_play *play, uint32_t layer)
     return (aki_layering){
         .mode = binding->config->def.mode,
         .in_model_space = binding->config->def.space == AK_LAYER_MODEL_SPACE,
+        .keeps_weight = true,
         .weight = (float)aki_layer_weight(play, layer),
         .mask = binding->mask,
         .reference = binding->reference,

@@ -21,10 +21,20 @@ static uint32_t list_entries(const aki_play *play, const aki_model *model, uint3
     return (uint32_t)(end - entries);
 }
 
+static bool has_replacing_layer(const aki_play *play, const aki_model *model) {
+    AKI_EACH_IN_LIST (layer, aki_layer_chain(play), model->layers) {
+        if (aki_layering_of(play, layer).mode == AK_LAYER_REPLACE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void mix_layers(const aki_play *play, aki_workspace *workspace, const aki_model *model,
-                       uint32_t last, aki_posture posture) {
+                       uint32_t last, bool keeps_weight, aki_posture posture) {
     AKI_EACH_IN_LIST (layer, aki_layer_chain(play), model->layers) {
         aki_layering layering = aki_layering_of(play, layer);
+        layering.keeps_weight = keeps_weight;
         if (layering.weight > 0) {
             uint32_t count = list_entries(play, model, layer, workspace->entries);
             aki_mix_layer(play->kernels, posture.skeleton, layering, workspace->entries, count,
@@ -44,13 +54,14 @@ aki_posture aki_mix_up_to(const aki_play *play, aki_workspace *workspace, const 
     aki_posture posture = {aki_shelf_object(&play->host->shelf, model->skeleton), pose};
     uint32_t count = list_entries(play, model, 0, workspace->entries);
     bool has_layers = model->layers != 0 && last != 0;
-    (has_layers ? aki_mix_base : aki_mix)(play->kernels, posture.skeleton, workspace->entries,
-                                          count, pose, workspace->scratch);
+    bool keeps_weight = has_layers && has_replacing_layer(play, model);
+    (keeps_weight ? aki_mix_base : aki_mix)(play->kernels, posture.skeleton, workspace->entries,
+                                            count, pose, workspace->scratch);
     if (model->inertias != 0) {
         aki_apply_inertias(play, model, 0, pose);
     }
     if (has_layers) {
-        mix_layers(play, workspace, model, last, posture);
+        mix_layers(play, workspace, model, last, keeps_weight, posture);
     }
     return posture;
 }

@@ -33,10 +33,10 @@ static inline void slerp_lanes(const lane from[4], lane to[4], lane t) {
         middle[i] = from[i] + aligned;
         nearer[i] = lane_where_negative(t - 0.5F, from[i], aligned);
     }
-    lane twice_cosine = length(middle);
+    lane twice_cosine = lane_sqrt(2.0F + 2.0F * lane_max(side, -side)); // the length of `middle`
     lane onward = lane_max(t + t - 1.0F, 1.0F - (t + t));
     lane cosine_less_one = twice_cosine * 0.5F - 1.0F;
-    lane middle_weight = arc_weight(1.0F - onward, cosine_less_one) / twice_cosine;
+    lane middle_weight = arc_weight(1.0F - onward, cosine_less_one) * (1.0F / twice_cosine);
     lane nearer_weight = arc_weight(onward, cosine_less_one);
     for (int i = 0; i < 4; i++) {
         lane between = middle[i] * middle_weight + nearer[i] * nearer_weight;
@@ -120,7 +120,9 @@ static ALWAYS_INLINE void lay_group(ak_layer_mode mode, const aki_overlay *overl
         return;
     }
     weight = lane_where_negative(weight - TINY, lane_splat(0), lane_min(weight, lane_splat(1)));
-    weight = take_weight(mode, weight, weights_at(below, place));
+    if (below != NULL) {
+        weight = take_weight(mode, weight, weights_at(below, place));
+    }
     if (overlay->tally != NULL) {
         lane_store(weights_at(overlay->tally, place), weight);
     }

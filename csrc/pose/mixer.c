@@ -59,7 +59,6 @@ enum {
     BASE_WEIGHTS, // what lies below a layer
     LAYER_WEIGHTS,
     ADDED_WEIGHTS,
-    SPARE_WEIGHTS,
     SPARE_SHARE,
     SHARES, // one for each priority
     SCRATCH_WEIGHTS = SHARES + AKI_PRIORITIES,
@@ -218,7 +217,7 @@ static void add_overlay(const mixer *self, aki_entry *entries, uint32_t count,
                 added);
     sample_reference(self, entries->reference != NULL ? entries->reference : entries->binding);
     scale_weights(self, coverage, share_of(self, entries), 1);
-    self->kernels->lay(self->skeleton, &overlay, scratch_weights(self, SPARE_WEIGHTS), pose);
+    self->kernels->lay(self->skeleton, &overlay, NULL, pose);
     for (uint32_t i = 0; i < count && entries[i].tally != NULL; i++) {
         scale_weights(self, entries[i].tally, share_of(self, entries), overlay.weight);
     }
@@ -281,13 +280,14 @@ static const float *joints_needed(aki_layering layer) {
     return layer.in_model_space ? NULL : layer.mask;
 }
 
-static void lay_in_model_space(const mixer *self, aki_overlay overlay, aki_local_pose *pose) {
+static void lay_in_model_space(const mixer *self, aki_overlay overlay,
+                               aki_block_weights *weight_below, aki_local_pose *pose) {
     const ak_skeleton *skeleton = self->skeleton;
     aki_local_pose *below = scratch_pose(self, ADDED_POSE);
     memcpy(below, pose, aki_local_pose_size(skeleton));
     overlay.tally = overlay.tally != NULL ? overlay.tally : scratch_weights(self, ADDED_WEIGHTS);
     memset(overlay.tally, 0, skeleton->block_count * sizeof *overlay.tally);
-    self->kernels->lay(skeleton, &overlay, scratch_weights(self, BASE_WEIGHTS), pose);
+    self->kernels->lay(skeleton, &overlay, weight_below, pose);
     aki_lay_in_model_space(skeleton, &overlay, below,
                            (aki_model_slot *)scratch_weights(self, SCRATCH_WEIGHTS), pose);
 }
@@ -323,9 +323,11 @@ void aki_mix_layer(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_
         mix_reference(self, layer, entries, summed);
         overlay.reference = scratch_pose(self, REFERENCE_POSE);
     }
+    aki_block_weights *weight_below =
+        layer.keeps_weight ? scratch_weights(self, BASE_WEIGHTS) : NULL;
     if (layer.in_model_space) {
-        lay_in_model_space(self, overlay, pose);
+        lay_in_model_space(self, overlay, weight_below, pose);
     } else {
-        kernels->lay(skeleton, &overlay, scratch_weights(self, BASE_WEIGHTS), pose);
+        kernels->lay(skeleton, &overlay, weight_below, pose);
     }
 }

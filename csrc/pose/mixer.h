@@ -27,6 +27,7 @@ typedef struct aki_entry {
 typedef struct aki_layering {
     ak_layer_mode mode;
     bool in_model_space;
+    bool keeps_weight; // it lies on aki_mix_base, and adds to the weight that that kept
     float weight;
     const float *mask;           // by slot, or NULL for all
     const ak_binding *reference; // or NULL
@@ -67,6 +68,7 @@ typedef struct aki_kernels {
     // are those that mixing it anew would give.
     void (*move_pose)(const aki_cursor *cursor, aki_local_pose *pose);
     // Joints that it has no weight on keep their bits. `below` is the weight under it, and grows.
+    // That may be NULL, unless it replaces.
     void (*lay)(const ak_skeleton *skeleton, const aki_overlay *overlay, aki_block_weights *below,
                 aki_local_pose *pose);
 
@@ -95,7 +97,7 @@ void aki_mix(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_entry 
 void aki_mix_part(const aki_kernels *kernels, const ak_skeleton *skeleton, const float *mask,
                   aki_entry *entries, uint32_t count, aki_local_pose *pose, void *scratch);
 
-// As aki_mix, and keeps in the scratch what the next two need.
+// As aki_mix, and keeps its weight in the scratch, for the next and for layers that replace.
 void aki_mix_base(const aki_kernels *kernels, const ak_skeleton *skeleton, aki_entry *entries,
                   uint32_t count, aki_local_pose *pose, void *scratch);
 

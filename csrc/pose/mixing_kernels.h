@@ -76,7 +76,8 @@ static ALWAYS_INLINE void finish_vectors(const aki_sum *sum, uint32_t count, boo
     if (sum->claimed != NULL) {
         lane_store(weights_at(sum->claimed, place), claimed);
     }
-    if (sum->is_alone && is_active(sum->terms, count, place)) {
+    bool has_all = count == 1 && sum->weight == 1;
+    if (sum->is_alone && !has_all && is_active(sum->terms, count, place)) {
         const float *rest = values_at(&sum->skeleton->rest_pose[place.block], place);
         float *out = values_at(&pose[place.block], place);
         lane factor = 1.0F / lane_max(claimed, lane_splat(TINY));
