@@ -107,8 +107,8 @@ def test_its_channels_are_what_it_plays_with_any_instructions(kind, monkeypatch)
 @pytest.mark.parametrize("error", [0.01, 3], ids=["near unit length", "far from it"])
 def test_two_clips_blend_as_their_channels_do_on_a_long_skeleton(error, simd, monkeypatch):
     monkeypatch.setenv("ANIMKIT_SIMD", simd)
-    skeleton, keyed = chain(60), KINDS["linear"].channels
-    spread = ak.Clip("Wander", {f"j{6 * index + 5}": keyed[f"j{index}"] for index in range(10)})
+    skeleton, keyed = chain(150), KINDS["linear"].channels
+    spread = ak.Clip("Wander", {f"j{15 * index + 5}": keyed[f"j{index}"] for index in range(10)})
     small = ak.compress(spread, skeleton, error)
     assert small.compressed
 

@@ -1,4 +1,4 @@
-"""Matrices have the same bits whichever kernel makes them, and however they are stored."""
+"""Matrices have the same bits in any batch, and however they are stored."""
 
 import numpy as np
 import pytest
