@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-_Static_assert(AKI_IK_BATCH <= 32, "tasks are counted in bits");
-
 // Goals that wait to be solved side by side.
 typedef struct task_queue {
     aki_ik_task tasks[AKI_IK_BATCH];

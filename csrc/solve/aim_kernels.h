@@ -306,7 +306,7 @@ static inline quat share_look(const sight *self, look wanted, lane max_angle, la
     return any(swings) ? quat_where(swings, compose(part_of_turn(swing, held), turn), turn) : turn;
 }
 
-static inline void solve_looks(const lane_tasks *batch, aim_link *links) {
+static inline aki_ik_report solve_looks(const lane_tasks *batch, aim_link *links) {
     const aki_ik_setup *setup = batch->setup;
     aim_chain chain;
     sight self;
@@ -351,5 +351,5 @@ static inline void solve_looks(const lane_tasks *batch, aim_link *links) {
     vec bearing = across(target, self.vertical);
     test is_open = unless(dot(bearing, bearing) > 1e-12F * dot(target, target)) |
                    (magnitude(wanted.yaw) > HALF_TURN - 5e-7F);
-    report(batch, everywhere_if(true), unless(sees) | ((free > 0.0F) & is_open));
+    return (aki_ik_report){UINT32_MAX, lanes_of(unless(sees) | ((free > 0.0F) & is_open))};
 }

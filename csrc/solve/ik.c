@@ -51,45 +51,55 @@ static bool solve_in_doubles(aki_posture posture, const aki_ik_goal *goal, void 
     return !aki_ik_chain_open(&chain, posture, goal, scratch) || aki_ik_reach(&chain);
 }
 
-void aki_ik_solve_together(const aki_solvers *solvers, const ak_skeleton *skeleton,
-                           aki_ik_task *tasks, uint32_t count, void *scratch) {
-    aki_ik_task *left[AKI_IK_BATCH];
-    for (uint32_t i = 0; i < count; i++) {
-        left[i] = &tasks[i];
-        tasks[i].is_solved = false;
+static bool are_alike(const aki_ik_setup *a, const aki_ik_setup *b) {
+    return a == b || a->hash == b->hash || (a->kind != 0 && a->kind == b->kind);
+}
+
+// Returns whether any was singular.
+static bool solve_alike(const aki_solvers *solvers, const ak_skeleton *skeleton,
+                        const aki_ik_task *const tasks[], uint32_t count, void *scratch) {
+    bool is_singular = false;
+    for (uint32_t taken; count > 0; tasks += taken, count -= taken) {
+        taken = count;
+        const aki_solvers *fitting = aki_fit_solvers(solvers, &taken);
+        aki_ik_report report = aki_ik_has_kernel(tasks[0]->goal.setup)
+                                   ? fitting->solve_ik(skeleton, tasks, taken, scratch)
+                                   : (aki_ik_report){0, 0};
+        uint32_t all = (1U << taken) - 1;
+        is_singular |= (all & report.solved & report.singular) != 0;
+        for (uint32_t left = all & ~report.solved; left != 0; left &= left - 1) {
+            const aki_ik_task *task = tasks[__builtin_ctz(left)];
+            is_singular |=
+                solve_in_doubles((aki_posture){skeleton, task->pose}, &task->goal, scratch);
+        }
     }
-    while (count > 0) {
-        const aki_ik_setup *setup = left[0]->goal.setup;
-        aki_ik_task *alike[AKI_IK_BATCH];
+    return is_singular;
+}
+
+void aki_ik_solve_together(const aki_solvers *solvers, const ak_skeleton *skeleton,
+                           const aki_ik_task *tasks, uint32_t count, void *scratch) {
+    for (uint32_t left = (uint32_t)((1ULL << count) - 1); left != 0;) {
+        const aki_ik_setup *setup = tasks[__builtin_ctz(left)].goal.setup;
+        const aki_ik_task *alike[AKI_IK_BATCH];
         uint32_t alike_count = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            const aki_ik_setup *own = left[i]->goal.setup;
-            if (own->hash == setup->hash || (setup->kind != 0 && own->kind == setup->kind)) {
-                alike[alike_count++] = left[i];
+        uint32_t unlike = 0;
+        for (; left != 0; left &= left - 1) {
+            const aki_ik_task *task = &tasks[__builtin_ctz(left)];
+            if (are_alike(setup, task->goal.setup)) {
+                alike[alike_count++] = task;
             } else {
-                left[i - alike_count] = left[i];
+                unlike |= 1U << __builtin_ctz(left);
             }
         }
-        count -= alike_count;
-        for (uint32_t first = 0, taken; aki_ik_has_kernel(setup) && first < alike_count;
-             first += taken) {
-            taken = alike_count - first;
-            const aki_solvers *fitting = aki_fit_solvers(solvers, &taken);
-            fitting->solve_ik(skeleton, alike + first, taken, scratch);
-        }
-        for (uint32_t i = 0; i < alike_count; i++) {
-            if (!alike[i]->is_solved) {
-                alike[i]->is_singular = solve_in_doubles((aki_posture){skeleton, alike[i]->pose},
-                                                         &alike[i]->goal, scratch);
-            }
-        }
+        (void)solve_alike(solvers, skeleton, alike, alike_count, scratch);
+        left = unlike;
     }
 }
 
 bool aki_ik_solve(aki_posture posture, const aki_ik_goal *goal, void *scratch) {
-    aki_ik_task task = {.pose = posture.pose, .goal = *goal};
-    aki_ik_solve_together(&aki_scalar_solvers, posture.skeleton, &task, 1, scratch);
-    return task.is_singular;
+    const aki_ik_task task = {posture.pose, *goal};
+    return solve_alike(&aki_scalar_solvers, posture.skeleton, (const aki_ik_task *[]){&task}, 1,
+                       scratch);
 }
 
 double aki_ik_error(aki_posture posture, const aki_ik_goal *goal, const aki_frame *model) {

@@ -92,17 +92,17 @@ bool aki_ik_solve(aki_posture posture, const aki_ik_goal *goal, void *scratch);
 typedef struct aki_ik_task {
     aki_local_pose *pose;
     aki_ik_goal goal;
-    bool is_solved, is_singular; // results
 } aki_ik_task;
 
 typedef struct aki_solvers aki_solvers;
 
 #define AKI_IK_BATCH (2 * AKI_POSE_BATCH) // for the legs of a batch of models
+_Static_assert(AKI_IK_BATCH <= 32, "a set of tasks is a word of bits");
 
 // Up to AKI_IK_BATCH tasks, of which only siblings share a pose. The bits are those of
 // aki_ik_solve.
 void aki_ik_solve_together(const aki_solvers *solvers, const ak_skeleton *skeleton,
-                           aki_ik_task *tasks, uint32_t count, void *scratch);
+                           const aki_ik_task *tasks, uint32_t count, void *scratch);
 
 // What is left to the target, whatever the weight. For a goal with a position it is a distance,
 // measured after `model` is applied; otherwise it is in radians.

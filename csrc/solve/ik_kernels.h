@@ -5,8 +5,9 @@
 #include "solve/limb_kernels.h"
 
 // Flattened, since a call would pass its lanes through memory.
-__attribute__((flatten)) static void
-solve_ik(const ak_skeleton *skeleton, aki_ik_task *const tasks[], uint32_t count, void *scratch) {
+__attribute__((flatten)) static aki_ik_report solve_ik(const ak_skeleton *skeleton,
+                                                       const aki_ik_task *const tasks[],
+                                                       uint32_t count, void *scratch) {
     uint32_t *ancestors = scratch;
     lane_tasks batch;
     batch.skeleton = skeleton;
@@ -19,14 +20,12 @@ solve_ik(const ak_skeleton *skeleton, aki_ik_task *const tasks[], uint32_t count
     }
     batch.count = count;
     for (uint32_t i = 0; i < LANES; i++) {
-        batch.tasks[i] = tasks[i < count ? i : count - 1];
-        batch.goals[i] = &batch.tasks[i]->goal;
-        batch.setups[i] = batch.tasks[i]->goal.setup;
-        batch.poses[i] = batch.tasks[i]->pose;
+        const aki_ik_task *task = tasks[i < count ? i : count - 1];
+        batch.goals[i] = &task->goal;
+        batch.setups[i] = task->goal.setup;
+        batch.poses[i] = task->pose;
     }
-    if (batch.setup->type == AK_IK_LOOK_AT) {
-        solve_looks(&batch, aki_at(scratch, aki_ik_joint_list_size(skeleton)));
-    } else {
-        solve_limbs(&batch);
-    }
+    return batch.setup->type == AK_IK_LOOK_AT
+               ? solve_looks(&batch, aki_at(scratch, aki_ik_joint_list_size(skeleton)))
+               : solve_limbs(&batch);
 }

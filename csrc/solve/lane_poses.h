@@ -9,14 +9,15 @@ typedef struct lane_joint {
     float *first[LANES];
 } lane_joint;
 
-static inline float *slot_in_pose(aki_local_pose *pose, uint32_t slot) {
-    return (float *)&pose[slot / AKI_BLOCK] + slot % AKI_BLOCK;
+// In floats.
+static inline size_t place_in_pose(uint32_t slot) {
+    return slot / AKI_BLOCK * (sizeof(aki_local_pose) / sizeof(float)) + slot % AKI_BLOCK;
 }
 
 static inline lane_joint same_slot(aki_local_pose *const poses[LANES], uint32_t slot) {
     lane_joint found;
     for (int i = 0; i < LANES; i++) {
-        found.first[i] = slot_in_pose(poses[i], slot);
+        found.first[i] = (float *)poses[i] + place_in_pose(slot);
     }
     return found;
 }

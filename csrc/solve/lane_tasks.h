@@ -10,7 +10,6 @@ typedef struct lane_tasks {
     const ak_skeleton *skeleton;
     const aki_ik_setup *setup; // the first lane's
     uint32_t count;
-    aki_ik_task *tasks[LANES];
     const void *goals[LANES], *setups[LANES];
     aki_local_pose *poses[LANES];
     const uint32_t *ancestors; // of the chain's root, from its parent up
@@ -50,7 +49,7 @@ static inline vec gather_goals(const lane_tasks *batch, lane *weight) {
 static inline lane gather_pole_weight(const lane_tasks *batch) {
     float weights[LANES];
     for (int i = 0; i < LANES; i++) {
-        const aki_ik_goal *goal = &batch->tasks[i]->goal;
+        const aki_ik_goal *goal = batch->goals[i];
         weights[i] = goal->has_pole ? (float)goal->weight : 0;
     }
     return lane_load(weights);
@@ -82,12 +81,5 @@ static inline void scatter_rotation(const lane_tasks *batch, lane_joint joint, q
         for (size_t part = 0; part < 4 && (written >> i & 1U) != 0; part++) {
             joint.first[i][(first + part) * AKI_BLOCK] = numbers[part][i];
         }
-    }
-}
-
-static inline void report(const lane_tasks *batch, test solved, test singular) {
-    for (uint32_t i = 0; i < batch->count; i++) {
-        batch->tasks[i]->is_solved = (lanes_of(solved) >> i & 1U) != 0;
-        batch->tasks[i]->is_singular = (lanes_of(singular) >> i & 1U) != 0;
     }
 }

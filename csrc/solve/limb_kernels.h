@@ -25,16 +25,21 @@ typedef struct limb_joints {
 } limb_joints;
 
 static inline void find_joints(const lane_tasks *batch, limb_joints *joints) {
-    const uint32_t *slot_of = batch->skeleton->slot_of;
+    const ak_skeleton *skeleton = batch->skeleton;
+    size_t upper = 0, middle = 0, end = 0;
     joints->are_neighbours = NEIGHBOURS >= 3;
     for (int i = 0; i < LANES; i++) {
         const aki_ik_setup *own = batch->setups[i];
-        aki_local_pose *pose = batch->poses[i];
-        joints->upper.first[i] = slot_in_pose(pose, slot_of[own->root]);
-        joints->middle.first[i] =
-            slot_in_pose(pose, slot_of[batch->skeleton->parents[own->effector]]);
-        joints->end.first[i] = slot_in_pose(pose, slot_of[own->effector]);
-        joints->are_neighbours &= joints->end.first[i] - joints->upper.first[i] == 2;
+        if (i == 0 || own != batch->setups[i - 1]) {
+            upper = place_in_pose(skeleton->slot_of[own->root]);
+            middle = place_in_pose(skeleton->slot_of[skeleton->parents[own->effector]]);
+            end = place_in_pose(skeleton->slot_of[own->effector]);
+            joints->are_neighbours &= end == upper + 2;
+        }
+        float *pose = (float *)batch->poses[i];
+        joints->upper.first[i] = pose + upper;
+        joints->middle.first[i] = pose + middle;
+        joints->end.first[i] = pose + end;
     }
 }
 
@@ -166,7 +171,7 @@ static inline test bend_limb(two_bones *limb, const lane_tasks *batch, vec upper
     return has_lengths & fits_floats & is_steady & unless(is_uneven(limb->upper.scale));
 }
 
-static inline void solve_limbs(const lane_tasks *batch) {
+static inline aki_ik_report solve_limbs(const lane_tasks *batch) {
     const aki_ik_setup *setup = batch->setup;
     two_bones limb;
     limb_joints joints;
@@ -197,5 +202,5 @@ static inline void solve_limbs(const lane_tasks *batch) {
     if (orients) {
         scatter_rotation(batch, joints.end, orientation_to_middle(&limb, orientation), solved);
     }
-    report(batch, solved, singular);
+    return (aki_ik_report){lanes_of(solved), lanes_of(singular)};
 }

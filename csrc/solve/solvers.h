@@ -7,13 +7,18 @@
 
 #define AKI_WIDEST_LANE sizeof(float[AKI_POSE_BATCH])
 
+// A bit for each lane.
+typedef struct aki_ik_report {
+    uint32_t solved, singular;
+} aki_ik_report;
+
 struct aki_solvers {
     uint32_t lanes;              // the most that a call takes
     const aki_solvers *narrower; // or NULL
 
     // Solves what it can of tasks whose setups have one hash, or one kind. See ik_kernel.h.
-    void (*solve_ik)(const ak_skeleton *skeleton, aki_ik_task *const tasks[], uint32_t count,
-                     void *scratch);
+    aki_ik_report (*solve_ik)(const ak_skeleton *skeleton, const aki_ik_task *const tasks[],
+                              uint32_t count, void *scratch);
     void (*step_planters)(const ak_modifier *planter, const aki_modifier_input inputs[],
                           uint32_t count);
 };
