@@ -70,7 +70,7 @@ static const aki_local_pose *sample(sampler *self, size_t index) {
 
 // As an aki_matrix_format counts it, in joints.
 static size_t joints_ahead(const sampler *self, size_t index) {
-    return index + 2 < self->count ? 2 * (size_t)self->binding->skeleton->joint_count : 0;
+    return index + 1 < self->count ? self->binding->skeleton->joint_count : 0;
 }
 
 ak_status ak_sample_local(const ak_binding *binding, const ak_time *times, size_t count,

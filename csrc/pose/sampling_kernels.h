@@ -13,6 +13,13 @@ typedef struct row_lanes {
     lane_mask moving;
 } row_lanes;
 
+static ALWAYS_INLINE row_lanes rows_of(const aki_cursor *cursor, const aki_group *group,
+                                       uint32_t at) {
+    size_t first = (size_t)group->place + at;
+    return (row_lanes){cursor->from + first, cursor->to + first, group->stride,
+                       lane_mask_of(group->moving >> at)};
+}
+
 static ALWAYS_INLINE lane_value load_components(const float *first, size_t stride, uint32_t width) {
     return (lane_value){{lane_load(first), lane_load(first + stride), lane_load(first + 2 * stride),
                          lane_load(width == 4 ? first + 3 * stride : first)}};
@@ -75,12 +82,13 @@ static ALWAYS_INLINE lane_value follow_spline(const aki_cursor *cursor, row_lane
 }
 
 static ALWAYS_INLINE lane_value sample_vectors(const aki_cursor *cursor, const aki_group *group,
-                                               aki_group_kind kind, uint32_t at, row_lanes rows) {
+                                               aki_group_kind kind, uint32_t at) {
     if (kind == AKI_GROUP_LANE_KEYS) {
         lane_value found;
         sample_lane_vectors(&cursor->binding->lane_keys[group->place], cursor->time, at, &found);
         return load_components((const float *)&found, LANES, 3);
     }
+    row_lanes rows = rows_of(cursor, group, at);
     if (kind == AKI_GROUP_SPLINE_ROWS) {
         return follow_spline(cursor, rows, 3);
     }
@@ -92,13 +100,14 @@ static ALWAYS_INLINE lane_value sample_vectors(const aki_cursor *cursor, const a
 
 // They are within 1e-5 of unit length, unless they are lerped.
 static ALWAYS_INLINE lane_value sample_rotations(const aki_cursor *cursor, const aki_group *group,
-                                                 aki_group_kind kind, uint32_t at, row_lanes rows) {
+                                                 aki_group_kind kind, uint32_t at) {
     const ak_binding *binding = cursor->binding;
     if (kind == AKI_GROUP_LANE_KEYS) {
         lane_value found;
         sample_lane_rotations(&binding->lane_keys[group->place], cursor->time, at, &found);
         return load_components((const float *)&found, LANES, 4);
     }
+    row_lanes rows = rows_of(cursor, group, at);
     lane_value from = load_components(rows.from, rows.stride, 4);
     if (kind == AKI_GROUP_SPLINE_ROWS) {
         return normalize_spline(follow_spline(cursor, rows, 4), from, rows.moving);
@@ -111,39 +120,30 @@ static ALWAYS_INLINE lane_value sample_rotations(const aki_cursor *cursor, const
     return slerp_rows(cursor, rows);
 }
 
-// For a slice in which something moves. A linear binding's kind of group is known.
-static ALWAYS_INLINE lane_value sample_group(const aki_cursor *cursor, const aki_group *group,
-                                             group_place place, bool is_linear) {
-    aki_group_kind kind = is_linear ? AKI_GROUP_ROWS : group->kind;
-    size_t first = kind != AKI_GROUP_LANE_KEYS ? (size_t)group->place + place.at : 0;
-    lane_mask moving = lane_mask_of(group->moving >> place.at);
-    row_lanes rows = {cursor->from + first, cursor->to + first, group->stride, moving};
-    bool is_rotation = place.property == AKI_ROTATION;
-    lane_value value = is_rotation ? sample_rotations(cursor, group, kind, place.at, rows)
-                                   : sample_vectors(cursor, group, kind, place.at, rows);
-    for (size_t i = 0; i < aki_property_width(place.property); i++) {
-        value.of[i] = lane_where(moving, value.of[i], lane_load(&group->still[i][place.at]));
-    }
-    return value;
-}
-
-static ALWAYS_INLINE void sample_place(aki_term *term, group_place place, bool is_linear) {
+// A linear binding's kind of group is known.
+static ALWAYS_INLINE void sample_group(aki_term *term, group_place place, bool is_linear) {
     const aki_group *group = group_of(term, place);
     if (bits_at(group->moving, place.at) == 0) {
         copy_still_lanes(term, place);
         return;
     }
-    lane_value value = sample_group(&term->cursor, group, place, is_linear);
+    aki_group_kind kind = is_linear ? AKI_GROUP_ROWS : group->kind;
+    lane_value value = place.property == AKI_ROTATION
+                           ? sample_rotations(&term->cursor, group, kind, place.at)
+                           : sample_vectors(&term->cursor, group, kind, place.at);
+    lane_mask moving = lane_mask_of(group->moving >> place.at);
+    const float *still = &group->still[0][place.at];
     for (size_t i = 0; i < aki_property_width(place.property); i++) {
-        lane_store(sampled_at(term, place) + i * AKI_BLOCK, value.of[i]);
+        lane_store(sampled_at(term, place) + i * AKI_BLOCK,
+                   lane_where(moving, value.of[i], lane_load(still + i * AKI_BLOCK)));
     }
 }
 
 static ALWAYS_INLINE void sample_slices(aki_term *term, section part, bool is_linear) {
     EACH_WANTED_SLICE (where, part) {
-        sample_place(term, place_of(where, AKI_ROTATION), is_linear);
-        sample_place(term, place_of(where, AKI_TRANSLATION), is_linear);
-        sample_place(term, place_of(where, AKI_SCALE), is_linear);
+        sample_group(term, place_of(where, AKI_ROTATION), is_linear);
+        sample_group(term, place_of(where, AKI_TRANSLATION), is_linear);
+        sample_group(term, place_of(where, AKI_SCALE), is_linear);
     }
 }
 

@@ -8,16 +8,19 @@ static ALWAYS_INLINE void move_group(const aki_cursor *cursor, const aki_group g
     if (bits_at(group->moving, place.at) == 0) {
         return;
     }
-    lane_value value = sample_group(cursor, group, place, true);
+    row_lanes rows = rows_of(cursor, group, place.at);
+    lane_value value;
     if (place.property == AKI_ROTATION) {
+        value = slerp_rows(cursor, rows);
         scale(value.of, near_inverse_length(dot4(value.of, value.of)));
+        value = add_values(value, (lane_value){0}); // as in a mix, a zero loses its sign
+    } else {
+        value = add_values(load_components(values_at(rest, place), AKI_BLOCK, 3),
+                           lerp_rows(rows, 3, lane_splat(cursor->series[0][1])));
     }
-    lane_mask keyed = lane_mask_of(group->keyed >> place.at);
     for (size_t i = 0; i < aki_property_width(place.property); i++) {
-        lane resting = lane_load(values_at(rest, place) + i * AKI_BLOCK);
-        lane_store(values_at(out, place) + i * AKI_BLOCK,
-                   place.property == AKI_ROTATION ? lane_where(keyed, value.of[i], resting) + 0.0F
-                                                  : resting + value.of[i]);
+        float *moved = values_at(out, place) + i * AKI_BLOCK;
+        lane_store(moved, lane_where(rows.moving, value.of[i], lane_load(moved)));
     }
 }
 
