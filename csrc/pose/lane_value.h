@@ -40,21 +40,22 @@ typedef struct slerp_weights {
     lane to;
 } slerp_weights;
 
-static ALWAYS_INLINE slerp_weights add_term(slerp_weights sum, lane x, const float term[2]) {
-    return (slerp_weights){sum.from * x + term[0], sum.to * x + term[1]};
+// The usual terms go in two pairs, which need not wait for each other.
+static ALWAYS_INLINE lane sum_series(const aki_cursor *cursor, int end, lane x) {
+    _Static_assert(AKI_USUAL_SLERP_TERMS == 3, "they are spelled out");
+    const float (*series)[2] = cursor->series;
+    size_t n = cursor->terms;
+    lane tail = lane_splat(series[n][end]);
+    while (__builtin_expect(n > AKI_USUAL_SLERP_TERMS, false)) {
+        tail = tail * x + series[--n][end];
+    }
+    return (series[0][end] + series[1][end] * x) + (series[2][end] + tail * x) * (x * x);
 }
 
 // For the fraction that all lanes have at a cursor.
 static ALWAYS_INLINE slerp_weights weigh_slerp(const aki_cursor *cursor, lane cosine_less_one) {
-    size_t n = cursor->terms;
-    slerp_weights sum = {lane_splat(cursor->series[n][0]), lane_splat(cursor->series[n][1])};
-    while (__builtin_expect(n > AKI_USUAL_SLERP_TERMS, false)) {
-        sum = add_term(sum, cosine_less_one, cursor->series[--n]);
-    }
-    for (n = AKI_USUAL_SLERP_TERMS; n > 0; n--) {
-        sum = add_term(sum, cosine_less_one, cursor->series[n - 1]);
-    }
-    return sum;
+    return (slerp_weights){sum_series(cursor, 0, cosine_less_one),
+                           sum_series(cursor, 1, cosine_less_one)};
 }
 
 // The series of aki_slerp_ratio, for a fraction in each lane.

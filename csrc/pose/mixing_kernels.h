@@ -144,7 +144,7 @@ static NEVER_INLINE void settle_conflicts(const aki_term *terms, uint32_t count,
 }
 
 static inline lane near_inverse_length(lane squared) {
-    return 1.0F - (squared - 1.0F) * 0.5F;
+    return 1.5F - squared * 0.5F;
 }
 
 // Where one clip moves a joint, the length is so near 1 that a straight line does for the square
