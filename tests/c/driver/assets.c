@@ -29,6 +29,28 @@ static ak_skeleton *make_skeleton(driver *d, ak_error *error) {
     return ak_skeleton_create(&def, error);
 }
 
+// The same path through three keys, keyed so often that compressing it gains.
+static void key_densely(ak_keys *keys) {
+    enum {
+        KEYS = 51,
+        CORNER = 20,
+    };
+    static ak_time times[KEYS];
+    static float places[KEYS][3];
+    for (int key = 0; key < KEYS; key++) {
+        const float *from = keys->values + (key < CORNER ? 0 : 3);
+        float part =
+            key < CORNER ? (float)key / CORNER : (float)(key - CORNER) / (KEYS - 1 - CORNER);
+        times[key] = key * (AK_SECOND / 100);
+        for (int axis = 0; axis < 3; axis++) {
+            places[key][axis] = from[axis] + (from[3 + axis] - from[axis]) * part;
+        }
+    }
+    keys->count = KEYS;
+    keys->times = times;
+    keys->values = (const float *)places;
+}
+
 // Two loops, a one-shot that names a missing joint, and a pose without length. All but the second
 // loop animate properties too.
 static ak_clip *make_clip(driver *d, int index, ak_error *error) {
@@ -54,6 +76,9 @@ static ak_clip *make_clip(driver *d, int index, ak_error *error) {
                                      .easings = &easings[index]};
     }
     add_property_channels(index > 0 ? index - 1 : 0, &channels[0].keys, channels + 3);
+    if (index == 0) {
+        key_densely(&channels[0].keys);
+    }
     ak_clip_def def;
     ak_clip_def_init(&def, sizeof def);
     def.allocator = &d->allocator;
