@@ -21,16 +21,28 @@ if TYPE_CHECKING:
 Skinning = bool | Skin | bytes  # the last are inverse bind matrices
 
 _FLOATS = ffi.typeof("float[]")
-_list_models, _write_poses = lib.ak_world_models, lib.ak_world_poses
+_write_poses = lib.ak_world_poses
 
 
 class Request:
     """The query that filled an array, kept so that filling it again costs little."""
 
-    __slots__ = ("binds", "count", "how", "ids", "query", "shape", "skeleton", "space", "stamps")
+    __slots__ = (
+        "binds",
+        "count",
+        "how",
+        "ids",
+        "is_for_all",
+        "query",
+        "shape",
+        "skeleton",
+        "space",
+        "stamps",
+    )
 
     def __init__(self, skeleton: Skeleton, count: int, skinning: Skinning, space: str) -> None:
         self.skeleton, self.count, self.how, self.space = skeleton, count, skinning, space
+        self.is_for_all = False
         joints = len(skinning.joints if isinstance(skinning, Skin) else skeleton)
         self.shape = count, joints, *joint_shape(space)
         self.query = query = new_def("ak_pose_query")
@@ -72,19 +84,21 @@ class Poser:
         with gate.lock:
             world = gate.world or gate.open_world()
             request = self._requests.get(out)
+            status = None
             if (  # most often, a game asks for the same as in the frame before
                 request
                 and request.skeleton is skeleton
                 and request.how is skinning
                 and request.space is space
+                and request.is_for_all
                 and models is None
-                and _list_models(world, skeleton._c, request.ids, request.count) == request.count
             ):
                 result = output_array(out, request.shape)
-            else:
+                status = _write_poses(world, request.query)  # refused if their number has changed
+            if status != 0:
                 request, result = self._prepare(world, skeleton, models, out, skinning, space)
-            if status := _write_poses(world, request.query):
-                raise error_for(status, lib.ak_world_error(world))
+                if status := _write_poses(world, request.query):
+                    raise error_for(status, lib.ak_world_error(world))
             if gate.hook_fault is not None:
                 gate.raise_hook_fault()
         return result
@@ -104,7 +118,9 @@ class Poser:
         if joint_shape(space) != (4, 4) and how is not False:
             raise ArgumentError('skinning gives matrices, so it needs space="model"')
         chosen = None if models is None else self._chosen(models)
-        count = _list_models(world, skeleton._c, ffi.NULL, 0) if chosen is None else len(chosen)
+        count = (
+            lib.ak_world_models(world, skeleton._c, ffi.NULL, 0) if chosen is None else len(chosen)
+        )
         request = self._requests.get(out)
         if (
             request
@@ -121,9 +137,9 @@ class Poser:
             else:
                 request.query.matrices = ffi.from_buffer(_FLOATS, result)
             self._requests[result] = request
-        if chosen is None:
-            _list_models(world, skeleton._c, request.ids, count)
-        else:
+        request.is_for_all = chosen is None
+        request.query.all_models = request.ids if chosen is None else ffi.NULL
+        if chosen is not None:
             request.ids[0:count] = chosen
         return request, result
 

@@ -94,18 +94,8 @@ static void prefetch_check(const ak_world *world, const ak_node_id *models) {
     }
 }
 
-static bool check_query(ak_world *world, const ak_pose_query *query) {
-    ak_error *error = aki_error(world);
-    bool valid =
-        aki_check_pointer(error, "skeleton", query->skeleton) &&
-        aki_check_range(error, "layout", query->layout, AK_COLUMN_MAJOR, AK_ROW_MAJOR) &&
-        (query->model_count == 0 ||
-         (aki_check_pointer(error, "models", query->models) &&
-          (query->locals != NULL || aki_check_pointer(error, "matrices", query->matrices))));
-    if (valid && query->skinning && query->inverse_binds != NULL) {
-        valid = aki_check_values(error, "an inverse bind matrix", query->inverse_binds,
-                                 16 * (size_t)query->skeleton->joint_count);
-    }
+static bool check_models(ak_world *world, const ak_pose_query *query) {
+    bool valid = true;
     for (uint32_t i = 0; valid && i < query->model_count; i++) {
         if (query->model_count - i > CHECK_AHEAD) {
             prefetch_check(world, &query->models[i]);
@@ -113,6 +103,32 @@ static bool check_query(ak_world *world, const ak_pose_query *query) {
         valid = check_model(world, query->models[i], query->skeleton);
     }
     return valid;
+}
+
+static bool list_all_models(ak_world *world, const ak_pose_query *query) {
+    uint32_t count = ak_world_models(world, query->skeleton, query->all_models, query->model_count);
+    if (count != query->model_count) {
+        aki_describe(aki_error(world), AK_ERROR_ARGUMENT,
+                     "model_count is %u, but %u models have that skeleton", query->model_count,
+                     count);
+    }
+    return count == query->model_count;
+}
+
+static bool check_query(ak_world *world, const ak_pose_query *query) {
+    ak_error *error = aki_error(world);
+    bool valid =
+        aki_check_pointer(error, "skeleton", query->skeleton) &&
+        aki_check_range(error, "layout", query->layout, AK_COLUMN_MAJOR, AK_ROW_MAJOR) &&
+        (query->model_count == 0 ||
+         ((query->all_models != NULL || aki_check_pointer(error, "models", query->models)) &&
+          (query->locals != NULL || aki_check_pointer(error, "matrices", query->matrices))));
+    if (valid && query->skinning && query->inverse_binds != NULL) {
+        valid = aki_check_values(error, "an inverse bind matrix", query->inverse_binds,
+                                 16 * (size_t)query->skeleton->joint_count);
+    }
+    return valid &&
+           (query->all_models != NULL ? list_all_models(world, query) : check_models(world, query));
 }
 
 static bool is_throttled(const aki_host *host, ak_node_id model, ak_pose_stamp stamp) {
@@ -331,6 +347,7 @@ ak_status ak_world_poses(ak_world *world, const ak_pose_query *query) {
         (full.skin != NULL && !aki_read_skin(aki_error(world), full.skeleton, full.skin, &skin))) {
         return aki_refusal(world);
     }
+    full.models = full.all_models != NULL ? full.all_models : full.models;
     full.skin = full.skin != NULL && full.matrices != NULL ? &skin : NULL;
     uint32_t tasks = full.model_count / MODELS_PER_TASK;
     tasks = tasks < 1 ? 1 : tasks < world->threads ? tasks : world->threads;

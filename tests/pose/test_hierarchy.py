@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import animkit as ak
+from animkit._base.native import ffi, lib
 
 
 def crowd(joints, count, *, offsets=False, threads=1):
@@ -53,3 +54,39 @@ def test_a_large_output_is_the_same_at_any_alignment(threads, on_each_instructio
         return aligned.tobytes(), world.poses(skeleton, out=shifted).tobytes()
 
     assert len({result for pair in on_each_instruction_set(both) for result in pair}) == 1
+
+
+def test_a_kept_array_follows_the_models_that_there_are_now():
+    world, skeleton, models = crowd(8, 3)
+    before = world.poses(skeleton)
+    out = world.poses(skeleton, models=models[::-1])
+    np.testing.assert_array_equal(world.poses(skeleton, out=out), before)
+    np.testing.assert_array_equal(world.poses(skeleton, models=models[::-1], out=out), before[::-1])
+
+    models[0].destroy()
+    with pytest.raises(ak.ArgumentError, match=r"shape \(2, 8, 4, 4\)"):
+        world.poses(skeleton, out=before)
+    resting = world.spawn("New", skeleton).pose()
+    expected = np.stack([*before[1:], resting])
+    np.testing.assert_array_equal(world.poses(skeleton, out=before), expected)
+
+
+@pytest.mark.parametrize("count", [2, 3, 4])
+def test_c_poses_all_models_only_if_it_is_told_their_number(count):
+    world, skeleton, models = crowd(8, 3)
+    out, listed = np.full((4, 8, 4, 4), np.nan, np.float32), ffi.new("ak_node_id[]", 4)
+    query = ffi.new("ak_pose_query *")
+    lib.ak_pose_query_init(query, ffi.sizeof("ak_pose_query"))
+    query.skeleton, query.layout = skeleton._c, lib.AK_ROW_MAJOR
+    query.all_models, query.model_count = listed, count
+    query.matrices = ffi.from_buffer("float[]", out)
+    with world._gate as c_world:
+        status, message = lib.ak_world_poses(c_world, query), lib.ak_world_error(c_world)
+        if count == 3:
+            assert status == lib.AK_OK
+            assert all(lib.ak_node_is_alive(c_world, listed[i]) for i in range(3))
+        else:
+            assert status == lib.AK_ERROR_ARGUMENT
+            assert f"model_count is {count}, but 3 models".encode() in ffi.string(message)
+    assert np.isnan(out[3 if count == 3 else 0 :]).all()
+    assert count != 3 or np.array_equal(out[:3], [model.pose() for model in models])

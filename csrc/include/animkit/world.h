@@ -150,6 +150,10 @@ typedef struct ak_pose_query {
     // Out, in place of `matrices` or as well: each joint relative to its parent, as ak_sample_local
     // gives it, one row of joints a model. The layout and the skinning do not apply to it.
     ak_transform *locals;
+
+    // Out, in place of `models`, and quicker: it poses all that ak_world_models lists, and writes
+    // them here. The query is refused unless they number `model_count`.
+    ak_node_id *all_models;
 } ak_pose_query;
 
 AK_API void ak_pose_query_init(ak_pose_query *query, size_t size);

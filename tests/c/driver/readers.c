@@ -67,8 +67,10 @@ ak_status pose_models(driver *d, ak_world *world, ak_matrix_layout layout, bool 
     ak_pose_query query;
     ak_pose_query_init(&query, sizeof query);
     query.skeleton = d->skeleton;
+    uint32_t count = ak_world_models(world, d->skeleton, models, MAX_LISTED);
     query.models = models;
-    query.model_count = listed(ak_world_models(world, d->skeleton, models, MAX_LISTED));
+    query.model_count = listed(count);
+    query.all_models = !lod && count <= MAX_LISTED ? models : NULL;
     query.matrices = out->matrices;
     query.locals = out->locals;
     query.stamps = lod ? stamps : NULL;
