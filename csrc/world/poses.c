@@ -341,7 +341,7 @@ static void run_job(pose_job *job, uint32_t tasks) {
 ak_status ak_world_poses(ak_world *world, const ak_pose_query *query) {
     ak_pose_query full = {0};
     ak_skin skin;
-    if (world == NULL ||
+    if (!aki_check_not_in_hook(world) ||
         !aki_sized_read(aki_error(world), "ak_pose_query", &full, sizeof full, query) ||
         !check_query(world, &full) ||
         (full.skin != NULL && !aki_read_skin(aki_error(world), full.skeleton, full.skin, &skin))) {

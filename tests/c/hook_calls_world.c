@@ -19,6 +19,13 @@ static bool meddle(void *context, ak_hook_pose *pose) {
     assert(ak_joint_read(world, pose->model, "Hips", position, rotation) == AK_ERROR_STATE);
     assert(strstr(ak_world_error(world), "pose hook") != NULL);
     assert(ak_model_pose(world, pose->model, AK_ROW_MAJOR, matrix) == AK_ERROR_STATE);
+    ak_pose_query all;
+    ak_pose_query_init(&all, sizeof all);
+    all.skeleton = pose->skeleton;
+    all.all_models = &other;
+    all.model_count = 1;
+    all.matrices = matrix;
+    assert(ak_world_poses(world, &all) == AK_ERROR_STATE);
     assert(ak_rig_play(world, rig, "Fall", NULL, NULL) == AK_ERROR_STATE);
     assert(ak_world_spawn(world, &hero, &other) == AK_ERROR_STATE);
     assert(ak_world_step(world, AK_SECOND) == AK_ERROR_STATE);
