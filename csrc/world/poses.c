@@ -13,6 +13,11 @@ enum {
     CHECK_AHEAD = 32 // models, whose records arrive while earlier ones are checked
 };
 
+// Only a track loader can meet such a model, so the node is seldom fetched.
+static bool is_dying(const aki_host *host, const aki_model *model) {
+    return host->dying_nodes != 0 && aki_node_at(host, model->node)->is_dying;
+}
+
 uint32_t ak_world_models(const ak_world *world, const ak_skeleton *skeleton, ak_node_id *models,
                          uint32_t capacity) {
     uint32_t count = 0;
@@ -25,7 +30,8 @@ uint32_t ak_world_models(const ak_world *world, const ak_skeleton *skeleton, ak_
         if (slot + CHECK_AHEAD < play->models.records.count) { // most lie in the list's order
             aki_prefetch(model + CHECK_AHEAD, 1);
         }
-        if (aki_same_skeleton(aki_shelf_object(&world->host.shelf, model->skeleton), skeleton)) {
+        if (aki_same_skeleton(aki_shelf_object(&world->host.shelf, model->skeleton), skeleton) &&
+            !is_dying(&world->host, model)) {
             AKI_LIST_ITEM(models, capacity, count, aki_node_id(&world->host, model->node));
         }
     }

@@ -348,6 +348,15 @@ def test_a_track_may_destroy_the_kit_while_its_rig_is_being_destroyed(world, kit
     assert (kit.alive, loader.count("destroy")) == (False, 2)
 
 
+def test_a_model_that_is_being_destroyed_is_left_out_of_the_poses(world, loader, rig):
+    world.spawn("Other", SKELETON)
+    rig.play("Walk")
+    counts = []
+    loader.hooks["destroy"] = lambda: counts.append(len(world.poses(SKELETON)))
+    rig.model.destroy()
+    assert counts == [1]
+
+
 def test_a_track_cannot_load_another_into_a_rig_that_is_being_destroyed(loader, rig):
     rig.play("Walk")
     loader.hooks["stop"] = lambda: rig.play("Wave")
