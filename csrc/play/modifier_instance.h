@@ -13,7 +13,7 @@ AKI_STATE_BEGIN
 typedef struct aki_modifier_instance {
     aki_influence influence;
     ak_time created;
-    uint32_t given;
+    uint32_t given;    // kept for ak_world_uses_asset
     uint32_t modifier; // that one, or an equal one that other instances share
     uint32_t mask;
     aki_list blocks;
@@ -75,8 +75,8 @@ void aki_instance_remove(aki_play *play, uint32_t instance);
 bool aki_shelve_limb_names(aki_shelf *shelf, const ak_modifier *modifier);
 void aki_instance_add_limbs(aki_play *play, uint32_t instance);
 
-// NULL `goals` lets go of them. Given the Model node that it acts on, and not 0, it need not fetch
-// their nodes.
+// Drives the limbs' controls, or with NULL `goals` lets go of them. `model` is the node that the
+// instance acts on, whose list of controls is quicker than the tree, or 0 if that is not known.
 void aki_instance_aim_limbs(aki_play *play, uint32_t instance, uint32_t model,
                             const aki_limb_goal *goals);
 

@@ -120,7 +120,7 @@ static aki_block_weights *share_of(const mixer *self, const aki_entry *entry) {
 }
 
 // A crowd plays more clips than a cache holds. The processor finds the rest of long rows by
-// itself->
+// itself.
 static void prefetch_rows(const aki_cursor *cursor) {
     size_t floats = (size_t)(cursor->to - cursor->from) + cursor->binding->timeline.row_floats;
     aki_prefetch(cursor->from, (floats < 1024 ? floats : 1024) * sizeof(float));

@@ -1,6 +1,6 @@
 // The kernel that mixes. Only kernels.h includes this.
 //
-// It samples a range of joints from each term, and then sums each group over the terms. A plain sum
+// It samples a section from each term, and then sums each group over the terms. A plain sum
 // has one priority, wants no more weight than there is, and has no need of shares. The functions
 // take that and the count apart from the sum, so that common sums are compiled with them known.
 #pragma once

@@ -14,7 +14,7 @@ typedef struct section {
     uint64_t wanted; // a bit for each slot that starts a slice with something to do
 } section;
 
-_Static_assert(AKI_SECTION_BLOCKS *AKI_BLOCK <= 64, "each slot has a bit");
+_Static_assert(64 >= AKI_SECTION_BLOCKS * AKI_BLOCK, "each slot has a bit");
 
 // Unrolled, so that a slice's place in its block is a constant.
 #define EACH_SLICE_OF(where, in_block)                                                             \

@@ -4,8 +4,6 @@
 #include "solve/ik_chain.h"
 #include "solve/ik_kernel.h"
 
-#include <string.h>
-
 const char *ak_ik_type_name(ak_ik_type type) {
     static const char *const names[] = {
         [AK_IK_TRANSFORM] = "Transform",

@@ -152,7 +152,8 @@ typedef struct ak_pose_query {
     ak_transform *locals;
 
     // Out, in place of `models`, and quicker: it poses all that ak_world_models lists, and writes
-    // them here. The query is refused unless they number `model_count`.
+    // them here. The query is refused unless they number `model_count`, which is the room here;
+    // ids may be written even then.
     ak_node_id *all_models;
 } ak_pose_query;
 
