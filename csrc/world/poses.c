@@ -234,7 +234,7 @@ static void write_share(const pose_job *job, uint32_t task, size_t first, size_t
                 query->stamps[i] = (ak_pose_stamp){id, play->host->now};
             }
             rows[filled] = i;
-            if (query->skin != NULL) {
+            if (query->matrices != NULL && query->skin != NULL) {
                 aki_prefetch_output(query->matrices + i * job->row_floats,
                                     job->row_floats * sizeof(float));
             }
