@@ -177,7 +177,8 @@ AK_API ak_status ak_world_discard(ak_world *world);
 // until this call frees them.
 AK_API void ak_world_collect(ak_world *world);
 
-// Whether the world holds a skeleton, sheet, clip, graph or modifier now.
+// Whether the world holds a skeleton, sheet, clip, graph or modifier now. It may retain a foot
+// planter on a height field for longer, while that stands in for equal ones.
 AK_API bool ak_world_uses_asset(const ak_world *world, const void *asset);
 
 // No id made so far has greater bits, and the next will. A restore does not rewind it. It starts
