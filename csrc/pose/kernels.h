@@ -27,10 +27,6 @@ static inline lane negate_where_negative(lane value, lane test) {
     return lane_where_negative(test, -value, value);
 }
 
-static inline lane lane_min(lane a, lane b) {
-    return -lane_max(-a, -b);
-}
-
 static inline lane dot4(const lane a[4], const lane b[4]) {
     return (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3]);
 }

@@ -12,6 +12,7 @@ typedef float lane __attribute__((vector_size(32)));
 #include "pose/lane_memory.h"
 
 #define lane_stream _mm256_stream_ps
+#define lane_min _mm256_min_ps
 #define lane_max _mm256_max_ps
 #define lane_sqrt _mm256_sqrt_ps
 

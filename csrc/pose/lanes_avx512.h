@@ -12,6 +12,7 @@ typedef float lane __attribute__((vector_size(64)));
 #include "pose/lane_memory.h"
 
 #define lane_stream _mm512_stream_ps
+#define lane_min _mm512_min_ps
 #define lane_max _mm512_max_ps
 #define lane_sqrt _mm512_sqrt_ps
 

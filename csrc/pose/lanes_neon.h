@@ -15,7 +15,11 @@ typedef float32x4_t lane;
 #define lane_splat vdupq_n_f32
 #define lane_sqrt vsqrtq_f32
 
-// Not vmaxq_f32, which differs from the other instruction sets on zeros of opposite sign.
+// Not vminq_f32 and vmaxq_f32, which differ from the others on zeros of opposite sign.
+static inline lane lane_min(lane a, lane b) {
+    return vbslq_f32(vcltq_f32(a, b), a, b);
+}
+
 static inline lane lane_max(lane a, lane b) {
     return vbslq_f32(vcgtq_f32(a, b), a, b);
 }
@@ -51,31 +55,4 @@ static inline void transpose(const lane rows[LANES], lane columns[LANES]) {
     columns[3] = vzip2q_f32(high02, high13);
 }
 
-static inline void lane_load_across(const void *const from[LANES], size_t offset, lane to[4]) {
-    lane rows[LANES];
-    for (int i = 0; i < LANES; i++) {
-        rows[i] = lane_load((const float *)from[i] + offset);
-    }
-    transpose(rows, to);
-}
-
-static inline void lane_store_quads(float *to, const lane from[4]) {
-    lane quads[LANES];
-    transpose(from, quads);
-    for (size_t i = 0; i < 4; i++) {
-        lane_store(to + 16 * i, quads[i]);
-    }
-}
-
-static inline lane lane_spread_within(const float matrix[16], size_t first, int index) {
-    return lane_splat(matrix[first + index]);
-}
-
-static inline lane lane_repeat_quad(const float quad[4], size_t first) {
-    (void)first;
-    return lane_load(quad);
-}
-
-static inline lane lane_spread_quad(const float quad[4], size_t first) {
-    return lane_splat(quad[first / 4]);
-}
+#include "pose/lane_quads.h"

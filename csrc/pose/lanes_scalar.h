@@ -27,6 +27,11 @@ static inline lane lane_splat(float value) {
     return value;
 }
 
+// Both give `b` if either is NaN.
+static inline lane lane_min(lane a, lane b) {
+    return a < b ? a : b;
+}
+
 static inline lane lane_max(lane a, lane b) {
     return a > b ? a : b;
 }

@@ -12,6 +12,7 @@ typedef float lane __attribute__((vector_size(16)));
 #include "pose/lane_memory.h"
 
 #define lane_stream _mm_stream_ps
+#define lane_min _mm_min_ps
 #define lane_max _mm_max_ps
 #define lane_sqrt _mm_sqrt_ps
 
@@ -47,31 +48,4 @@ static inline void transpose(const lane rows[LANES], lane columns[LANES]) {
     _MM_TRANSPOSE4_PS(columns[0], columns[1], columns[2], columns[3]);
 }
 
-static inline void lane_load_across(const void *const from[LANES], size_t offset, lane to[4]) {
-    lane rows[LANES];
-    for (int i = 0; i < LANES; i++) {
-        rows[i] = lane_load((const float *)from[i] + offset);
-    }
-    transpose(rows, to);
-}
-
-static inline void lane_store_quads(float *to, const lane from[4]) {
-    lane quads[LANES];
-    transpose(from, quads);
-    for (size_t i = 0; i < 4; i++) {
-        lane_store(to + 16 * i, quads[i]);
-    }
-}
-
-static inline lane lane_spread_within(const float matrix[16], size_t first, int index) {
-    return lane_splat(matrix[first + index]);
-}
-
-static inline lane lane_repeat_quad(const float quad[4], size_t first) {
-    (void)first;
-    return lane_load(quad);
-}
-
-static inline lane lane_spread_quad(const float quad[4], size_t first) {
-    return lane_splat(quad[first / 4]);
-}
+#include "pose/lane_quads.h"

@@ -34,7 +34,7 @@ static inline void predict_landing(stride *step) {
     lane descent = (foot->state.lift - foot->lift) * now->per_second;
     lane height = foot->lift - now->settings->planted_height * foot->probe.leg_length;
     foot->landing_in = where(lifted & (descent > 0.0F), height / descent, ENDLESS);
-    lane seconds = least(lane_splat(now->settings->look_ahead), foot->landing_in);
+    lane seconds = lane_min(lane_splat(now->settings->look_ahead), foot->landing_in);
     step->ahead = flat_times(step->travel, where(lifted, seconds * now->per_second, ZERO));
     step->place = flat_add(foot->joint.point, step->ahead);
 }
@@ -259,10 +259,10 @@ static inline spot clear_ground(const moment *now, lane_foot *foot, lane level, 
                           flat_add(foot->joint.point, state->shift), foot->under, &under);
     spot toes =
         clear_toes(foot, has_under, under, level + foot->toe_lift + flat_dot(tilt, foot->toe));
-    lane heel = least(under.level - level - foot->lift, state->clearance + most);
+    lane heel = lane_min(under.level - level - foot->lift, state->clearance + most);
     state->clearance = lane_max(positive_part(state->clearance - most),
                                 where(has_under, lane_max(heel, toes.level), ZERO));
-    lane part = least(4.0F * foot->airborne, ONE);
+    lane part = lane_min(4.0F * foot->airborne, ONE);
     return (spot){flat_times(toes.point, part), state->clearance * part};
 }
 
@@ -283,7 +283,8 @@ static inline foot_goal place_foot(const moment *now, lane_foot *foot, lane hips
     flat way = flat_add(clearing.point, state->shift);
     lane rise = clearing.level + (level - hips);
     lane distance = lane_sqrt(flat_squared(way) + rise * rise);
-    lane weight = lane_max(foot->grip, least(distance / (FULL_GRIP * foot->probe.leg_length), ONE));
+    lane weight =
+        lane_max(foot->grip, lane_min(distance / (FULL_GRIP * foot->probe.leg_length), ONE));
     lane beyond = where(weight > 0.0F, 1.0F / weight, ZERO);
     spot joint = {flat_add(foot->joint.point, flat_times(way, beyond)),
                   foot->joint.level + hips + rise * beyond};

@@ -39,9 +39,9 @@ static inline lane lowest_bearing(const moment *now, const lane_foot *feet, uint
     top = where(top > -INFINITY, top, ZERO);
     lane lowest = top;
     for (const lane_foot *foot = feet; foot < feet + count; foot++) {
-        lane bearing = lane_max(foot->grip, least(now->speed / foot->probe.leg_length, ONE));
-        lane level = between(top, least(foot->state.level, foot->landing), bearing);
-        lowest = where(foot->has_ground, least(lowest, level), lowest);
+        lane bearing = lane_max(foot->grip, lane_min(now->speed / foot->probe.leg_length, ONE));
+        lane level = between(top, lane_min(foot->state.level, foot->landing), bearing);
+        lowest = where(foot->has_ground, lane_min(lowest, level), lowest);
     }
     return lowest;
 }
@@ -52,11 +52,11 @@ static inline lane room_to_fold(const moment *now, const lane_foot *feet, uint32
     lane highest = ENDLESS;
     for (const lane_foot *foot = feet; foot < feet + count; foot++) {
         lane in_time = now->hips + FASTEST_RISE * now->seconds * foot->probe.leg_length;
-        lane limit = least(highest_for(foot) + foot->spare, where(now->fresh, ENDLESS, in_time));
+        lane limit = lane_min(highest_for(foot) + foot->spare, where(now->fresh, ENDLESS, in_time));
         needed = where(foot->has_ground, lane_max(needed, lowest_for(foot)), needed);
-        highest = where(foot->has_ground, least(highest, limit), highest);
+        highest = where(foot->has_ground, lane_min(highest, limit), highest);
     }
-    return least(needed, highest);
+    return lane_min(needed, highest);
 }
 
 // The hips' new level. They ease toward the lowest foot, and are always low enough by the time that
@@ -73,7 +73,7 @@ static inline lane move_hips(const moment *now, const lane_foot *feet, uint32_t 
             lands, between(lane_max(eased, now->hips), foot->landing, part_to_landing(now, foot)),
             between(eased, highest_for(foot), foot->state.footing));
         test limits = foot->has_ground & (lands | (foot->airborne == 0.0F));
-        hips = where(limits, least(hips, limit), hips);
+        hips = where(limits, lane_min(hips, limit), hips);
     }
     return hips;
 }

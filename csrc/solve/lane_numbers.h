@@ -107,19 +107,6 @@ static inline lane magnitude(lane value) {
 #endif
 }
 
-// Like lane_max, it gives `b` if either is NaN.
-static inline lane least(lane a, lane b) {
-#if LANES == 1 || defined(__aarch64__)
-    return where(a < b, a, b);
-#elif LANES == 4
-    return _mm_min_ps(a, b);
-#elif LANES == 8
-    return _mm256_min_ps(a, b);
-#else
-    return _mm512_min_ps(a, b);
-#endif
-}
-
 static inline lane positive_part(lane value) {
     return lane_max(value, ZERO);
 }
@@ -130,7 +117,7 @@ static inline lane sign_of(lane value) {
 
 // NaN becomes `low`.
 static inline lane clamp(lane value, lane low, lane high) {
-    return least(lane_max(value, low), high);
+    return lane_min(lane_max(value, low), high);
 }
 
 static inline lane clamp01(lane value) {
@@ -152,7 +139,7 @@ static inline lane smoothstep(float from, float to, lane value) {
 
 // atan2, by the series about the nearest eighth of a turn.
 static inline lane angle_of(lane y, lane x) {
-    lane small = least(magnitude(x), magnitude(y));
+    lane small = lane_min(magnitude(x), magnitude(y));
     lane large = lane_max(lane_max(magnitude(x), magnitude(y)), lane_splat(LEAST_SQUARE));
     test near_axis = small < 0.41421356F * large;
     lane z = where(near_axis, small, small - large) / where(near_axis, large, small + large);

@@ -166,8 +166,9 @@ static inline test bend_limb(two_bones *limb, const lane_tasks *batch, vec upper
     lane shortest = SHORTEST_SHARE * (a + b);
     test has_lengths = (a > shortest) & (b > shortest) & (distance > shortest);
     test fits_floats = (shortest > 1e-12F) & (a + b + distance < 1e15F);
-    test is_steady = least(dot(elbow_halfway, elbow_halfway), dot(swing_halfway, swing_halfway)) >
-                     NEARLY_OPPOSITE * NEARLY_OPPOSITE;
+    test is_steady =
+        lane_min(dot(elbow_halfway, elbow_halfway), dot(swing_halfway, swing_halfway)) >
+        NEARLY_OPPOSITE * NEARLY_OPPOSITE;
     return has_lengths & fits_floats & is_steady & unless(is_uneven(limb->upper.scale));
 }
 

@@ -163,7 +163,7 @@ static inline void measure_foot(const planted_models *models, uint32_t index, la
     test has_toe = everywhere_if(aki_dot(shape->toe, shape->toe) > 0);
     foot->toe_lift = positive_part(where(has_toe, foot->joint.level + y_of(toe), foot->lift));
     lane planted = settings->planted_height * length;
-    foot->spare = positive_part(least(foot->lift, foot->toe_lift) - planted);
+    foot->spare = positive_part(lane_min(foot->lift, foot->toe_lift) - planted);
     foot->airborne =
         clamp01((foot->lift - planted) / (settings->airborne_height * length - planted));
     foot->grip = smooth01(1.0F - foot->airborne);
@@ -200,7 +200,7 @@ static inline lane begin_moment(const planted_models *models, floor_move *move, 
     now->speed = where(now->fresh, ZERO, flat_length(move->way) * now->per_second);
 
     lane rise = where(now->fresh, ZERO, move->rise);
-    lane jolt = rise - clamp(move->climb * now->seconds, least(rise, ZERO), positive_part(rise));
+    lane jolt = rise - clamp(move->climb * now->seconds, lane_min(rise, ZERO), positive_part(rise));
     move->climb =
         where(now->fresh | everywhere_if(seconds > 0), rise * now->per_second, move->climb);
     lane hips =
