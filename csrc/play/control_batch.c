@@ -1,6 +1,7 @@
 // The controls of a batch of models, taken in an order that fills the solvers' lanes.
 #include "play/evaluate.h"
 
+#include "base/bits.h"
 #include "play/control_chain.h"
 
 #include <string.h>
@@ -36,8 +37,8 @@ static const aki_ik_setup *cached(const task_queue *queue, const aki_ik_setup *s
 static bool can_join(const aki_play *play, const task_queue *queue, uint32_t tasks,
                      const aki_control *control, const ak_skeleton *skeleton) {
     const aki_ik_setup *setup = cached(queue, &control->chain.setup);
-    for (; tasks != 0; tasks &= tasks - 1) {
-        if (!aki_ik_are_siblings(queue->tasks[__builtin_ctz(tasks)].goal.setup, setup)) {
+    AKI_EACH_BIT (task, tasks) {
+        if (!aki_ik_are_siblings(queue->tasks[task].goal.setup, setup)) {
             return false;
         }
     }

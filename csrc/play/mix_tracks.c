@@ -23,7 +23,7 @@ static uint32_t list_entries(const aki_play *play, const aki_model *model, uint3
 
 static bool has_replacing_layer(const aki_play *play, const aki_model *model) {
     AKI_EACH_IN_LIST (layer, aki_layer_chain(play), model->layers) {
-        if (aki_layering_of(play, layer).mode == AK_LAYER_REPLACE) {
+        if (aki_layer_def(play, layer)->mode == AK_LAYER_REPLACE) {
             return true;
         }
     }

@@ -102,13 +102,9 @@ static ALWAYS_INLINE void slerp_unpacked(aki_term *term, group_place place, lane
     lane to_scale = negate_where_negative(inverse_rounded_length(to, is_near_unit), dot);
     slerp_weights weights =
         weigh_slerp(&term->cursor, (dot * from_scale * to_scale - 1.0F) * (nlerp ? 0.0F : 1.0F));
-    lane_value value;
-    for (int i = 0; i < 4; i++) {
-        value.of[i] = from[i] * (weights.from * from_scale) + to[i] * (weights.to * to_scale);
-    }
     for (size_t i = 0; i < 4; i++) {
-        lane_store(sampled_at(term, place) + i * AKI_BLOCK,
-                   lane_where(moving, value.of[i], from[i]));
+        lane value = from[i] * (weights.from * from_scale) + to[i] * (weights.to * to_scale);
+        lane_store(sampled_at(term, place) + i * AKI_BLOCK, lane_where(moving, value, from[i]));
     }
 }
 

@@ -1,13 +1,8 @@
 // A group of a binding in the making: its channels, and their values as a binding stores them.
 #pragma once
 
+#include "base/bits.h"
 #include "pose/binding.h"
-
-// Visits the numbers of the bits that are set, lowest first.
-#define AKI_EACH_BIT(bit, bits)                                                                    \
-    for (uint32_t bit, bit##s_left = (bits);                                                       \
-         bit##s_left != 0 && ((bit) = __builtin_ctz(bit##s_left), true);                           \
-         bit##s_left &= bit##s_left - 1)
 
 typedef struct aki_group_plan {
     const ak_clip *clip;

@@ -1,5 +1,6 @@
 #include "solve/ik.h"
 
+#include "base/bits.h"
 #include "base/memory.h"
 #include "solve/ik_chain.h"
 #include "solve/ik_kernel.h"
@@ -65,8 +66,8 @@ static bool solve_alike(const aki_solvers *solvers, const ak_skeleton *skeleton,
                                    : (aki_ik_report){0, 0};
         uint32_t all = (1U << taken) - 1;
         is_singular |= (all & report.solved & report.singular) != 0;
-        for (uint32_t left = all & ~report.solved; left != 0; left &= left - 1) {
-            const aki_ik_task *task = tasks[__builtin_ctz(left)];
+        AKI_EACH_BIT (index, all & ~report.solved) {
+            const aki_ik_task *task = tasks[index];
             is_singular |=
                 solve_in_doubles((aki_posture){skeleton, task->pose}, &task->goal, scratch);
         }
@@ -81,12 +82,12 @@ void aki_ik_solve_together(const aki_solvers *solvers, const ak_skeleton *skelet
         const aki_ik_task *alike[AKI_IK_BATCH];
         uint32_t alike_count = 0;
         uint32_t unlike = 0;
-        for (; left != 0; left &= left - 1) {
-            const aki_ik_task *task = &tasks[__builtin_ctz(left)];
+        AKI_EACH_BIT (index, left) {
+            const aki_ik_task *task = &tasks[index];
             if (are_alike(setup, task->goal.setup)) {
                 alike[alike_count++] = task;
             } else {
-                unlike |= 1U << __builtin_ctz(left);
+                unlike |= 1U << index;
             }
         }
         (void)solve_alike(solvers, skeleton, alike, alike_count, scratch);

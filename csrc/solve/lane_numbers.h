@@ -4,6 +4,8 @@
 // must then choose by the same test, so that a character's bits never depend on its neighbours.
 #pragma once
 
+#include "base/bits.h"
+
 #include <math.h>
 #include <stdint.h>
 
@@ -90,9 +92,7 @@ static inline test everywhere_if(bool holds) {
     return lane_splat(holds) > 0.0F;
 }
 
-#define EACH_LANE_WHERE(index, holds)                                                              \
-    for (uint32_t left_ = lanes_of(holds), index;                                                  \
-         left_ != 0 && ((index) = (uint32_t)__builtin_ctz(left_), true); left_ &= left_ - 1)
+#define EACH_LANE_WHERE(index, holds) AKI_EACH_BIT (index, lanes_of(holds))
 
 // Arithmetic --------------------------------------------------------------------------------------
 
