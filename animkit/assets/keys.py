@@ -20,6 +20,7 @@ KINDS: dict[Kind, int] = {
     "bool": lib.AK_KIND_BOOL,
     "index": lib.AK_KIND_INDEX,
 }
+INDEX_PROPERTIES = ("frame", "clip_frame")  # these names bring their kind with them
 
 
 class Spelling(NamedTuple):

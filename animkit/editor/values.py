@@ -8,6 +8,7 @@ import numpy as np
 
 from animkit._base.errors import ArgumentError, StateError, UnknownNameError
 from animkit.assets.clip import Clip, Keys, without_namespace
+from animkit.assets.keys import INDEX_PROPERTIES
 from animkit.assets.sampling import sample
 from animkit.assets.skeleton import Skeleton
 from animkit.assets.transforms import decompose
@@ -46,7 +47,7 @@ def keyed_value(property: str, keys: Keys, time: float, *, nlerp: bool) -> Any:
         easings if isinstance(easings, str) else easings[pair],
         in_tangents=None if keys.in_tangents is None else keys.in_tangents[pair],
         out_tangents=None if keys.out_tangents is None else keys.out_tangents[pair],
-        kind="index" if property in ("frame", "clip_frame") else kind,
+        kind="index" if property in INDEX_PROPERTIES else kind,
     )
     return played_value("value", around, time, nlerp=nlerp)
 

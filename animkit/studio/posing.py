@@ -9,6 +9,7 @@ from animkit._base.errors import ArgumentError, StateError
 from animkit._base.native import flag, known, number
 from animkit._base.printable import printable
 from animkit.assets.clip import Clip, Keys, Kind
+from animkit.assets.keys import INDEX_PROPERTIES
 from animkit.assets.skeleton import Skeleton
 from animkit.editor import ClipEditor, Key
 from animkit.editor.keys import TrackName, key_value, keys_of
@@ -101,7 +102,7 @@ class Posing:
     def _kind(self, track: TrackName) -> Kind | None:
         if track.property == "rotation":
             return "rotation"
-        if track.property in ("frame", "clip_frame"):
+        if track.property in INDEX_PROPERTIES:
             return "index"
         is_there = track in self.editor.tracks
         return self.editor.kind(track.property, target=track.target) if is_there else None

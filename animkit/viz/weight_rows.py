@@ -8,6 +8,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from animkit._base.printable import printable
+from animkit.assets.keys import INDEX_PROPERTIES
 from animkit.trace import Trace
 from animkit.trace.graphs import GraphTrace
 from animkit.trace.properties import PropertyKey
@@ -34,8 +35,6 @@ from animkit.viz.weight_panels import (
 MAX_COMPONENTS = 8  # of a property
 
 Styles = dict[str, dict[str, Any]]  # by track or handle
-
-_STEPPED_PROPERTIES = ("frame", "clip_frame")
 
 
 def draw_curves(axes: Axes, trace: Trace, model: str, panel: Panel, styles: Styles) -> None:
@@ -140,9 +139,7 @@ def draw_property(axes: Axes, trace: Trace, key: PropertyKey) -> None:
     curve = trace.property(*key)
     columns = curve.reshape(len(curve), -1).T
     known = curve[np.isfinite(curve)]
-    is_stepped = key.name in _STEPPED_PROPERTIES or (
-        curve.ndim == 1 and np.isin(known, (0, 1)).all()
-    )
+    is_stepped = key.name in INDEX_PROPERTIES or (curve.ndim == 1 and np.isin(known, (0, 1)).all())
     # Of a long list, such as morph weights, those that move come first.
     still = [len(np.unique(column[np.isfinite(column)])) < 2 for column in columns]
     shown = sorted(sorted(range(len(columns)), key=still.__getitem__)[:MAX_COMPONENTS])

@@ -9,6 +9,7 @@ from animkit._base.errors import ArgumentError
 from animkit._base.log import logger
 from animkit.assets.bundle import Bundle
 from animkit.assets.clip import Clip, Keys, Kind, Priority
+from animkit.assets.keys import INDEX_PROPERTIES
 from animkit.assets.skeleton import Skeleton
 from animkit.formats.anim import names
 from animkit.formats.anim.names import BONE_FIELDS, MODEL, WEIGHTS
@@ -24,7 +25,6 @@ _TYPES = {
     ("bool", 1): "Bool",
     ("index", 1): "Float",
 }
-_INDEXES = ("frame", "clip_frame")  # these names bring their kind with them
 
 
 def to_bytes(bundle: Bundle) -> bytes:
@@ -82,7 +82,7 @@ class _Tracks:
         untyped = (kind, _width(keys)) not in _TYPES
         if untyped and (prop, kind) != (WEIGHTS, "numbers"):
             raise ArgumentError(f"it has no type for {_width(keys)} numbers")
-        if kind == "index" and prop not in _INDEXES:
+        if kind == "index" and prop not in INDEX_PROPERTIES:
             raise ArgumentError("it has no type for an index")
         if muted and (prop not in BONE_FIELDS or len(keys) > 1):
             raise ArgumentError("only a bone's channel of one key can be muted")
@@ -182,7 +182,7 @@ def _payload(type_name: str, row: Any) -> object:
 def _kind(prop: str, keys: Keys) -> Kind:
     if keys.kind != "numbers":
         return keys.kind
-    return "index" if prop in _INDEXES else "rotation" if prop == "rotation" else "numbers"
+    return "index" if prop in INDEX_PROPERTIES else "rotation" if prop == "rotation" else "numbers"
 
 
 def _width(keys: Keys) -> int:
