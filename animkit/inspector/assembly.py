@@ -28,7 +28,8 @@ def assemble(
         f'<script id="{id}" type="application/json">{text}</script>' for id, text in data.items()
     ]
     slots = {
-        "policy": f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
+        "policy": "default-src 'none'; "
+        + f"script-src {policy_hash(script)}; style-src {policy_hash(style)}; "
         + "connect-src 'self'; " * live
         + "img-src data:; base-uri 'none'; form-action 'none'",
         "title": html.escape(printable(title)),
@@ -48,8 +49,10 @@ def _beside(path: str, relative: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(path), relative))
 
 
-def _hash(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+def policy_hash(source: str) -> str:
+    """How a Content-Security-Policy names a script or a style sheet."""
+    digest = hashlib.sha256(source.encode(errors="replace")).digest()
+    return f"'sha256-{base64.b64encode(digest).decode()}'"
 
 
 def _linked(entry: str) -> str:

@@ -83,7 +83,7 @@ class Document:
     def clip(self, name: str) -> Clip:
         """With its edits."""
         if known("clip", name, self._saved) in self._editors:
-            return self._editors[name]._draft.clip
+            return self._editors[name].clip
         return self._contents.bundle.clips[name]
 
     def editor(self, name: str, node: Node | None = None) -> ClipEditor:

@@ -4,8 +4,6 @@ One thread does everything, so commands and auto-saves never overlap, and Ctrl-C
 """
 
 import asyncio
-import base64
-import hashlib
 import json
 import re
 import secrets
@@ -18,6 +16,7 @@ from tornado import httpserver, netutil, web
 
 from animkit._base.errors import AnimKitError, ArgumentError
 from animkit._base.log import logger
+from animkit.inspector.assembly import policy_hash
 from animkit.studio.document import Document
 from animkit.studio.storage import ChangedOnDiskError
 
@@ -182,5 +181,4 @@ def _no_constant(name: str) -> NoReturn:
 def _hashes(page: str, tag: str) -> str:
     """Lets the browser use just those elements that the page came with."""
     sources = re.findall(rf"<{tag}\b[^>]*>(.*?)</{tag}>", page, re.DOTALL)
-    digests = (hashlib.sha256(source.encode(errors="replace")).digest() for source in sources)
-    return " ".join(f"'sha256-{base64.b64encode(each).decode()}'" for each in digests) or "'none'"
+    return " ".join(map(policy_hash, sources)) or "'none'"
